@@ -1,0 +1,34 @@
+"""Dragulji: simulate and analyse the Serbian rummy.
+
+The public interface is the names below, `dragulji.kit` and the command line.
+Everything else, `dragulji.sim` and `dragulji.analysis` included, is private.
+"""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
+from dragulji._version import VERSION as _VERSION
+
+if _TYPE_CHECKING:
+    from dragulji.sim.errors import InputError as InputError
+    from dragulji.sim.rules import Rules as Rules
+
+__version__ = _VERSION
+
+# Loaded on first use, so that `dragulji --help` needs neither numba nor pandas.
+_HOMES = {
+    "InputError": "sim.errors",
+    "Rules": "sim.rules",
+}
+__all__ = list(_HOMES)
+
+if not _TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'dragulji' has no attribute {name!r}")
+        return getattr(_import_module(f"dragulji.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

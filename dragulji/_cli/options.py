@@ -1,0 +1,17 @@
+"""The options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+AsJson = Annotated[bool, Option("--json", help="Print one JSON value instead of text.")]
+Players = Annotated[int, Option("--players", help="Players at the table, 2 to 9.")]
+Deals = Annotated[str, Option("--deals", metavar="N", help="How many deals: 250k, 1M, 1e6...")]
+RulesFile = Annotated[Path | None, Option("--rules", metavar="FILE", help="House rules, as TOML.")]
+Seed = Annotated[int, Option("--seed", help="The same seed gives the same result.")]
+Threads = Annotated[int | None, Option("--threads", help="Threads to use. Default: every core.")]
+Scheduler = Annotated[
+    str | None,
+    Option("--scheduler", metavar="ADDRESS|local", help="Run on a Dask cluster, not on threads."),
+]
