@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 from dragulji._version import VERSION as _VERSION
 
 if _TYPE_CHECKING:
+    from dragulji.analysis.rules_file import load_rules as load_rules
     from dragulji.sim.errors import InputError as InputError
     from dragulji.sim.rules import Rules as Rules
 
@@ -19,6 +20,7 @@ __version__ = _VERSION
 _HOMES = {
     "InputError": "sim.errors",
     "Rules": "sim.rules",
+    "load_rules": "analysis.rules_file",
 }
 __all__ = list(_HOMES)
 

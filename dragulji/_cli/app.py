@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from dragulji._cli.rules import rules
 from dragulji._version import VERSION
 from dragulji.sim.errors import InputError
 
@@ -19,6 +20,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+app.command()(rules)
 
 
 def _show_version(wanted: bool) -> None:
