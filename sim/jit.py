@@ -1,0 +1,81 @@
+"""How game code is compiled: the decorators, and a disk cache that notices every edit."""
+
+import hashlib
+import sys
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from numba.core import caching, errors, event, registry, types
+from numba.extending import register_jitable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Kernels allocate nothing, so reference counting is off.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+warnings.filterwarnings("ignore", "First-class function", errors.NumbaExperimentalFeatureWarning)
+
+
+def _digest_sources() -> str:
+    digest = hashlib.sha256()
+    for path in sorted(Path(__file__).parent.glob("*.py")):
+        digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()
+
+
+SOURCE_DIGEST = _digest_sources()
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    """numba's own stamp covers one file, and would miss an edit to a callee or a constant."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file._source_stamp = SOURCE_DIGEST
+
+    def save_overload(self, signature: Any, data: Any) -> None:
+        with suppress(OSError):  # a full disk costs a recompile, not the run
+            super().save_overload(signature, data)
+
+
+class _Kernel(registry.CPUDispatcher):  # type: ignore[misc]
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        # Otherwise each constant argument compiles a copy of its own.
+        return super().get_call_template(tuple(map(types.unliteral, args)), kws)
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls, or that is worth caching by itself."""
+    options = {**_OPTIONS, "nopython": True, "nogil": True}
+    compiled = _Kernel(function, targetoptions=options)
+    with suppress(RuntimeError):  # no cache folder is writable: compile in each process
+        compiled._cache = _Cache(function)
+    return cast(Function, compiled)
+
+
+def helper(function: Function) -> Function:
+    """Compile a function into the kernels that call it. From Python it runs as Python."""
+    return cast(Function, register_jitable(**_OPTIONS)(function))
+
+
+def inline(function: Function) -> Function:
+    """A helper that is always inlined."""
+    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    told = False
+
+    def on_start(self, started: Any) -> None:
+        if not self.told and isinstance(started.data["dispatcher"], _Kernel):
+            self.told = True
+            print("Compiling the simulator; this is needed only once...", file=sys.stderr)
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())

@@ -1,0 +1,76 @@
+"""Mutable state for kernels: numpy records, declared as annotated classes so mypy checks their use.
+
+A record is passed by pointer and needs no reference counting. From Python, a field named like an
+attribute of numpy scalars (size, round...) cannot be reached with a dot.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type_hints
+
+import numpy as np
+from numba import from_dtype
+from numba.core import cgutils, types
+from numba.extending import intrinsic
+
+Int32 = Annotated[int, np.int32]
+Array = Any  # declare as Annotated[Array, element type, *shape]
+
+
+class Record:
+    """Base of the declarations. Instances come from `new`, never from calling the class."""
+
+
+Kind = TypeVar("Kind", bound=Record)
+
+
+@cache
+def dtype_of(declared: Any) -> np.dtype[Any]:
+    if get_origin(declared) is Annotated:
+        _, element, *shape = get_args(declared)
+        return np.dtype((dtype_of(element), tuple(shape)))
+    if issubclass(declared, Record):
+        hints = get_type_hints(declared, include_extras=True)
+        return np.dtype([(name, dtype_of(hint)) for name, hint in hints.items()], align=True)
+    return np.dtype({int: np.int64, float: np.float64}.get(declared, declared))
+
+
+def type_of(declared: Any) -> Any:
+    return from_dtype(dtype_of(declared))
+
+
+def new_array(declared: Any, size: int) -> Any:
+    return np.zeros(size, dtype_of(declared)).view(np.recarray)
+
+
+def new(declared: type[Kind]) -> Kind:
+    return cast(Kind, new_array(declared, 1)[0])
+
+
+def _copy_record(_: Any, target: Any, source: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        cgutils.raw_memcpy(builder, *args, cgutils.intp_t(1), target.size, align=4)
+
+    return (types.void(target, source), generate) if target == source else None
+
+
+def _clear_record(_: Any, target: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        cgutils.memset(builder, args[0], cgutils.intp_t(target.size), 0)
+
+    return types.void(target), generate
+
+
+def _field_at(_: Any, record: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        fields = builder.bitcast(args[0], cgutils.int32_t.as_pointer())
+        return builder.sext(builder.load(builder.gep(fields, [args[1]])), cgutils.intp_t)
+
+    return types.int64(record, types.int64), generate
+
+
+# Plain assignment of a record compiles to one move per byte.
+copy_record: Callable[[Any, Any], None] = intrinsic(_copy_record)
+clear_record: Callable[[Any], None] = intrinsic(_clear_record)
+# The nth field of a record that holds nothing but Int32.
+field_at: Callable[[Any, int], int] = intrinsic(_field_at)

@@ -1,0 +1,233 @@
+"""Exact distance: is there a winning hand of which these cards lack at most `slack`?
+
+Branch and bound over the opening, then the pure companion, then the free melds. A meld may as well
+take every card of its own that is held, since that never lessens the overlap; so a card is missing
+only when no copy is left in the hand, and the pack's supply matters only for the few melds that
+need a certain card beside other melds: super groups and mixed super sequences.
+"""
+
+from typing import NamedTuple
+
+from dragulji.sim.bag import Bag, minus_all, minus_each, plus_each, suited_copies, with_jokers
+from dragulji.sim.bits import (
+    JOKER_BIT,
+    OPENING,
+    RUN,
+    count,
+    lowest,
+    openings_lacking,
+    openings_through,
+    run_starts,
+    runs_lacking,
+    runs_through,
+)
+from dragulji.sim.free_melds import FOUND, fill_free_melds, most_complete_melds
+from dragulji.sim.jit import helper, inline, kernel
+from dragulji.sim.terms import Terms, wilds_in
+
+PURE_READY = 1 << 15  # a spare bit of a card mask
+_FREE_MELDS = 3
+
+
+class Prospects(NamedTuple):
+    """What the nearest winning hands lack. Both masks are 0 if there is none within the slack.
+
+    `pure` may hold PURE_READY. `any` holds FOUND, and the joker's bit stands for every wild. It is
+    an estimate for policies, which can name a few cards too many or too few.
+    """
+
+    pure: int
+    any: int
+
+
+class _Supply(NamedTuple):
+    """What the pack can still give, as masks."""
+
+    twins: int  # held exactly twice, with a third to be had
+    no_super_group: int
+    one_left: int
+    none_left: int
+    gems_of_a_suit: int  # a count: the most that could start a gem super group
+
+
+@inline
+def _least_lacking(pool: Bag, slots: int, supply: _Supply) -> int:
+    """A lower bound on what the pure companion and the free melds lack."""
+    free = slots - pool.jokers - most_complete_melds(pool)
+    if run_starts(pool.once) | pool.thrice or supply.gems_of_a_suit == 3:
+        return max(0, free + 1)
+    return 1 + max(0, free)
+
+
+@inline
+def _try_companions(
+    terms: Terms, pool: Bag, opening: int, slots: int, slack: int, supply: _Supply, collect: bool
+) -> Prospects:
+    starts = terms.run_starts & ~runs_through(supply.none_left | supply.one_left & opening)
+    untouched = ~(opening | supply.no_super_group)
+    free_lack = max(0, slots - pool.jokers - most_complete_melds(pool))
+    pure = outs = 0
+    at_least, more = pool.thrice, 0
+    for gap in range(min(3, slack - free_lack) + 1):
+        runs = runs_lacking(pool.once, gap) & starts
+        sets = at_least & ~more & untouched
+        gems = supply.gems_of_a_suit if supply.gems_of_a_suit == 3 - gap else 0
+        while runs | sets | gems:
+            if runs:
+                meld = lowest(runs) * RUN
+                rest, lacks = minus_each(pool, meld), meld & ~pool.once
+                runs &= runs - 1
+            elif sets:
+                rest, lacks = minus_all(pool, lowest(sets)), lowest(sets)
+                sets &= sets - 1
+            else:
+                rest, lacks = with_jokers(pool, pool.jokers - gems), 0
+                gems = 0
+            found = fill_free_melds(rest, slots, slack - gap, supply.twins, collect)
+            if found:
+                if not collect:
+                    return Prospects(0, FOUND)
+                pure |= lacks if gap else PURE_READY
+                outs |= found
+        at_least, more = pool.twice if gap == 0 else pool.once, at_least
+    return Prospects(pure, outs)
+
+
+@helper
+def _try_openings(
+    terms: Terms, pool: Bag, slots: int, slack: int, supply: _Supply, collect: bool
+) -> Prospects:
+    starts = terms.opening_starts & ~openings_through(supply.none_left)
+    pure = outs = 0
+    for gap in range(min(4, slack - _least_lacking(pool, slots, supply)) + 1):
+        openings = openings_lacking(pool.once, gap) & starts
+        while openings:
+            opening = lowest(openings) * OPENING
+            openings &= openings - 1
+            rest = minus_each(pool, opening)
+            if _least_lacking(rest, slots, supply) > slack - gap:
+                continue
+            found = _try_companions(terms, rest, opening, slots, slack - gap, supply, collect)
+            if found.any:
+                if not collect:
+                    return found
+                pure |= found.pure
+                outs |= found.any | opening & ~pool.once
+    return Prospects(pure, outs | pure & ~PURE_READY)
+
+
+@inline
+def _full_supply(terms: Terms, pool: Bag, gems_of_a_suit: int) -> _Supply:
+    return _Supply(pool.twice & ~pool.thrice & ~terms.twin, terms.twin, 0, 0, gems_of_a_suit)
+
+
+@inline
+def _super_sequence_form(terms: Terms, form: int) -> int:
+    """0 is none, 1 the natural one, 2 and 3 those with a wild at an end."""
+    if form <= 1:
+        return form * terms.super_sequence
+    return terms.twin | JOKER_BIT | (terms.low_flank if form == 2 else terms.high_flank)
+
+
+@helper
+def _try_mixed_super_sequences(
+    terms: Terms, pool: Bag, slots: int, slack: int, gems_of_a_suit: int, collect: bool
+) -> Prospects:
+    """Set aside none, one or two of them, and search the rest."""
+    forms = 1 if not terms.mixed_super_sequence else 4 if terms.wild_in_super_sequence else 2
+    pure = outs = 0
+    for first_form in range(forms):
+        for second_form in range(first_form + 1):
+            first = _super_sequence_form(terms, first_form)
+            second = _super_sequence_form(terms, second_form)
+            rest, slots_left, slack_left, lacks = pool, slots, slack, 0
+            for meld in (first, second):
+                if meld:
+                    held = meld & (rest.once | (JOKER_BIT if rest.jokers else 0))
+                    if count(meld & rest.once) < 2:  # a lone card can start any other meld
+                        slack_left = -1
+                    lacks |= meld & ~held
+                    slots_left -= 1
+                    slack_left -= 3 - count(held)
+                    rest = with_jokers(
+                        minus_each(rest, meld), rest.jokers - count(held & JOKER_BIT)
+                    )
+            if slack_left < 0 or slots_left < 0:
+                continue
+            supply = _Supply(
+                _full_supply(terms, pool, 0).twins,
+                terms.twin | first | second,
+                (first & second | first & terms.twin) & ~JOKER_BIT,
+                second & terms.twin,
+                min(gems_of_a_suit, rest.jokers),
+            )
+            found = _try_openings(terms, rest, slots_left, slack_left, supply, collect)
+            if found.any:
+                if not collect:
+                    return found
+                pure |= found.pure
+                outs |= found.any | lacks
+    return Prospects(pure, outs)
+
+
+@helper
+def _try_gem_uses(terms: Terms, hand: Bag, slack: int, collect: bool) -> Prospects:
+    """Try each way of taking gems out of the wilds: at face value, or for a free super group."""
+    first_held = suited_copies(hand, terms.first_gem)
+    second_held = suited_copies(hand, terms.second_gem)
+    pure = outs = 0
+    for first in range(first_held + 1):
+        for second in range(second_held + 1):
+            pool = with_jokers(minus_all(hand, terms.gems), wilds_in(terms, hand) - first - second)
+            slots, slack_left = _FREE_MELDS, slack
+            gems_of_a_suit = 0
+            for gem, used, held in (
+                (terms.first_gem, first, first_held),
+                (terms.second_gem, second, second_held),
+            ):
+                if terms.gems_at_face_value:
+                    for _ in range(used):
+                        pool = plus_each(pool, gem)
+                elif used == 0:
+                    gems_of_a_suit = max(gems_of_a_suit, held)
+                elif used == held and held >= 2:
+                    slots -= 1
+                    slack_left -= 3 - held
+                else:
+                    slack_left = -1
+            if slack_left < 0:
+                continue
+            found = _try_mixed_super_sequences(
+                terms, pool, slots, slack_left, gems_of_a_suit, collect
+            )
+            if found.any and not collect:
+                return found
+            pure |= found.pure
+            outs |= found.any
+    return Prospects(pure, outs)
+
+
+@kernel
+def search(terms: Terms, hand: Bag, slack: int, collect: bool) -> Prospects:
+    """Stop at the first winning hand within `slack`, or with `collect` visit them all."""
+    gems = hand.once & terms.gems
+    mixed = terms.mixed_super_sequence and count(hand.once & terms.super_sequence) >= 2
+    if mixed or hand.twice & gems or (gems and terms.gems_at_face_value):
+        return _try_gem_uses(terms, hand, slack, collect)
+    pool = with_jokers(minus_all(hand, gems), hand.jokers + count(gems))
+    supply = _full_supply(terms, pool, 1 if gems else 0)
+    return _try_openings(terms, pool, _FREE_MELDS, slack, supply, collect)
+
+
+@inline
+def within(terms: Terms, hand: Bag, slack: int) -> bool:
+    """Whether the hand's distance is at most `slack`."""
+    return slack >= 0 and search(terms, hand, slack, False).any != 0
+
+
+@kernel
+def distance(terms: Terms, hand: Bag) -> int:
+    slack = 0
+    while not within(terms, hand, slack):
+        slack += 1
+    return slack
