@@ -10,7 +10,10 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 from dragulji._version import VERSION as _VERSION
 
 if _TYPE_CHECKING:
+    from dragulji.analysis.hand import Hand as Hand
+    from dragulji.analysis.odds import odds as odds
     from dragulji.analysis.rules_file import load_rules as load_rules
+    from dragulji.analysis.settlement import settle as settle
     from dragulji.sim.errors import InputError as InputError
     from dragulji.sim.rules import Rules as Rules
 
@@ -18,9 +21,12 @@ __version__ = _VERSION
 
 # Loaded on first use, so that `dragulji --help` needs neither numba nor pandas.
 _HOMES = {
+    "Hand": "analysis.hand",
     "InputError": "sim.errors",
     "Rules": "sim.rules",
     "load_rules": "analysis.rules_file",
+    "odds": "analysis.odds",
+    "settle": "analysis.settlement",
 }
 __all__ = list(_HOMES)
 

@@ -7,7 +7,10 @@ from typing import Annotated
 
 import typer
 
+from dragulji._cli.hand import hand
+from dragulji._cli.odds import odds
 from dragulji._cli.rules import rules
+from dragulji._cli.settle import settle
 from dragulji._version import VERSION
 from dragulji.sim.errors import InputError
 
@@ -22,6 +25,9 @@ app = typer.Typer(
 )
 
 
+app.command()(hand)
+app.command()(odds)
+app.command()(settle)
 app.command()(rules)
 
 
