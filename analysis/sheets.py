@@ -30,6 +30,7 @@ _HEADINGS = {
     "status": ("status", "stanje", "ishod"),
     "cards": ("cards", "karte", "hand", "ruka"),
 }
+_CARD_SHAPE = re.compile(r"1?\d[ -]?[a-z?]{1,5}|[tjqka][a-z?]")
 _TOTAL_WORDS = ("total", "totals", "grand total", "sum", "ukupno", "zbir", "svega")
 
 
@@ -175,16 +176,19 @@ def _spilt_cards(cells: Sequence[str], header: Sequence[str], cards_at: int) -> 
     last_heading = max(at for at, heading in enumerate(header) if heading)
     next_heading = next((at for at in range(cards_at + 1, len(header)) if header[at]), len(cells))
     overflows = next_heading == cards_at + 1 and any(cells[last_heading + 1 :])
-    if overflows and _are_cards(cells[next_heading]):
+    if overflows and _meant_as_cards(cells[next_heading]):
         raise InputError("it has more cells than the header; put its cards in quotation marks")
-    return "".join(f" {cell}" for cell in cells[cards_at + 1 : next_heading] if _are_cards(cell))
+    return "".join(
+        f" {cell}" for cell in cells[cards_at + 1 : next_heading] if _meant_as_cards(cell)
+    )
 
 
-def _are_cards(text: str) -> bool:
+def _meant_as_cards(text: str) -> bool:
     try:
         return bool(parse_cards(text))
     except InputError:
-        return False
+        # A mistyped card must reach the parser and be refused; a note must not.
+        return _CARD_SHAPE.fullmatch(fold(text)) is not None
 
 
 def _is_filler(row: Row) -> bool:

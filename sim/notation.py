@@ -173,7 +173,7 @@ def _parse_word(typed: str) -> tuple[int, ...]:
 
 
 def _has_cyrillic_suit_letter(typed: str) -> bool:
-    return re.search(f"[{''.join(_CYRILLIC_SUIT_READINGS)}](?![а-џ])", typed.lower()) is not None
+    return re.search(f"[{''.join(_CYRILLIC_SUIT_READINGS)}](?=[0-9]|$)", typed.lower()) is not None
 
 
 def _unreadable(typed: str, word: str) -> InputError:

@@ -25,6 +25,7 @@ from dragulji.sim.notation import (
         ("Дпик, дама херц, кец треф, жандар каро, краљ пик", "QS QH AC JD KS"),
         ("zandar-pik Žherc z\u030candar tref Jkaro", "JS JH JC JD"),
         ("KD DD DH AD", "KD QD QH AD"),
+        ("кец H, ДH", "AH QH"),
         ("as herc AS aspik as ♦ AS D pik", "AH AS AS AD AS QS"),
         ("4H-5H-6H,7S;8S\t9S\n2c\u00a03c\u200b4c\ufeff", "4H 5H 6H 7S 8S 9S 2C 3C 4C"),
         ("4♥5♥10♥Q♠🃏 4H5H **", "4H 5H 10H QS JK 4H 5H JK JK"),

@@ -119,6 +119,7 @@ SAVED_FORMS = {
         + [[f"{row[0]}.", *row[1:3], SERBIAN[row[3]], row[4]] for row in ROWS]
     ),
     "unquoted commas": EVENING.replace(" ", ", "),
+    "a note with no heading": EVENING.replace("7C 7C", "7C 7C,came late,12"),
     "a card to a cell": as_xlsx([HEADER, *(row[:4] + row[4].split() for row in ROWS)]),
     "workbook": as_xlsx([["Notes"]], [["Friday"], *(["", *r] for r in [HEADER, *FIRST_ROWS_ONLY])]),
     "a name respelt": EVENING.replace("KS,Đorđe", "KS,Ђорђе").replace("KS,Ana", "KS, ana"),
@@ -152,6 +153,7 @@ REFUSED = {
     "row 5: .*kept gems, which here are 7C and 7S": EVENING.replace("7C 7C", "7H"),
     "row 5: unknown status 'gone'": EVENING.replace("passed", "gone"),
     "row 5: cannot read the card '7K'": EVENING.replace("7C 7C", "7K"),
+    "row 5: cannot read the card '7X'": EVENING.replace("7C 7C", "7C,7X"),
     "row 5: the player's name is missing": EVENING.replace("Đorđe", ""),
     "rows 2 and 5 .*Ana is listed twice": EVENING.replace("Đorđe", "ANA"),
     "row 6: the open card is KS, but deal 1": EVENING.replace("2,KS", ",KS"),
