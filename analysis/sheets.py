@@ -200,7 +200,7 @@ def _is_filler(row: Row) -> bool:
         return True
     if row.cells["cards"] or row.cells.get("status"):
         return False
-    return filled[0].startswith("#") or plain_words(filled[0]) in _TOTAL_WORDS
+    return filled[0].startswith(("#", "```")) or plain_words(filled[0]) in _TOTAL_WORDS
 
 
 def _too_long() -> InputError:

@@ -119,6 +119,7 @@ SAVED_FORMS = {
         + [[f"{row[0]}.", *row[1:3], SERBIAN[row[3]], row[4]] for row in ROWS]
     ),
     "unquoted commas": EVENING.replace(" ", ", "),
+    "pasted from a chat": f"```csv\n{EVENING}```",
     "a note with no heading": EVENING.replace("7C 7C", "7C 7C,came late,12"),
     "a card to a cell": as_xlsx([HEADER, *(row[:4] + row[4].split() for row in ROWS)]),
     "workbook": as_xlsx([["Notes"]], [["Friday"], *(["", *r] for r in [HEADER, *FIRST_ROWS_ONLY])]),
