@@ -49,8 +49,16 @@ class _Kernel(registry.CPUDispatcher):  # type: ignore[misc]
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls, or that is worth caching by itself."""
-    options = {**_OPTIONS, "nopython": True, "nogil": True}
-    compiled = _Kernel(function, targetoptions=options)
+    return _cached(function, _OPTIONS)
+
+
+def callback(function: Function) -> Function:
+    """A kernel that can be passed to another as an argument."""
+    return _cached(function, {**_OPTIONS, "no_cfunc_wrapper": False})
+
+
+def _cached(function: Function, options: dict[str, Any]) -> Function:
+    compiled = _Kernel(function, targetoptions={**options, "nopython": True, "nogil": True})
     with suppress(RuntimeError):  # no cache folder is writable: compile in each process
         compiled._cache = _Cache(function)
     return cast(Function, compiled)

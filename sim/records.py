@@ -54,11 +54,11 @@ def _copy_record(_: Any, target: Any, source: Any) -> Any:
     return (types.void(target, source), generate) if target == source else None
 
 
-def _clear_record(_: Any, target: Any) -> Any:
+def _fill_record(_: Any, target: Any, byte: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        cgutils.memset(builder, args[0], cgutils.intp_t(target.size), 0)
+        cgutils.memset(builder, args[0], cgutils.intp_t(target.size), args[1])
 
-    return types.void(target), generate
+    return types.void(target, types.int8), generate
 
 
 def _field_at(_: Any, record: Any, index: Any) -> Any:
@@ -71,6 +71,7 @@ def _field_at(_: Any, record: Any, index: Any) -> Any:
 
 # Plain assignment of a record compiles to one move per byte.
 copy_record: Callable[[Any, Any], None] = intrinsic(_copy_record)
-clear_record: Callable[[Any], None] = intrinsic(_clear_record)
+# Set every whole number in a record to 0, or to -1.
+fill_record: Callable[[Any, int], None] = intrinsic(_fill_record)
 # The nth field of a record that holds nothing but Int32.
 field_at: Callable[[Any, int], int] = intrinsic(_field_at)

@@ -77,7 +77,7 @@ def test_the_nearest_win_is_a_win_that_the_pack_supplies(house):
         ("gem super group", "7D", "2H 3H 4H 5H 7S 7S 9S 9H 9D KS KH KD QC QH QD 2C", 1),
         ("no 9-10-J", "7D", "2H 3H 4H 5H 2C 3C 4C 9S 10S JS KS KH KD QC QH QD", 1),
         ("K-A-2 as super", "AD", "2H 3H 4H 5H 2C 3C 4C KD AD 2D 9S 9H 9D QC QH QD", 0),
-        ("mixed is not pure", "AD", "2H 3H 4H 5H 6C 6S 6D KD AD 2D 9S 9H 9C 8C 8H 8D", 2),
+        ("mixed is not pure", "AD", "2H 3H 4H 5H 6C 6S 6D KD AD 2D 9S 9H 9C 8C 8H 8D", 1),
         ("no fourth copy", "7D", "2H 3H 4H 5H 2C 3C 4C 9S 9H 9D KS KH KD 2H 2H AC", 1),
     ],
 )

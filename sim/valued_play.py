@@ -1,0 +1,165 @@
+"""Draws and discards of the policy family with settings: take the move that leaves most worth."""
+
+from typing import NamedTuple
+
+from dragulji.sim.bag import Bag, kinds, load, minus, plus, suited_copies
+from dragulji.sim.bits import (
+    HONOURS,
+    JOKER_BIT,
+    adjacent,
+    first_card,
+    group_completions,
+    one_apart,
+    opening_cards,
+    openings_lacking,
+    run_completions,
+    same_rank,
+)
+from dragulji.sim.features import super_group_outs, super_sequence_outs
+from dragulji.sim.jit import helper, inline
+from dragulji.sim.records import Array
+from dragulji.sim.search import search, within
+from dragulji.sim.settings import Weights
+from dragulji.sim.terms import wilds_in
+from dragulji.sim.valuation import (
+    Outlook,
+    bonus_cards,
+    holdings,
+    opening_chance,
+    outlook_of,
+    race_worth,
+)
+from dragulji.sim.view import View
+
+# After this many pile draws in a row a player turns to the stock, so no table can cycle.
+MAX_PILE_STREAK = 5
+_LAST_ROUND_TO_DELAY = 15
+_WILDS_IN_A_WIN = 3
+_NOTHING = -1e18
+
+
+class Choice(NamedTuple):
+    card: int
+    distance: int
+    worth: float
+
+
+@inline
+def _rate_discards(
+    view: View, weights: Weights, hand: Bag, cards: int, outlook: Outlook, worths: Array
+) -> None:
+    """Fill `worths` with what each discard leaves, apart from the race."""
+    terms = view.terms
+    held = hand.once & ~terms.gems
+    opening = opening_chance(terms, weights, hand.once, outlook)
+    whole = holdings(terms, weights, hand, outlook)
+    touchy = bonus_cards(terms, hand)
+    beside, apart, ranked = adjacent(held), one_apart(held), same_rank(held)
+    melded = (run_completions(held) | group_completions(held)) & ~hand.twice | hand.thrice
+    wanted = view.next_has_taken
+    feeds = adjacent(wanted) | one_apart(wanted) | terms.twin | terms.marriage
+    feeds_well = run_completions(wanted) | terms.gems | JOKER_BIT
+    link = weights.links * outlook.rivals
+    deadwood = weights.shed * outlook.rivals * opening * view.round / (view.round + 8.0)
+    while cards:
+        card = first_card(cards)
+        cards &= cards - 1
+        rest = minus(hand, card)
+        left = holdings(terms, weights, rest, outlook) if touchy >> card & 1 else whole
+        ties, chance = 1, opening
+        if not hand.twice >> card & 1:
+            ties = 2 * (beside >> card & 1) + (apart >> card & 1) + (ranked >> card & 1)
+            chance = opening_chance(terms, weights, rest.once, outlook)
+        worth = chance * left.if_opened + left.regardless - link * ties
+        if (held & ~melded) >> card & 1:
+            worth += deadwood * (1.0 if HONOURS >> card & 1 else 0.5)
+        worths[card] = worth - weights.feed * ((feeds >> card & 1) + 3 * (feeds_well >> card & 1))
+
+
+@helper
+def best_discard(
+    view: View,
+    weights: Weights,
+    hand: Bag,
+    distance: int,
+    barred: int,
+    outlook: Outlook,
+    worths: Array,
+) -> Choice:
+    """Search the discards in order of promise, until the rest cannot catch up."""
+    terms = view.terms
+    cards = kinds(hand) & ~barred
+    if wilds_in(terms, hand) <= _WILDS_IN_A_WIN:
+        cards = cards & ~(terms.gems | JOKER_BIT) or cards
+    _rate_discards(view, weights, hand, cards, outlook, worths)
+    # No discard adds outs, and one that costs a step is given the same outs for want of a search.
+    prospects = search(terms, hand, distance, True)
+    race_kept = race_worth(terms, weights, distance, prospects, outlook)
+    race_lost = race_worth(terms, weights, distance + 1, prospects, outlook)
+    best = Choice(0, 0, _NOTHING)
+    while cards:
+        card, others = first_card(cards), cards
+        while others:
+            if worths[first_card(others)] > worths[card]:
+                card = first_card(others)
+            others &= others - 1
+        cards ^= 1 << card
+        if worths[card] + race_kept <= best.worth:
+            break
+        left = search(terms, minus(hand, card), distance, True)
+        race = race_worth(terms, weights, distance, left, outlook) if left.any else race_lost
+        if worths[card] + race > best.worth:
+            best = Choice(card, distance if left.any else distance + 1, worths[card] + race)
+    return best
+
+
+@inline
+def valued_discard(view: View, weights: Weights, worths: Array) -> Choice:
+    hand, outlook = load(view.hand), outlook_of(view, weights)
+    return best_discard(view, weights, hand, view.distance, view.barred, outlook, worths)
+
+
+@helper
+def valued_takes_pile(view: View, weights: Weights, worths: Array) -> bool:
+    terms, hand, top = view.terms, load(view.hand), view.pile_top
+    taken = plus(hand, top)
+    distance = view.distance - within(terms, taken, view.distance - 1)
+    if distance == 0 and view.distance > 0:
+        return True
+    if view.pile_streak >= MAX_PILE_STREAK:
+        return False
+    outlook = outlook_of(view, weights)
+    opening, now = (
+        opening_chance(terms, weights, hand.once, outlook),
+        holdings(terms, weights, hand, outlook),
+    )
+    then = holdings(terms, weights, taken, outlook)
+    opening_outs = opening_cards(openings_lacking(hand.once, 1) & terms.opening_starts) & ~hand.once
+    hope = suited_copies(outlook.unseen, opening_outs) * (1.0 - opening) * now.if_opened
+    gem = weights.gems * terms.gem_chips * outlook.opponents * opening
+    hope += suited_copies(outlook.unseen, terms.gems) * gem
+    to_beat = opening * now.if_opened + now.regardless + weights.pile_margin * outlook.rivals
+    to_beat += weights.stock_hope * outlook.per_draw * hope
+    if distance == view.distance:
+        standing = opening_chance(terms, weights, taken.once, outlook) * then.if_opened
+        if standing + then.regardless <= to_beat:
+            return False
+    prospects = search(terms, hand, view.distance, True)
+    to_beat += race_worth(terms, weights, view.distance, prospects, outlook)
+    return best_discard(view, weights, taken, distance, 1 << top, outlook, worths).worth > to_beat
+
+
+@helper
+def valued_goes_out(view: View, weights: Weights) -> bool:
+    """Wait only if the next draw promises more than the chip a rival that a round's risk costs."""
+    if weights.delay == 0 or view.round > _LAST_ROUND_TO_DELAY:
+        return True
+    terms, hand, outlook = view.terms, load(view.hand), outlook_of(view, weights)
+    unseen = outlook.unseen
+    sequences = suited_copies(unseen, super_sequence_outs(terms, hand))
+    groups = suited_copies(unseen, super_group_outs(hand))
+    bonuses = weights.super_sequence * terms.super_sequence_chips * sequences
+    bonuses += weights.super_group * terms.super_group_chips * groups
+    gems = weights.gems * terms.gem_chips * suited_copies(unseen, terms.gems)
+    promise = outlook.per_draw * (bonuses * outlook.rivals + gems * outlook.opponents)
+    return weights.delay * promise <= outlook.rivals
