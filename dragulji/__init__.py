@@ -12,6 +12,7 @@ from dragulji._version import VERSION as _VERSION
 if _TYPE_CHECKING:
     from dragulji.analysis.hand import Hand as Hand
     from dragulji.analysis.odds import odds as odds
+    from dragulji.analysis.policy import Policy as Policy
     from dragulji.analysis.rules_file import load_rules as load_rules
     from dragulji.analysis.settlement import settle as settle
     from dragulji.sim.errors import InputError as InputError
@@ -23,6 +24,7 @@ __version__ = _VERSION
 _HOMES = {
     "Hand": "analysis.hand",
     "InputError": "sim.errors",
+    "Policy": "analysis.policy",
     "Rules": "sim.rules",
     "load_rules": "analysis.rules_file",
     "odds": "analysis.odds",

@@ -174,7 +174,7 @@ def play(
     until_seat: int,
     until_round: int,
 ) -> None:
-    """Play until the deal ends, or comes to that seat's place in that round. Round 0 never comes."""
+    """Play until the deal ends, or reaches that seat in that round. Round 0 never comes."""
     terms = work.sight.terms
     while not game.over:
         if until_round and (game.round, game.turn) >= (until_round, until_seat):

@@ -30,7 +30,7 @@ def _no_user(strategy: int, decision: int, view: UserView) -> int:
 def hook_for(players: Sequence[Player]) -> Hook:
     hook: Hook = _no_user
     for number, player in enumerate(players):
-        for name, function in (player.user_code() if player.user_code else {}).items():
+        for name, function in player.functions.items():
             _check_compiles(player.name, name, function)
             hook = _chained(number, DECISIONS.index(name), function, hook)
     return hook

@@ -6,10 +6,10 @@ import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, TypeVar, cast
 
-from numba.core import caching, errors, event, registry, types
-from numba.extending import register_jitable
+from numba.core import caching, codegen, compiler, errors, event, registry, types
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -47,6 +47,29 @@ class _Kernel(registry.CPUDispatcher):  # type: ignore[misc]
         return super().get_call_template(tuple(map(types.unliteral, args)), kws)
 
 
+class _LinkOnlyLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """Code that only ever runs as part of a kernel, so is optimised and emitted only there.
+
+    numba would do both for every function, together with all its callees: many times the wait.
+    """
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    @property
+    def codegen(self) -> Any:
+        return SimpleNamespace(set_env=lambda *_: None)
+
+
+class _LinkOnlyCompiler(compiler.Compiler):  # type: ignore[misc]
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.state.library = _LinkOnlyLibrary(self.state.targetctx.codegen(), "helper")
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls, or that is worth caching by itself."""
     return _cached(function, _OPTIONS)
@@ -66,12 +89,20 @@ def _cached(function: Function, options: dict[str, Any]) -> Function:
 
 def helper(function: Function) -> Function:
     """Compile a function into the kernels that call it. From Python it runs as Python."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    return _linked(function, forceinline=False)
 
 
 def inline(function: Function) -> Function:
     """A helper that is always inlined."""
-    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return _linked(function, forceinline=True)
+
+
+def _linked(function: Function, forceinline: bool) -> Function:
+    options = {**_OPTIONS, "nopython": True, "no_cpython_wrapper": True, "forceinline": forceinline}
+    compiled = _Kernel(function, targetoptions=options, pipeline_class=_LinkOnlyCompiler)
+    # numba types a global by `_numba_type_`, which holds the dispatcher only weakly.
+    vars(function).update(_compiled=compiled, _numba_type_=types.Dispatcher(compiled))
+    return function
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]

@@ -12,7 +12,6 @@ from dragulji.sim.conditions import parse_condition
 
 # "never", "always", a condition, or a keep model's weights as [ahead, behind, term].
 FoldChoice = str | NDArray[np.float64]
-UserCode = Callable[[], Mapping[str, Callable[..., Any]]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +21,7 @@ class Player:
     settings: Mapping[str, float] = field(default_factory=dict)
     passing: FoldChoice = "never"
     dropping: FoldChoice = "never"
-    user_code: UserCode | None = None  # gives the user's compiled functions, by decision
+    functions: Mapping[str, Callable[..., Any]] = field(default_factory=dict)  # njit, by decision
 
 
 def fill_strategy(strategy: policy.Strategy, number: int, player: Player) -> None:
@@ -31,8 +30,7 @@ def fill_strategy(strategy: policy.Strategy, number: int, player: Player) -> Non
         setattr(strategy.weights, name, value)
     _fill_fold_rule(strategy.passing, player.passing)
     _fill_fold_rule(strategy.dropping, player.dropping)
-    if player.user_code:
-        strategy.overridden = sum(1 << policy.DECISIONS.index(name) for name in player.user_code())
+    strategy.overridden = sum(1 << policy.DECISIONS.index(name) for name in player.functions)
 
 
 def _fill_fold_rule(rule: policy.FoldRule, choice: FoldChoice) -> None:

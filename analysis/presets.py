@@ -1,0 +1,49 @@
+"""The named policies, and the tuned and solved data that ships with them."""
+
+from functools import cache
+from importlib.resources import files
+from tomllib import loads
+
+from dragulji.analysis.fold_rules import KeepModel
+from dragulji.analysis.policy_spec import UNTUNED, Spec, changed, from_table
+from dragulji.sim.errors import unknown_name
+
+ABOUT = {
+    "strong": "tuned card play, with the solved pass and drop decisions",
+    "card": "strong's card play, passing and dropping by the printed card",
+    "opener": "the opening before all else; ignores bonus melds",
+    "racer": "goes out as fast as it can; ignores bonus melds",
+    "chaser": "chases bonus melds hard; melds=marriage+super_sequence picks which",
+    "greedy": "the fixed yardstick: always the least distance",
+    "random": "any legal draw and discard; goes out when it can",
+}
+_FAMILY: dict[str, dict[str, object]] = {
+    "opener": {"opening": 6, "melds": "none"},
+    "racer": {"opening": 0.1, "speed": 3, "speed_opened": 3, "shed": 0, "melds": "none"},
+    "chaser": {"melds": "all"},
+}
+
+
+@cache
+def preset(name: str) -> Spec:
+    word = name.strip().lower()
+    if word not in ABOUT:
+        raise unknown_name("policy", name, ABOUT)
+    if word in _FAMILY:
+        return changed(Spec("valued", UNTUNED), _FAMILY[word])
+    if word in ("greedy", "random"):
+        return Spec(word)
+    rule = "card" if word == "card" else "solved"
+    return changed(_shipped("strong"), {"pass": rule, "drop": rule})
+
+
+def shipped_rule(word: str, decision: str, players: int) -> str | KeepModel:
+    """What `solved` or `card` means at this table size."""
+    rule = _shipped(f"{word}-{players}").folding[decision]
+    return rule if isinstance(rule, str) else rule[players]
+
+
+@cache
+def _shipped(name: str) -> Spec:
+    text = (files("dragulji.analysis") / "data" / f"{name}.toml").read_text(encoding="utf-8")
+    return from_table(loads(text), preset)
