@@ -16,6 +16,7 @@ from dragulji.sim.bits import (
     group_starts,
     lowest,
     partners,
+    run_cards,
     run_completions,
     run_starts,
 )
@@ -29,9 +30,8 @@ _GROUPS, _SUPER_GROUPS, _NO_MELD = 64, 128, 192
 @inline
 def most_complete_melds(pool: Bag) -> int:
     """An upper bound on the complete natural melds that the pool makes at once."""
-    first = count(run_starts(pool.once)) + count(group_starts(pool.once))
-    second = count(run_starts(pool.twice)) + count(group_starts(pool.twice))
-    return first + second + count(pool.thrice)
+    melded = run_cards(run_starts(pool.once)) | group_completions(pool.once) | pool.thrice
+    return suited_copies(pool, melded) * 43 >> 7  # a third, for up to 127
 
 
 @inline

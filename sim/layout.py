@@ -55,9 +55,11 @@ class Laying(Record):
 
     worth: int
     option_count: int
+    first_plain_pair: int
     options: Annotated[Array, np.int64, _MOST_OPTIONS]
     trial: Annotated[Array, np.int64, _MOST_MELDS]
     chosen: Annotated[Array, np.int64, _MOST_MELDS + 1]
+    bonuses: Annotated[Array, np.int64, _MOST_MELDS + 1]
     rests: Annotated[Array, StoredBag, _MOST_MELDS + 1]
 
 
@@ -107,11 +109,26 @@ def _offer(laying: Laying, meld: int) -> None:
     laying.option_count += 1
 
 
+@inline
+def _offer_pairs(terms: Terms, held: int, with_bonus: bool, laying: Laying) -> None:
+    firsts = held & partners(held)
+    while firsts:
+        first = lowest(firsts)
+        firsts ^= first
+        seconds = firsts & partners(first)
+        while seconds:
+            meld = first | lowest(seconds) | JOKER_BIT
+            if (meld_bonus(terms, meld) > 0) == with_bonus:
+                _offer(laying, meld)
+            seconds &= seconds - 1
+
+
 @helper
 def _list_options(terms: Terms, hand: Bag, with_opening: bool, laying: Laying) -> None:
+    """Last come the plain pairs, which need a wild and earn no bonus: honours, then numbers."""
     laying.option_count = 0
     held = hand.once & terms.naturals
-    has_wild = wilds_in(terms, hand) > 0
+    pairable = held if with_opening and wilds_in(terms, hand) else 0
     sets = hand.thrice
     while sets:
         _offer(laying, lowest(sets))
@@ -119,27 +136,48 @@ def _list_options(terms: Terms, hand: Bag, with_opening: bool, laying: Laying) -
     listed_as_sequence = with_opening and not terms.mixed_super_sequence
     if held & terms.super_sequence == terms.super_sequence and not listed_as_sequence:
         _offer(laying, terms.super_sequence)
-    if terms.wild_in_super_sequence and has_wild and held & terms.twin:
+    if terms.wild_in_super_sequence and held & terms.twin:
         for flank in (terms.low_flank, terms.high_flank):
             if held & flank and not (with_opening and flank & partners(terms.twin)):
                 _offer(laying, terms.twin | flank | JOKER_BIT)
-    if not with_opening:
-        return
-    runs, groups = run_starts(held), group_starts(held)
-    while runs:
-        _offer(laying, lowest(runs) * RUN)
-        runs &= runs - 1
-    while groups:
-        _offer(laying, group_at(lowest(groups)))
-        groups &= groups - 1
-    firsts = held & partners(held) if has_wild else 0
-    while firsts:
-        first = lowest(firsts)
-        firsts ^= first
-        seconds = firsts & partners(first)
-        while seconds:
-            _offer(laying, first | lowest(seconds) | JOKER_BIT)
-            seconds &= seconds - 1
+    if with_opening:
+        runs, groups = run_starts(held), group_starts(held)
+        while runs:
+            _offer(laying, lowest(runs) * RUN)
+            runs &= runs - 1
+        while groups:
+            _offer(laying, group_at(lowest(groups)))
+            groups &= groups - 1
+    _offer_pairs(terms, pairable & (terms.marriage | terms.super_sequence), True, laying)
+    laying.first_plain_pair = laying.option_count
+    _offer_pairs(terms, pairable & HONOURS, False, laying)
+    _offer_pairs(terms, pairable & ~HONOURS, False, laying)
+
+
+@inline
+def _half_chips_of_deadwood(terms: Terms, rest: Bag) -> int:
+    return suited_copies(rest, ~terms.gems) + suited_copies(rest, HONOURS & ~terms.gems)
+
+
+@inline
+def _beats_best(
+    gems: int, bonus: int, penalty: int, players: int, playing: int, laying: Laying
+) -> bool:
+    worth = gems * (players - 1) + (bonus - penalty) * (playing - 1)
+    if worth != laying.worth:
+        return worth > laying.worth
+    return (gems, bonus, -penalty) > (laying.gems, laying.bonus, -laying.penalty)
+
+
+@inline
+def _most_gem_chips(terms: Terms, hand: Bag) -> int:
+    most = 0
+    for gem in (terms.first_gem, terms.second_gem):
+        best = terms.gem_super_group_chips if hand.thrice & gem else 0
+        for shown in range(suited_copies(hand, gem) + 1):
+            best = max(best, suit_gem_chips(terms, shown))
+        most += best
+    return most
 
 
 @helper
@@ -147,16 +185,14 @@ def _score(
     terms: Terms, hand: Bag, rest: Bag, size: int, players: int, playing: int, laying: Laying
 ) -> None:
     """Keep the first `size` trial melds if they beat the best so far."""
-    bonus = wild_melds = tripled = 0
+    bonus, wild_melds, tripled = laying.bonuses[size], 0, 0
     for index in range(size):
         meld = laying.trial[index]
-        bonus += meld_bonus(terms, meld)
         wild_melds += count(meld & JOKER_BIT)
         tripled |= meld if count(meld) == 1 else 0
     penalty = terms.no_opening_chips
     if size and count(laying.trial[0]) == 4:
-        loose = ~terms.gems
-        penalty = (suited_copies(rest, loose) + suited_copies(rest, loose & HONOURS)) >> 1
+        penalty = _half_chips_of_deadwood(terms, rest) >> 1
 
     first_spare = suited_copies(rest, terms.first_gem)
     second_spare = suited_copies(rest, terms.second_gem)
@@ -172,14 +208,9 @@ def _score(
                 gems += (
                     terms.gem_super_group_chips if tripled & gem else suit_gem_chips(terms, paid)
                 )
-            worth = gems * (players - 1) + (bonus - penalty) * (playing - 1)
-            if worth >= laying.worth and (worth, gems, bonus, -penalty) > (
-                laying.worth,
-                laying.gems,
-                laying.bonus,
-                -laying.penalty,
-            ):
-                laying.worth, laying.gems, laying.bonus = worth, gems, bonus
+            if _beats_best(gems, bonus, penalty, players, playing, laying):
+                laying.worth = gems * (players - 1) + (bonus - penalty) * (playing - 1)
+                laying.gems, laying.bonus = gems, bonus
                 laying.penalty, laying.meld_count = penalty, size
                 laying.first_gems_as_wilds, laying.second_gems_as_wilds = first, second
                 for index in range(size):
@@ -200,19 +231,32 @@ def _try_combinations(
     start = minus_each(hand, opening)
     _list_options(terms, start, opening != 0, laying)
     base = size = 1 if opening else 0
-    laying.trial[0] = opening
+    laying.trial[0], laying.bonuses[size] = opening, meld_bonus(terms, opening)
     store(laying.rests[size], Bag(start.once, start.twice, start.thrice, 0))
     if not going_out:
         _score(terms, hand, start, size, players, playing, laying)
+    most_gems, wilds = _most_gem_chips(terms, hand), wilds_in(terms, hand)
     option = 0
     while True:
-        if option == laying.option_count or size == _MOST_MELDS:
+        meld, rest = laying.options[option], load(laying.rests[size])
+        exhausted = option == laying.option_count or size == _MOST_MELDS
+        if not exhausted and option >= laying.first_plain_pair:
+            # At best, every wild left makes a pair as dear as this one.
+            pairs = min(wilds - rest.jokers, _MOST_MELDS - size)
+            left = _half_chips_of_deadwood(terms, rest) - pairs * (4 if meld & HONOURS else 2)
+            exhausted = (
+                pairs == 0
+                or (going_out and size + pairs < _MOST_MELDS)
+                or not _beats_best(
+                    most_gems, laying.bonuses[size], max(0, left) >> 1, players, playing, laying
+                )
+            )
+        if exhausted:
             if size == base:
                 return
             size -= 1
             option = laying.chosen[size] + 1
             continue
-        meld, rest = laying.options[option], load(laying.rests[size])
         wild_melds = rest.jokers + count(meld & JOKER_BIT)
         if count(meld) == 1:
             fits, rest = rest.thrice & meld != 0, minus_all(rest, meld)
@@ -222,6 +266,7 @@ def _try_combinations(
             option += 1
             continue
         laying.trial[size], laying.chosen[size] = meld, option
+        laying.bonuses[size + 1] = laying.bonuses[size] + meld_bonus(terms, meld)
         size += 1
         store(laying.rests[size], Bag(rest.once, rest.twice, rest.thrice, wild_melds))
         allowed = not going_out
