@@ -51,7 +51,7 @@ def _has_two_pairs(pool: Bag) -> bool:
     return False
 
 
-@helper
+@inline
 def _has_pairs(pool: Bag, pairs: int) -> bool:
     """Whether there are that many separate pairs, up to three, which a wild would complete."""
     if pairs <= 1:
@@ -76,15 +76,14 @@ def _fill_with_fragments(pool: Bag, slots: int, slack: int, twins: int, collect:
         return 0
     pairs = slots - without_pair
     twins &= pool.twice
-    found = _has_pairs(pool, pairs)
-    chosen = twins
-    while chosen and not found:
-        # Two identical cards take no wild, so they can only have a slot that has none.
-        if count(chosen) <= without_wild:
-            found = _has_pairs(minus_all(pool, chosen), pairs - count(chosen))
-        chosen = (chosen - 1) & twins
-    if not found:
-        return 0
+    chosen = 0
+    # Two identical cards take no wild, so they can only have a slot that has none.
+    while count(chosen) > without_wild or not _has_pairs(
+        minus_all(pool, chosen), pairs - count(chosen)
+    ):
+        chosen = (chosen - twins) & twins  # the next subset
+        if not chosen:
+            return 0
     outs = FOUND
     if collect and without_wild:
         outs |= JOKER_BIT | twins | run_completions(pool.once) | group_completions(pool.once)
@@ -117,7 +116,7 @@ def _without_meld(pool: Bag, meld: int) -> Bag:
     return minus_each(pool, start * RUN if meld < _GROUPS else group_at(start))
 
 
-@helper
+@inline
 def fill_free_melds(pool: Bag, slots: int, slack: int, twins: int, collect: bool) -> int:
     """0 if the slots cannot be filled; else FOUND and, with `collect`, the cards that would help.
 
@@ -125,6 +124,8 @@ def fill_free_melds(pool: Bag, slots: int, slack: int, twins: int, collect: bool
     """
     needed = slots - pool.jokers - slack  # complete natural melds
     outs = 0
+    if needed > most_complete_melds(pool):
+        return 0
     if needed <= 0:
         outs = _fill_with_fragments(pool, slots, slack, twins, collect)
     first = _next_meld(pool, 0) if collect or not outs else _NO_MELD

@@ -68,6 +68,7 @@ def _try_companions(
     free_lack = max(0, slots - pool.jokers - most_complete_melds(pool))
     pure = outs = 0
     at_least, more = pool.thrice, 0
+    tried, found = pool, 0
     for gap in range(min(3, slack - free_lack) + 1):
         runs = runs_lacking(pool.once, gap) & starts
         sets = at_least & ~more & untouched
@@ -83,7 +84,9 @@ def _try_companions(
             else:
                 rest, lacks = with_jokers(pool, pool.jokers - gems), 0
                 gems = 0
-            found = fill_free_melds(rest, slots, slack - gap, supply.twins, collect)
+            if rest != tried or gap == 3:  # neighbouring runs often take the same cards
+                found = fill_free_melds(rest, slots, slack - gap, supply.twins, collect)
+                tried = rest
             if found:
                 if not collect:
                     return Prospects(0, FOUND)

@@ -16,6 +16,7 @@ class Weights(Record):
     sprint: float
     outs: float
     pure: float
+    foresight: float
     links: float
     shed: float
     super_sequence: float
@@ -47,6 +48,7 @@ SETTINGS = {
     "sprint": Setting(2, 40, "extra chips per rival for the last steps to going out"),
     "outs": Setting(1, 5, "steps of distance that having no outs is worth"),
     "pure": Setting(0.6, 5, "steps of distance that lacking the pure companion adds"),
+    "foresight": Setting(2, 16, "greatest distance at which outs are counted; more costs time"),
     "links": Setting(0.02, 1, "chips per rival for each tie of a card to the rest of the hand"),
     "shed": Setting(0.3, 10, "weight of deadwood, which grows as the deal ages"),
     "super_sequence": Setting(1, 20, "how hard to chase super sequences; 1 is face value"),
@@ -60,4 +62,6 @@ SETTINGS = {
     "count_seen": Setting(1, 1, "1 counts seen cards to find the live outs, 0 does not"),
     "delay": Setting(0, 100, "willingness to put off going out for a bonus; 0 never does"),
 }
+# Tuning leaves these alone: they trade time for strength, or are all or nothing.
+FIXED_SETTINGS = ("foresight", "count_seen", "delay")
 BONUS_SETTINGS = ("super_sequence", "super_group", "marriage", "gems")

@@ -18,7 +18,7 @@ from dragulji.sim.bits import (
 from dragulji.sim.features import super_group_outs, super_sequence_outs
 from dragulji.sim.jit import helper, inline
 from dragulji.sim.records import Array
-from dragulji.sim.search import search, within
+from dragulji.sim.search import Prospects, search, within
 from dragulji.sim.settings import Weights
 from dragulji.sim.terms import wilds_in
 from dragulji.sim.valuation import (
@@ -36,6 +36,7 @@ MAX_PILE_STREAK = 5
 _LAST_ROUND_TO_DELAY = 15
 _WILDS_IN_A_WIN = 3
 _NOTHING = -1e18
+UNCOUNTED = Prospects(0, 0)
 
 
 class Choice(NamedTuple):
@@ -93,7 +94,8 @@ def best_discard(
         cards = cards & ~(terms.gems | JOKER_BIT) or cards
     _rate_discards(view, weights, hand, cards, outlook, worths)
     # No discard adds outs, and one that costs a step is given the same outs for want of a search.
-    prospects = search(terms, hand, distance, True)
+    counts_outs = 0 < distance <= weights.foresight
+    prospects = search(terms, hand, distance, True) if counts_outs else UNCOUNTED
     race_kept = race_worth(terms, weights, distance, prospects, outlook)
     race_lost = race_worth(terms, weights, distance + 1, prospects, outlook)
     best = Choice(0, 0, _NOTHING)
@@ -106,8 +108,10 @@ def best_discard(
         cards ^= 1 << card
         if worths[card] + race_kept <= best.worth:
             break
-        left = search(terms, minus(hand, card), distance, True)
-        race = race_worth(terms, weights, distance, left, outlook) if left.any else race_lost
+        left = search(terms, minus(hand, card), distance, counts_outs)
+        race = race_kept if left.any else race_lost
+        if left.any and counts_outs:
+            race = race_worth(terms, weights, distance, left, outlook)
         if worths[card] + race > best.worth:
             best = Choice(card, distance if left.any else distance + 1, worths[card] + race)
     return best
@@ -144,7 +148,9 @@ def valued_takes_pile(view: View, weights: Weights, worths: Array) -> bool:
         standing = opening_chance(terms, weights, taken.once, outlook) * then.if_opened
         if standing + then.regardless <= to_beat:
             return False
-    prospects = search(terms, hand, view.distance, True)
+    prospects = UNCOUNTED
+    if 0 < distance <= weights.foresight:
+        prospects = search(terms, hand, view.distance, True)
     to_beat += race_worth(terms, weights, view.distance, prospects, outlook)
     return best_discard(view, weights, taken, distance, 1 << top, outlook, worths).worth > to_beat
 
