@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 from dragulji._version import VERSION as _VERSION
 
 if _TYPE_CHECKING:
+    from dragulji.analysis.advice import advise as advise
     from dragulji.analysis.hand import Hand as Hand
     from dragulji.analysis.odds import odds as odds
     from dragulji.analysis.policy import Policy as Policy
     from dragulji.analysis.rules_file import load_rules as load_rules
     from dragulji.analysis.settlement import settle as settle
+    from dragulji.analysis.tuning import tune as tune
     from dragulji.sim.errors import InputError as InputError
     from dragulji.sim.rules import Rules as Rules
 
@@ -26,9 +28,11 @@ _HOMES = {
     "InputError": "sim.errors",
     "Policy": "analysis.policy",
     "Rules": "sim.rules",
+    "advise": "analysis.advice",
     "load_rules": "analysis.rules_file",
     "odds": "analysis.odds",
     "settle": "analysis.settlement",
+    "tune": "analysis.tuning",
 }
 __all__ = list(_HOMES)
 

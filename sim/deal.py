@@ -77,7 +77,7 @@ def _fold(game: Game, seat: Seat, work: Workspace, log: Array) -> None:
 def _stock_is_ready(game: Game, work: Workspace) -> bool:
     """Reshuffle if need be, or end the deal as void."""
     if not game.stock.height:
-        if work.sight.terms.reshuffles and game.pile_height > 1:
+        if work.sight.terms.reshuffles and game.pile_height > max(1, game.pile_floor):
             reshuffle(game)
         else:
             game.over = True
@@ -123,7 +123,7 @@ def _draw_and_discard(
     view, terms, forced = work.sight, work.sight.terms, game.forced_action
     from_pile, needless = False, 0
     if game.drawn == NO_CARD:
-        if game.pile_height and forced != STOCK:
+        if pile_top(game) != NO_CARD and forced != STOCK:
             from_pile = forced == PILE or takes_pile(strategy, work, hook)
         if from_pile:
             game.drawn = pile_top(game)

@@ -256,6 +256,7 @@ def join_history(game: Game, position: Position, hero: int, work: Workspace) -> 
             put_back(game.stock, invented)
     size = spread(load(position.buried), pack, 0)
     pack[size] = top
+    game.pile_floor = size if top == NO_CARD else 0
     for index in range(size + (top != NO_CARD)):
         put_on_pile(game, pack[index])
         add_to(game.exposed, pack[index])

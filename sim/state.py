@@ -96,6 +96,7 @@ class Game(Record):
     script: Script
     exposed: StoredBag  # cards whose place everyone knows
     pile_height: int
+    pile_floor: int  # cards at the bottom that were seen but never lay on top
     pile: Annotated[Array, np.int8, PACK_SIZE]
     stock: Stock
     seats: Annotated[Array, Seat, MAX_PLAYERS]

@@ -52,7 +52,7 @@ def next_seat(game: Game, seat: int) -> int:
 
 @inline
 def pile_top(game: Game) -> int:
-    top: int = game.pile[game.pile_height - 1] if game.pile_height else NO_CARD
+    top: int = game.pile[game.pile_height - 1] if game.pile_height > game.pile_floor else NO_CARD
     return top
 
 
@@ -106,7 +106,7 @@ def reshuffle(game: Game) -> None:
     insert_block(game.stock, game.pile, 0, buried)
     for index in range(buried):
         remove_from(game.exposed, game.pile[index])
-    game.pile[0], game.pile_height = top, 1
+    game.pile[0], game.pile_height, game.pile_floor = top, 1, 0
     game.reshuffles += 1
 
 

@@ -7,10 +7,12 @@ from typing import Annotated
 
 import typer
 
+from dragulji._cli.advise import advise
 from dragulji._cli.hand import hand
 from dragulji._cli.odds import odds
 from dragulji._cli.rules import rules
 from dragulji._cli.settle import settle
+from dragulji._cli.tune import tune
 from dragulji._version import VERSION
 from dragulji.sim.errors import InputError
 
@@ -28,6 +30,8 @@ app = typer.Typer(
 app.command()(hand)
 app.command()(odds)
 app.command()(settle)
+app.command()(tune)
+app.command()(advise)
 app.command()(rules)
 
 

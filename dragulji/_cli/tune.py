@@ -14,7 +14,7 @@ def tune(
     players: Players = 4,
     opponents: Annotated[
         str | None,
-        Option("--opponents", metavar="P", help="A fixed table. Default: the best settings so far."),
+        Option("--opponents", metavar="P", help="A fixed table. Default: its own kind."),
     ] = None,
     deals: Annotated[str, Option("--deals", metavar="N", help="Games to tune on.")] = "3M",
     generations: Annotated[str, Option("--generations", metavar="N", help="Steps to take.")] = "30",

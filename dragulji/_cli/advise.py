@@ -1,0 +1,85 @@
+"""`dragulji advise`."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from dragulji._cli.options import AsJson, Players, RulesFile, Scheduler, Seed, Threads
+from dragulji.sim.errors import InputError
+
+
+def advise(
+    cards: Annotated[list[str], Argument(help="Your 16 cards, or 17 after the draw.")],
+    open_card: Annotated[str, Option("--open", metavar="CARD", help="The open card.")],
+    players: Players = 4,
+    seat: Annotated[int, Option("--seat", help="Your seat; 1 plays first.")] = 1,
+    round_: Annotated[int, Option("--round", help="1 to pass, 3 to drop.")] = 1,
+    passed: Annotated[int, Option("--passed", help="How many have passed.")] = 0,
+    dropped: Annotated[int, Option("--dropped", help="How many have dropped.")] = 0,
+    seen: Annotated[
+        list[str] | None, Option("--seen", metavar="CARDS", help="Cards under the top of the pile.")
+    ] = None,
+    pile: Annotated[str | None, Option("--pile", metavar="CARD", help="Its top card.")] = None,
+    taken: Annotated[
+        list[str] | None,
+        Option("--taken", metavar="SEAT:CARDS", help="Cards that a player took and still holds."),
+    ] = None,
+    shown: Annotated[
+        list[str] | None,
+        Option("--shown", metavar="SEAT:GEMS", help="The gems, if any, of a player who left."),
+    ] = None,
+    opponents: Annotated[str, Option("--opponents", metavar="P", help="How they play.")] = "strong",
+    policy: Annotated[str, Option("--policy", metavar="P", help="How you play on.")] = "strong",
+    error: Annotated[
+        float | None, Option("--error", metavar="CHIPS", help="Go on to this margin of error.")
+    ] = None,
+    rollouts: Annotated[
+        str | None, Option("--rollouts", metavar="N", help="Play exactly this many.")
+    ] = None,
+    rules: RulesFile = None,
+    seed: Seed = 0,
+    threads: Threads = None,
+    scheduler: Scheduler = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say whether to keep or pass, which to draw, or what to discard."""
+    from dragulji._cli.output import print_json, print_table
+    from dragulji.analysis import advice
+
+    result = advice.advise(
+        " ".join(cards),
+        open=open_card,
+        players=players,
+        seat=seat,
+        round=round_,
+        passed=passed,
+        dropped=dropped,
+        seen=seen,
+        pile=pile,
+        taken=_by_seat("--taken", taken),
+        shown=_by_seat("--shown", shown),
+        opponents=opponents,
+        policy=policy,
+        error=error,
+        rollouts=rollouts,
+        seed=seed,
+        rules=rules,
+        threads=threads,
+        scheduler=scheduler,
+    )
+    if as_json:
+        print_json(result.to_dict())
+        return
+    print(*result._position.describe(), "", result._sentence(), "", sep="\n")
+    print_table(advice.HEADERS, result._rows())
+    print("", *result._notes(), sep="\n")
+
+
+def _by_seat(flag: str, entries: list[str] | None) -> dict[int, str]:
+    cards: dict[int, str] = {}
+    for entry in entries or ():
+        seat, colon, text = entry.partition(":")
+        if not colon or not seat.strip().isdecimal():
+            raise InputError(f"{flag} takes a seat and cards, as in 2:7H, not {entry!r}")
+        cards[int(seat)] = f"{cards.get(int(seat), '')} {text}"
+    return cards
