@@ -1,6 +1,7 @@
 """The one plot style. It leaves matplotlib's global settings alone, and imports it only to draw."""
 
 import io
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -54,6 +55,16 @@ def label_axes(ax: "Axes", title: str, x: str, y: str) -> None:
     ax.set_title(title, loc="left", fontweight="bold", color=INK, parse_math=False)
     ax.set_xlabel(x, color=INK, parse_math=False)
     ax.set_ylabel(y, color=INK, parse_math=False)
+
+
+def wrapped(text: str, width: int = 66) -> str:
+    """Break a long title or label into lines, at spaces or between a policy's settings."""
+    lines = [""]
+    for piece in re.split(r"(?<=[ ,:])", text):
+        if lines[-1] and len(lines[-1] + piece.rstrip()) > width:
+            lines.append("")
+        lines[-1] += piece
+    return "\n".join(line.rstrip() for line in lines)
 
 
 def figure_of(ax: "Axes") -> "Figure":

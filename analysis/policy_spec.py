@@ -35,7 +35,7 @@ class Spec:
 
 def changed(spec: Spec, changes: Mapping[str, object]) -> Spec:
     for typed, value in changes.items():
-        key = re.sub(r"[ -]", "_", typed.strip().lower()).rstrip("_")
+        key = setting_key(typed)
         if key in spec.folding:
             spec = replace(spec, folding={**spec.folding, key: read_fold_rule(key, value)})
         elif key in DECISIONS:
@@ -50,6 +50,10 @@ def changed(spec: Spec, changes: Mapping[str, object]) -> Spec:
             values = _chasing(value) if key == "melds" else {key: _number(key, value)}
             spec = replace(spec, settings={**spec.settings, **values})
     return spec
+
+
+def setting_key(typed: str) -> str:
+    return re.sub(r"[ -]", "_", typed.strip().lower()).rstrip("_")
 
 
 def with_code_digest(spec: Spec, source: str) -> Spec:

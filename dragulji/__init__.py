@@ -11,11 +11,14 @@ from dragulji._version import VERSION as _VERSION
 
 if _TYPE_CHECKING:
     from dragulji.analysis.advice import advise as advise
+    from dragulji.analysis.compare import compare as compare
     from dragulji.analysis.hand import Hand as Hand
     from dragulji.analysis.odds import odds as odds
     from dragulji.analysis.policy import Policy as Policy
     from dragulji.analysis.rules_file import load_rules as load_rules
     from dragulji.analysis.settlement import settle as settle
+    from dragulji.analysis.sweep import sweep as sweep
+    from dragulji.analysis.tournament import tournament as tournament
     from dragulji.analysis.tuning import tune as tune
     from dragulji.sim.errors import InputError as InputError
     from dragulji.sim.rules import Rules as Rules
@@ -29,9 +32,12 @@ _HOMES = {
     "Policy": "analysis.policy",
     "Rules": "sim.rules",
     "advise": "analysis.advice",
+    "compare": "analysis.compare",
     "load_rules": "analysis.rules_file",
     "odds": "analysis.odds",
     "settle": "analysis.settlement",
+    "sweep": "analysis.sweep",
+    "tournament": "analysis.tournament",
     "tune": "analysis.tuning",
 }
 __all__ = list(_HOMES)

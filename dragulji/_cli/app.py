@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from dragulji._cli.advise import advise
+from dragulji._cli.compare import compare, tournament
 from dragulji._cli.hand import hand
 from dragulji._cli.odds import odds
 from dragulji._cli.rules import rules
@@ -32,6 +33,8 @@ app.command()(odds)
 app.command()(settle)
 app.command()(tune)
 app.command()(advise)
+app.command()(compare)
+app.command()(tournament)
 app.command()(rules)
 
 
