@@ -16,7 +16,10 @@ if _TYPE_CHECKING:
     from dragulji.analysis.odds import odds as odds
     from dragulji.analysis.policy import Policy as Policy
     from dragulji.analysis.rules_file import load_rules as load_rules
+    from dragulji.analysis.run import Run as Run
+    from dragulji.analysis.run import load_run as load_run
     from dragulji.analysis.settlement import settle as settle
+    from dragulji.analysis.simulation import simulate as simulate
     from dragulji.analysis.sweep import sweep as sweep
     from dragulji.analysis.tournament import tournament as tournament
     from dragulji.analysis.tuning import tune as tune
@@ -31,11 +34,14 @@ _HOMES = {
     "InputError": "sim.errors",
     "Policy": "analysis.policy",
     "Rules": "sim.rules",
+    "Run": "analysis.run",
     "advise": "analysis.advice",
     "compare": "analysis.compare",
     "load_rules": "analysis.rules_file",
+    "load_run": "analysis.run",
     "odds": "analysis.odds",
     "settle": "analysis.settlement",
+    "simulate": "analysis.simulation",
     "sweep": "analysis.sweep",
     "tournament": "analysis.tournament",
     "tune": "analysis.tuning",

@@ -12,6 +12,7 @@ from dragulji._cli.compare import compare, tournament
 from dragulji._cli.hand import hand
 from dragulji._cli.odds import odds
 from dragulji._cli.rules import rules
+from dragulji._cli.runs import replay, simulate, summary
 from dragulji._cli.settle import settle
 from dragulji._cli.tune import tune
 from dragulji._version import VERSION
@@ -28,6 +29,9 @@ app = typer.Typer(
 )
 
 
+app.command(context_settings={"allow_extra_args": True})(simulate)
+app.command()(summary)
+app.command()(replay)
 app.command()(hand)
 app.command()(odds)
 app.command()(settle)

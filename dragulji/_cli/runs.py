@@ -1,0 +1,115 @@
+"""`dragulji simulate`, `summary` and `replay`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Context, Option
+
+from dragulji._cli.options import AsJson, RulesFile, Scheduler, Threads
+from dragulji.sim.errors import InputError
+
+if TYPE_CHECKING:
+    from dragulji.analysis.run import Run
+
+StoredRun = Annotated[Path, Argument(metavar="RUN", help="A folder written by simulate --out.")]
+
+
+def simulate(
+    context: Context,
+    players: Annotated[
+        int | None, Option("--players", help="Players at the table, 2 to 9. Default: 4.")
+    ] = None,
+    deals: Annotated[
+        str | None,
+        Option("--deals", metavar="N", help="How many deals: 250k, 1M, 1e6... Default: 100k."),
+    ] = None,
+    policy: Annotated[
+        list[str] | None,
+        Option("--policy", metavar="P...", help="One for all, or one a seat. Default: strong."),
+    ] = None,
+    out: Annotated[
+        Path | None, Option("--out", metavar="RUN", help="Store every row in this new folder.")
+    ] = None,
+    resume: Annotated[
+        bool, Option("--resume", help="Finish, mend or extend the run in --out.")
+    ] = False,
+    rules: RulesFile = None,
+    seed: Annotated[
+        int | None, Option("--seed", help="The same seed gives the same result. Default: 0.")
+    ] = None,
+    threads: Threads = None,
+    scheduler: Scheduler = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play whole deals and show how each seat fares."""
+    if context.args and len(policy or ()) != 1:
+        raise InputError(
+            f"unexpected argument {context.args[0]!r}; list the policies after one --policy, "
+            "or give --policy before each"
+        )
+    from dragulji.analysis.simulation import simulate as play
+
+    run = play(
+        players,
+        deals,
+        [*policy, *context.args] if policy else None,
+        seed=seed,
+        rules=rules,
+        out=out,
+        resume=resume,
+        rows=out is not None,
+        threads=threads,
+        scheduler=scheduler,
+    )
+    if out:
+        print(f"Wrote {out}", file=sys.stderr)
+    _show(run, as_json)
+
+
+def summary(run: StoredRun, as_json: AsJson = False) -> None:
+    """Check a stored run and show how each seat fared."""
+    from dragulji.analysis.run import load_run
+
+    _show(load_run(run), as_json)
+
+
+def replay(
+    run: StoredRun,
+    deal: Annotated[
+        str, Option("--deal", metavar="N", help="Which deals, from 0: 17, 0-199 or 3,8.")
+    ],
+    policy: Annotated[
+        list[str] | None,
+        Option("--policy", metavar="FILE.py:NAME", help="Each policy in the run with your code."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show deals of a stored run, turn by turn."""
+    from dragulji._cli.output import print_json
+    from dragulji.analysis.lineup import read_policies
+    from dragulji.analysis.replay import parse_deals, replay_deals
+    from dragulji.analysis.run_folder import RunFolder
+    from dragulji.analysis.run_manifest import read_manifest
+
+    # Only the parts with these deals are read, so an unfinished run can be replayed too.
+    manifest = read_manifest(run.expanduser())
+    wanted = parse_deals(deal, manifest.deals)
+    lineup = manifest.lineup(read_policies(policy) if policy else ())
+    replays = list(replay_deals(manifest, RunFolder(run), lineup, wanted))
+    if as_json:
+        print_json([each.to_dict() for each in replays])
+    else:
+        print(*replays, sep="\n\n")
+
+
+def _show(run: "Run", as_json: bool) -> None:
+    from dragulji._cli.output import print_json, print_table
+    from dragulji.analysis.run import SUMMARY_HEADERS
+
+    if as_json:
+        print_json(run.to_dict())
+        return
+    print(run._heading(), end="\n\n")
+    print_table(SUMMARY_HEADERS, run._summary_rows(), left=(1,))
+    print("", *run._footnotes(), sep="\n")
