@@ -18,8 +18,8 @@ ABOUT = {
     "random": "any legal draw and discard; goes out when it can",
 }
 _FAMILY: dict[str, dict[str, object]] = {
-    "opener": {"opening": 6, "melds": "none"},
-    "racer": {"opening": 0.1, "speed": 3, "speed_opened": 3, "shed": 0, "melds": "none"},
+    "opener": {"opening": 8, "melds": "none"},
+    "racer": {"opening": 0.3, "speed": 3, "speed_opened": 3, "shed": 0, "melds": "none"},
     "chaser": {"melds": "all"},
 }
 

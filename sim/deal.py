@@ -121,7 +121,7 @@ def _draw_and_discard(
     game: Game, seat: Seat, strategy: Strategy, work: Workspace, hook: Hook, log: Array
 ) -> None:
     view, terms, forced = work.sight, work.sight.terms, game.forced_action
-    from_pile, needless = False, 0
+    from_pile, needless, work.plan.ready = False, 0, False
     if game.drawn == NO_CARD:
         if pile_top(game) != NO_CARD and forced != STOCK:
             from_pile = forced == PILE or takes_pile(strategy, work, hook)

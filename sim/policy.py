@@ -105,7 +105,7 @@ def takes_pile(strategy: Strategy, work: Workspace, hook: Hook) -> bool:
     if answer != INHERIT:
         return answer == 1
     if strategy.style == VALUED:
-        return valued_takes_pile(work.sight, strategy.weights, work.worths)
+        return valued_takes_pile(work.sight, strategy.weights, work.worths, work.plan)
     if strategy.style == GREEDY:
         return greedy_takes_pile(work.sight)
     return random_takes_pile(work.sight)
@@ -135,6 +135,8 @@ def discards(strategy: Strategy, work: Workspace, hook: Hook, needless: int) -> 
     view = work.sight
     card = _ask_user(strategy, WHICH_DISCARD, work, hook)
     if card == INHERIT:
+        if work.plan.ready:
+            return work.plan.card, work.plan.distance
         if strategy.style == VALUED:
             choice = valued_discard(view, strategy.weights, work.worths)
             return choice.card, choice.distance

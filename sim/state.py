@@ -11,6 +11,7 @@ from dragulji.sim.keep_model import TERM_COUNT
 from dragulji.sim.layout import MELD_KINDS, Laying
 from dragulji.sim.records import Array, Int32, Record
 from dragulji.sim.stock import Stock
+from dragulji.sim.valued_play import Plan
 from dragulji.sim.view import View
 
 STATUSES = ("playing", "out", "passed", "dropped")
@@ -128,6 +129,7 @@ class Workspace(Record):
     facts: Facts
     laying: Laying
     worths: Annotated[Array, np.float64, 4 * LANE]
+    plan: Plan
     model_terms: Annotated[Array, np.float64, TERM_COUNT]
     pack: Annotated[Array, np.int8, PACK_SIZE]
     spare_pack: Annotated[Array, np.int8, PACK_SIZE]

@@ -16,6 +16,9 @@ from dragulji.sim.bits import (
     lowest,
     opening_cards,
     openings_lacking,
+    run_completions,
+    run_starts,
+    runs_lacking,
 )
 from dragulji.sim.features import holds_marriage, super_sequence_held
 from dragulji.sim.jit import helper, inline
@@ -26,6 +29,7 @@ from dragulji.sim.view import View
 
 _USUAL_DEADWOOD = 2.5  # chips that a loser with an opening still pays each rival
 _HALF_OUTS, _HALF_PURE_OUTS = 16.0, 6.0  # outs that halve the cost of having none
+_RUN_DRAWS = 6.0
 _MANY_OUTS = 64.0
 
 
@@ -34,7 +38,8 @@ class Outlook(NamedTuple):
 
     unseen: Bag
     per_draw: float  # chance of one given copy in one draw
-    rate: float  # the same, over the rest of the deal
+    rate: float  # the same, over the draws counted on for the opening
+    bonus_rate: float
     rivals: float  # opponents still in
     opponents: float
     speed: float
@@ -62,10 +67,11 @@ def outlook_of(view: View, weights: Weights) -> Outlook:
     unseen = load(view.unseen) if weights.count_seen else rest_of_pack(plus(hand, terms.open_card))
     per_draw = 1.0 / max(1, copies(unseen, SUITED | JOKER_BIT))
     # Deals at small tables last more rounds.
-    draws = weights.horizon * (0.7 + 1.2 / view.playing) / (1.0 + weights.ageing * view.round)
+    share = per_draw * (0.7 + 1.2 / view.playing) / (1.0 + weights.ageing * view.round)
+    rate, bonus_rate = share * weights.horizon, share * weights.bonus_horizon
     speed = weights.speed_opened if has_opening(terms, hand.once) else weights.speed
     rivals, opponents = view.playing - 1.0, view.players - 1.0
-    return Outlook(unseen, per_draw, draws * per_draw, rivals, opponents, speed)
+    return Outlook(unseen, per_draw, rate, bonus_rate, rivals, opponents, speed)
 
 
 @inline
@@ -87,12 +93,22 @@ def opening_chance(terms: Terms, weights: Weights, held: int, outlook: Outlook) 
 
 
 @inline
+def run_chance(terms: Terms, held: int, outlook: Outlook) -> float:
+    """The chance of a pure run among these cards."""
+    if run_starts(held):
+        return 1.0
+    outs = suited_copies(outlook.unseen, run_completions(held) & terms.naturals)
+    starts = count(runs_lacking(held, 2) & terms.run_starts)
+    return chance(_RUN_DRAWS * outlook.per_draw * (outs + 0.3 * starts))
+
+
+@inline
 def _completion_chance(weights: Weights, lacking: int, outlook: Outlook) -> float:
     """The chance of getting the one or two lacking cards of a bonus meld."""
-    first = chance(outlook.rate * suited_copies(outlook.unseen, lowest(lacking)))
+    first = chance(outlook.bonus_rate * suited_copies(outlook.unseen, lowest(lacking)))
     if count(lacking) == 1:
         return first
-    second = chance(outlook.rate * suited_copies(outlook.unseen, lacking & lacking - 1))
+    second = chance(outlook.bonus_rate * suited_copies(outlook.unseen, lacking & lacking - 1))
     return min(1.0, weights.long_shots * second) * first
 
 
@@ -123,7 +139,7 @@ def holdings(terms: Terms, weights: Weights, hand: Bag, outlook: Outlook) -> Hol
     marriages = 0.0
     lacking = terms.marriage & ~couple.once
     if not lacking:
-        marriages = 1.0 if holds_marriage(terms, couple) else chance(16.0 * outlook.rate)
+        marriages = 1.0 if holds_marriage(terms, couple) else chance(16.0 * outlook.bonus_rate)
         lacking = terms.marriage & ~couple.twice
     if count(lacking) <= 1:
         marriages += 0.8 * (_completion_chance(weights, lacking, outlook) if lacking else 1.0)
@@ -136,7 +152,7 @@ def holdings(terms: Terms, weights: Weights, hand: Bag, outlook: Outlook) -> Hol
     if count(lacking) <= 2:
         sequences += _completion_chance(weights, lacking, outlook)
 
-    third_copy = chance(outlook.rate)
+    third_copy = chance(outlook.bonus_rate)
     twins = rest.twice & ~rest.thrice & outlook.unseen.once
     groups = count(rest.thrice & ~terms.gems) + count(twins & ~terms.gems) * third_copy
     gem_groups = count(rest.thrice & terms.gems) + count(twins & terms.gems) * third_copy

@@ -2,32 +2,38 @@
 
 from typing import NamedTuple
 
-from dragulji.sim.bag import Bag, kinds, load, minus, plus, suited_copies
+from dragulji.sim.bag import Bag, kinds, load, minus, minus_all, minus_each, plus, suited_copies
 from dragulji.sim.bits import (
     HONOURS,
     JOKER_BIT,
+    OPENING,
     adjacent,
     first_card,
     group_completions,
+    lowest,
     one_apart,
     opening_cards,
     openings_lacking,
+    partners,
+    run_cards,
     run_completions,
-    same_rank,
+    run_starts,
 )
-from dragulji.sim.features import super_group_outs, super_sequence_outs
+from dragulji.sim.features import nearest_openings, super_group_outs, super_sequence_outs
 from dragulji.sim.jit import helper, inline
-from dragulji.sim.records import Array
+from dragulji.sim.records import Array, Record
 from dragulji.sim.search import Prospects, search, within
 from dragulji.sim.settings import Weights
 from dragulji.sim.terms import wilds_in
 from dragulji.sim.valuation import (
     Outlook,
     bonus_cards,
+    has_opening,
     holdings,
     opening_chance,
     outlook_of,
     race_worth,
+    run_chance,
 )
 from dragulji.sim.view import View
 
@@ -35,14 +41,28 @@ from dragulji.sim.view import View
 MAX_PILE_STREAK = 5
 _LAST_ROUND_TO_DELAY = 15
 _WILDS_IN_A_WIN = 3
+_OUTS_OF_A_MELD = 12  # what breaking a complete meld counts as
 _NOTHING = -1e18
-UNCOUNTED = Prospects(0, 0)
+_UNCOUNTED = Prospects(0, 0)
+
+
+class Plan(Record):
+    """A discard worked out while weighing the pile, so that it need not be worked out again."""
+
+    ready: int
+    card: int
+    distance: int
 
 
 class Choice(NamedTuple):
     card: int
     distance: int
     worth: float
+
+
+@inline
+def _completions(held: int) -> int:
+    return run_completions(held) | group_completions(held)
 
 
 @inline
@@ -55,25 +75,44 @@ def _rate_discards(
     opening = opening_chance(terms, weights, hand.once, outlook)
     whole = holdings(terms, weights, hand, outlook)
     touchy = bonus_cards(terms, hand)
-    beside, apart, ranked = adjacent(held), one_apart(held), same_rank(held)
-    melded = (run_completions(held) | group_completions(held)) & ~hand.twice | hand.thrice
+    melded = run_cards(run_starts(held)) | group_completions(held)
+    loose = held & (~melded | hand.twice) & ~hand.thrice
+    loose_outs = _completions(loose)
+    # A wild will spare one of the pairs its penalty.
+    sheltered = partners(loose) if wilds_in(terms, hand) else 0
+    gap, openings = nearest_openings(terms, hand.once)
+    beside_opening = minus_each(
+        minus_all(hand, terms.gems), lowest(openings) * OPENING if gap <= 1 else 0
+    )
+    runnable = beside_opening.once
+    run = run_chance(terms, runnable, outlook)
+    per_run = (
+        0.0 if beside_opening.thrice else weights.runs * outlook.rivals * (0.3 + 0.7 * opening)
+    )
     wanted = view.next_has_taken
     feeds = adjacent(wanted) | one_apart(wanted) | terms.twin | terms.marriage
     feeds_well = run_completions(wanted) | terms.gems | JOKER_BIT
-    link = weights.links * outlook.rivals
+    link = weights.links * outlook.rivals * (0.3 + 0.7 * opening)
     deadwood = weights.shed * outlook.rivals * opening * view.round / (view.round + 8.0)
     while cards:
         card = first_card(cards)
         cards &= cards - 1
         rest = minus(hand, card)
         left = holdings(terms, weights, rest, outlook) if touchy >> card & 1 else whole
-        ties, chance = 1, opening
+        chance, worth = opening, left.regardless
+        if (beside_opening.once & ~beside_opening.twice) >> card & 1:
+            worth -= per_run * (run - run_chance(terms, runnable ^ 1 << card, outlook))
         if not hand.twice >> card & 1:
-            ties = 2 * (beside >> card & 1) + (apart >> card & 1) + (ranked >> card & 1)
             chance = opening_chance(terms, weights, rest.once, outlook)
-        worth = chance * left.if_opened + left.regardless - link * ties
-        if (held & ~melded) >> card & 1:
-            worth += deadwood * (1.0 if HONOURS >> card & 1 else 0.5)
+        worth += chance * left.if_opened
+        if loose >> card & 1:
+            points = (1.0 if HONOURS >> card & 1 else 0.5) * (0.5 if sheltered >> card & 1 else 1.0)
+            worth += deadwood * points
+            if not hand.twice >> card & 1 or melded >> card & 1:
+                lost = loose_outs & ~_completions(loose ^ 1 << card)
+                worth -= link * suited_copies(outlook.unseen, lost)
+        else:
+            worth -= link * _OUTS_OF_A_MELD
         worths[card] = worth - weights.feed * ((feeds >> card & 1) + 3 * (feeds_well >> card & 1))
 
 
@@ -95,7 +134,7 @@ def best_discard(
     _rate_discards(view, weights, hand, cards, outlook, worths)
     # No discard adds outs, and one that costs a step is given the same outs for want of a search.
     counts_outs = 0 < distance <= weights.foresight
-    prospects = search(terms, hand, distance, True) if counts_outs else UNCOUNTED
+    prospects = search(terms, hand, distance, True) if counts_outs else _UNCOUNTED
     race_kept = race_worth(terms, weights, distance, prospects, outlook)
     race_lost = race_worth(terms, weights, distance + 1, prospects, outlook)
     best = Choice(0, 0, _NOTHING)
@@ -124,7 +163,8 @@ def valued_discard(view: View, weights: Weights, worths: Array) -> Choice:
 
 
 @helper
-def valued_takes_pile(view: View, weights: Weights, worths: Array) -> bool:
+def valued_takes_pile(view: View, weights: Weights, worths: Array, plan: Plan) -> bool:
+    """If so, `plan` may get the discard to follow."""
     terms, hand, top = view.terms, load(view.hand), view.pile_top
     taken = plus(hand, top)
     distance = view.distance - within(terms, taken, view.distance - 1)
@@ -132,6 +172,12 @@ def valued_takes_pile(view: View, weights: Weights, worths: Array) -> bool:
         return True
     if view.pile_streak >= MAX_PILE_STREAK:
         return False
+    if (
+        has_opening(terms, taken.once)
+        and not has_opening(terms, hand.once)
+        and weights.opening >= 1
+    ):
+        return True
     outlook = outlook_of(view, weights)
     opening, now = (
         opening_chance(terms, weights, hand.once, outlook),
@@ -144,15 +190,21 @@ def valued_takes_pile(view: View, weights: Weights, worths: Array) -> bool:
     hope += suited_copies(outlook.unseen, terms.gems) * gem
     to_beat = opening * now.if_opened + now.regardless + weights.pile_margin * outlook.rivals
     to_beat += weights.stock_hope * outlook.per_draw * hope
-    if distance == view.distance:
+    # Near the end, a card that finishes a meld can widen the wait without lowering the distance.
+    may_widen = distance <= weights.foresight and _completions(hand.once & ~terms.gems) >> top & 1
+    if distance == view.distance and not may_widen:
         standing = opening_chance(terms, weights, taken.once, outlook) * then.if_opened
         if standing + then.regardless <= to_beat:
             return False
-    prospects = UNCOUNTED
+    prospects = _UNCOUNTED
     if 0 < distance <= weights.foresight:
         prospects = search(terms, hand, view.distance, True)
     to_beat += race_worth(terms, weights, view.distance, prospects, outlook)
-    return best_discard(view, weights, taken, distance, 1 << top, outlook, worths).worth > to_beat
+    choice = best_discard(view, weights, taken, distance, view.barred | 1 << top, outlook, worths)
+    if choice.worth <= to_beat:
+        return False
+    plan.ready, plan.card, plan.distance = True, choice.card, choice.distance
+    return True
 
 
 @helper
