@@ -17,7 +17,7 @@ from dragulji.sim.policy import DECISIONS, PLAY_STYLES
 from dragulji.sim.settings import BONUS_SETTINGS, SETTINGS
 
 FILE_VERSION = 1
-HARD_CHASE = 3.0  # times a meld's face value
+HARD_CHASE = 6.0  # times a meld's face value
 UNTUNED = {name: float(setting.start) for name, setting in SETTINGS.items()}
 _WORDS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 
