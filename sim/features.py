@@ -55,6 +55,8 @@ class Facts(HandFeatures):
     safe_bonus: Int32
     super_sequence_outs: Int32
     super_group_outs: Int32
+    super_sequence_cards: Int32
+    identical_pairs: Int32
     melds: Int32
     honours: Int32
     pile_opens: Int32
@@ -180,6 +182,8 @@ def describe_view(view: View, out: Facts) -> None:
     out.safe_bonus = safe_bonus(terms, hand)
     out.super_sequence_outs = suited_copies(unseen, super_sequence_outs(terms, hand))
     out.super_group_outs = suited_copies(unseen, super_group_outs(hand))
+    out.super_sequence_cards = count(hand.once & terms.super_sequence)
+    out.identical_pairs = count(hand.twice & ~terms.gems)
     out.melds = min(4, most_complete_melds(minus_each(hand, terms.gems)))
     out.honours = suited_copies(hand, HONOURS & ~terms.gems)
     out.pile_opens = out.pile_helps = out.pile_wild = 0

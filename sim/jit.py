@@ -109,7 +109,10 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
     told = False
 
     def on_start(self, started: Any) -> None:
-        if not self.told and isinstance(started.data["dispatcher"], _Kernel):
+        compiled = started.data["dispatcher"]
+        # Helpers alone are also compiled into users' policies, on every run.
+        is_kernel = isinstance(compiled, _Kernel) and "nogil" in compiled.targetoptions
+        if is_kernel and not self.told:
             self.told = True
             print("Compiling the simulator; this is needed only once...", file=sys.stderr)
 
