@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from os import PathLike, fspath
-from pathlib import Path
 from typing import Any
 
 import tomli_w
@@ -16,6 +15,7 @@ from dragulji.analysis.presets import preset, shipped_rule
 from dragulji.analysis.progress import notice_once
 from dragulji.analysis.safe_files import write_new
 from dragulji.analysis.text_files import FilePath, read_text, read_toml
+from dragulji.analysis.user_code import run_policy_file
 from dragulji.sim.errors import InputError, unknown_name
 from dragulji.sim.player import FoldChoice, Player
 from dragulji.sim.policy import DECISIONS
@@ -151,12 +151,12 @@ def _parse(text: str) -> Spec:
         spec = _read_python_file(source)
     else:
         spec = preset(source)
-    changes = {}
+    changes: dict[str, str] = {}
     for setting in filter(str.strip, settings.split(",")):
         key, equals, value = setting.partition("=")
         if not equals:
             raise InputError(f"in the policy {text!r}, write {setting.strip()!r} as setting=value")
-        if key.strip() in changes:
+        if policy_spec.setting_key(key) in map(policy_spec.setting_key, changes):
             raise InputError(f"the policy {text!r} gives {key.strip()} twice")
         changes[key.strip()] = value
     return policy_spec.changed(spec, changes)
@@ -175,12 +175,7 @@ def _read_python_file(source: str) -> Spec:
         raise InputError(f"name the policy inside the file too, as {source}:name")
     path, _, name = (part.strip() for part in source.rpartition(":"))
     text = read_text(path, "policy file")
-    # Under a module name that cannot be imported, its functions travel to a cluster by value.
-    names: dict[str, Any] = {"__name__": "dragulji_user_policy", "__file__": path}
-    try:
-        exec(compile(text, str(Path(path).expanduser()), "exec"), names)
-    except Exception as error:
-        raise InputError(f"the policy file {path}: {type(error).__name__}: {error}") from error
+    names = run_policy_file(path, text)
     policies = [
         key for key, value in names.items() if isinstance(value, Policy) or key in DECISIONS
     ]

@@ -1,17 +1,14 @@
 """A policy as plain data: changing its settings, and its form in files."""
 
 import hashlib
-import inspect
 import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from numba import njit
-from numba.extending import is_jitted
-
 from dragulji.analysis.fold_rules import FoldRule, read_fold_rule, write_fold_rule
+from dragulji.analysis.user_code import frozen_function
 from dragulji.sim.errors import InputError, unknown_name, whole_number
 from dragulji.sim.policy import DECISIONS, PLAY_STYLES
 from dragulji.sim.settings import BONUS_SETTINGS, SETTINGS
@@ -118,19 +115,6 @@ def _chasing(value: object) -> dict[str, float]:
 
 
 def _with_function(spec: Spec, decision: str, function: Any) -> Spec:
-    if inspect.isfunction(function):
-        function = njit(boundscheck=True)(function)
-    if not is_jitted(function):
-        raise InputError(f"{decision}= takes a function of the view, not {function!r}")
-    code = function.py_func.__code__
-    if code.co_argcount != 1:
-        raise InputError(f"{decision}= takes a function of one argument, the view")
-    constants = [value for value in code.co_consts if not inspect.iscode(value)]
-    closure = inspect.getclosurevars(function.py_func)
-    numbers = {
-        name: value
-        for name, value in sorted({**closure.globals, **closure.nonlocals}.items())
-        if isinstance(value, int | float | tuple)
-    }
-    spec = replace(spec, functions={**spec.functions, decision: function})
-    return with_code_digest(spec, f"{decision}{code.co_code!r}{code.co_names}{constants}{numbers}")
+    compiled, fingerprint = frozen_function(decision, function)
+    spec = replace(spec, functions={**spec.functions, decision: compiled})
+    return with_code_digest(spec, decision + fingerprint)

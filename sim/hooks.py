@@ -1,18 +1,20 @@
 """Users' compiled decisions, gathered behind the one function that the deal loop calls."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from pathlib import PurePath
 from typing import Any
 
 from numba import njit, types
-from numba.core.errors import NumbaError
 
 from dragulji.sim.cards import ALL_CARDS, card_name
-from dragulji.sim.errors import InputError
+from dragulji.sim.dice import derive
+from dragulji.sim.errors import InputError, unknown_name
 from dragulji.sim.jit import callback
 from dragulji.sim.player import Player
 from dragulji.sim.policy import DECISIONS, INHERIT, WHICH_DISCARD, Hook, IllegalMoveError
-from dragulji.sim.records import type_of
+from dragulji.sim.records import dtype_of, type_of
 from dragulji.sim.state import UserView, Workspace
 
 HOOK_SIGNATURE = types.int64(types.int64, types.int64, type_of(UserView))
@@ -37,28 +39,46 @@ def hook_for(players: Sequence[Player]) -> Hook:
 
 
 def _check_compiles(policy: str, name: str, function: Any) -> None:
+    arguments = (type_of(UserView),)
     try:
-        if not function.signatures:
-            function.compile((type_of(UserView),))
-    except (NumbaError, TypeError) as error:
-        # The first lines say what is wrong and where; the rest is numba's own call stack.
-        cause = str(error).split("\nDuring:")[0].replace(str(type_of(UserView)), "view")
+        if arguments not in function.overloads:
+            function.compile(arguments)
+    except Exception as error:  # numba lets some failures through in their own classes
         raise PolicyError(
-            f"policy {policy}: {name}(view) does not compile: {cause[:900]}"
+            f"policy {policy}: {name}(view) does not compile: {_compile_failure(error)}"
         ) from None
-    returned = function.nopython_signatures[0].return_type
+    returned = function.overloads[arguments].signature.return_type
     wanted = (types.Integer,) if name == "discard" else (types.Integer, types.Boolean)
     if not isinstance(returned, wanted):
         answer = "a card" if name == "discard" else "True or False"
+        found = "None" if isinstance(returned, types.Optional | types.NoneType) else returned
         raise PolicyError(
-            f"policy {policy}: {name}(view) must always return {answer}, or INHERIT, not {returned}"
+            f"policy {policy}: {name}(view) must always return {answer}, or INHERIT, not {found}"
         )
+
+
+def _compile_failure(error: Exception) -> str:
+    """What is wrong and where, without numba's colours, passes and type names."""
+    if isinstance(error, KeyError):
+        fields = (name for name in dtype_of(UserView).names or () if not name.startswith("_"))
+        return str(unknown_name("field of the view", error.args[0], fields))
+    view = type_of(UserView)
+    text = str(error).replace(repr(view), "view").replace(str(view), "view")
+    text = re.sub(r"\x1b\[[0-9;]*m|Failed in nopython mode pipeline.*", "", text)
+    lines = [line.strip() for line in text.splitlines() if line.strip()] or [repr(error)]
+    cause = " ".join(lines[:2]) if lines[0].endswith(":") else lines[0]
+    if "Cannot determine Numba type of <class 'function'>" in cause:
+        cause = f"{cause.partition(':')[0]}; put @numba.njit on the functions that it calls"
+    place = re.search(r'File "(.*?)", line (\d+)', text)
+    return cause[:400] + (f" ({PurePath(place[1]).name}, line {place[2]})" if place else "")
 
 
 @lru_cache(maxsize=256)
 def _chained(number: int, decision: int, function: Callable[[UserView], int], rest: Hook) -> Hook:
     def hook(asked_number: int, asked_decision: int, view: UserView) -> int:
         if asked_number == number and asked_decision == decision:
+            # Each decision of a turn gets its own stream, apart from the built-in policies'.
+            view._view.dice = derive(view._view.dice, -2 - decision)
             return int(function(view))
         return rest(asked_number, asked_decision, view)
 
@@ -70,7 +90,7 @@ def explain_failure(error: Exception, players: Sequence[Player], work: Workspace
     view: Any = work.sight
     answer = int(work.answer)
     if not isinstance(error, IllegalMoveError):
-        what = f"raised {type(error).__name__}: {error}"
+        what = f"raised {type(error).__name__}: {error}".removesuffix(": ")
     elif work.decision != WHICH_DISCARD:
         what = f"returned {answer}, which is neither True nor False"
     elif answer not in ALL_CARDS:

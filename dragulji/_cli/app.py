@@ -11,6 +11,7 @@ from dragulji._cli.advise import advise
 from dragulji._cli.compare import compare, tournament
 from dragulji._cli.hand import hand
 from dragulji._cli.odds import odds
+from dragulji._cli.policies import policies
 from dragulji._cli.rules import rules
 from dragulji._cli.runs import replay, simulate, summary
 from dragulji._cli.settle import settle
@@ -39,6 +40,7 @@ app.command()(tune)
 app.command()(advise)
 app.command()(compare)
 app.command()(tournament)
+app.command()(policies)
 app.command()(rules)
 
 

@@ -1,0 +1,66 @@
+"""`dragulji policies`."""
+
+from typing import Annotated
+
+from typer import Argument
+
+from dragulji._cli.options import AsJson
+
+
+def policies(
+    chosen: Annotated[
+        list[str] | None,
+        Argument(metavar="[POLICY]...", help="Show only the settings of these, side by side."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the policies, their settings, and the features that conditions may use."""
+    from dragulji._cli.output import print_json
+    from dragulji._cli.results import print_blocks
+    from dragulji.analysis.glossary import FEATURES
+    from dragulji.analysis.policy import Policy
+    from dragulji.analysis.presets import ABOUT
+    from dragulji.analysis.result_views import TextTable
+    from dragulji.sim.settings import SETTINGS
+
+    listed = [Policy(name) for name in chosen or ABOUT]
+    if as_json:
+        described = [
+            {"name": each.name, "about": ABOUT.get(each.name), "settings": each.settings}
+            for each in listed
+        ]
+        settings = [
+            {"name": name, "low": 0, "high": setting.high, "meaning": setting.meaning}
+            for name, setting in SETTINGS.items()
+        ]
+        features = [{"name": name, "meaning": meaning} for name, meaning in FEATURES.items()]
+        print_json({"policies": described, "settings": settings, "features": features})
+        return
+    rows = [
+        (key, *(_shown(each.settings.get(key, "")) for each in listed))
+        for key in ("pass", "drop", *SETTINGS)
+        if any(key in each.settings for each in listed)
+    ]
+    values = TextTable(("Setting", *(each.name for each in listed)), rows)
+    if chosen:
+        print_blocks([values])
+        return
+    meanings = [
+        ("pass", "", "never, always, solved, card, or a condition on the features below"),
+        ("drop", "", "the same, for the third turn"),
+        ("melds", "", "the bonus melds to chase hard, joined by +; or all, or none"),
+        *((name, f"0 to {each.high:g}", each.meaning) for name, each in SETTINGS.items()),
+    ]
+    print_blocks(
+        [
+            TextTable(("Policy", "How it plays"), list(ABOUT.items()), (0, 1)),
+            values,
+            TextTable(("Setting", "Range", "Meaning"), meanings, (0, 1, 2)),
+            TextTable(("Feature", "Meaning"), list(FEATURES.items()), (0, 1)),
+            'Change settings like this: "strong:marriage=2,pass=opening_gap>=2 and wilds==0".',
+        ]
+    )
+
+
+def _shown(value: float | str) -> str:
+    return value if isinstance(value, str) else f"{value:g}"
