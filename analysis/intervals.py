@@ -60,3 +60,18 @@ def rate(hits: float, count: float) -> Estimate:
     margin = Z95 * math.sqrt(hits * (count - hits) / count + Z95**2 / 4) / (count + Z95**2)
     low, high = centre - margin if hits else 0.0, centre + margin if hits < count else 1.0
     return Estimate(hits / count, low, high)
+
+
+def grouped_rate(groups: float, size: int, hits: float, squares: float) -> Estimate:
+    """A rate among groups whose members go together, such as the seats of a deal.
+
+    `squares` sums each group's hits squared. This is Wilson's interval at the number of independent
+    samples that the groups are worth.
+    """
+    share = float(hits / (groups * size))
+    variance = (squares / size**2 - groups * share**2) / max(1, groups - 1)
+    if variance < 1e-12:  # every group was alike, but a rare unlike one may have been missed
+        unlike = float(rate(0, groups).high)
+        return Estimate(share, share * (1 - unlike), share + (1 - share) * unlike)
+    worth = float(groups * share * (1 - share) / variance)
+    return rate(share * worth, worth)._replace(value=share)

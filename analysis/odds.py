@@ -10,7 +10,7 @@ from dragulji.analysis import plot_style
 from dragulji.analysis.counts import parse_count
 from dragulji.analysis.exact_odds import EVENTS, Curves, holding_odds, holding_odds_for_any_open
 from dragulji.analysis.hand import Hand, check_hand
-from dragulji.analysis.html_views import html_paragraph, html_table, html_view
+from dragulji.analysis.result_views import Block, Shown, TextTable
 from dragulji.analysis.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.wording import counted
 from dragulji.sim.cards import HAND_SIZE, PACK_SIZE, card_name
@@ -21,6 +21,10 @@ from dragulji.sim.rules import Rules
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
+
+    from dragulji.analysis.in_play import InPlay
+    from dragulji.analysis.policy import PolicyLike
+    from dragulji.analysis.workers import Scheduler
 
 EVENT_LABELS = {
     "opening": "Opening",
@@ -70,11 +74,11 @@ class OddsQuestion:
         ]
 
 
-class Odds:
+class Odds(Shown):
     """What `dragulji.odds` found."""
 
-    def __init__(self, question: OddsQuestion) -> None:
-        self._question = question
+    def __init__(self, question: OddsQuestion, played: "InPlay | None" = None) -> None:
+        self._question, self._played = question, played
         self._curves = question.curves(question.draws)
 
     @property
@@ -90,8 +94,23 @@ class Odds:
 
         return pd.DataFrame(_as_floats(self._curves)).rename_axis("draws")
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """Plot the exact odds by draw. Where no draws were asked for, it shows the next 15."""
+    @property
+    def in_play(self) -> "pd.DataFrame":
+        """By event, in play: `held` at some time, `laid`, `ended_first` and `left_first`."""
+        return self._play().table()
+
+    @property
+    def by_round(self) -> "pd.DataFrame":
+        """By event and round, in play: the chance of having `held` it by then."""
+        return self._play().by_round()
+
+    def plot(self, ax: "Axes | None" = None, *, exact: bool = False) -> "Axes":
+        """Plot the odds in play by round; with `exact` or with no policy, the exact odds by draw.
+
+        Where no draws were asked for, the exact plot shows the next 15.
+        """
+        if self._played and not exact:
+            return self._played.plot(ax)
         from matplotlib.ticker import FuncFormatter, MaxNLocator
 
         question = self._question
@@ -113,7 +132,11 @@ class Odds:
             )
         start = "this hand" if question.hand else "a fresh deal"
         open_card = "any card" if question.open_card is None else card_name(question.open_card)
-        title = f"Exact odds from {start}, with {open_card} open"
+        event = next((each for each in EVENTS if curves[each][0] < 1), EVENTS[0])
+        title = (
+            f"{EVENT_LABELS[event]}: {show_percent(curves[event][-1])} after "
+            f"{counted(draws, 'blind draw')}\nExact odds from {start}, with {open_card} open"
+        )
         plot_style.label_axes(ax, title, "Blind draws", "Chance of holding the cards")
         ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
         ax.yaxis.set_major_formatter(FuncFormatter(lambda chance, _: f"{100 * chance:g}%"))
@@ -131,24 +154,25 @@ class Odds:
             "draws": question.draws,
             "exact": {event: curve[-1] for event, curve in curves.items()},
             "by_draw": curves,
+            **(self._played.to_dict() if self._played else {}),
         }
 
-    def _exact_rows(self) -> list[tuple[str, str, str]]:
-        return [
+    def _play(self) -> "InPlay":
+        if self._played is None:
+            raise InputError("odds in play need a policy: dragulji.odds(..., policy='strong')")
+        return self._played
+
+    def _blocks(self) -> list[Block]:
+        rows = [
             (EVENT_LABELS[event], show_percent(curve[-1]), show_one_in(curve[-1]))
             for event, curve in self._curves.items()
         ]
-
-    def __repr__(self) -> str:
-        rows = (f"{name:<25}{chance:>10}  {odds}" for name, chance, odds in self._exact_rows())
-        return "\n".join([*self._question.describe(), *rows])
-
-    def _repr_html_(self) -> str:
-        return html_view(
-            html_paragraph(*self._question.describe()),
-            html_table(EXACT_HEADERS, self._exact_rows()),
-            html_paragraph(EXACT_CAVEAT),
-        )
+        return [
+            "\n".join(self._question.describe()),
+            TextTable(EXACT_HEADERS, rows),
+            EXACT_CAVEAT,
+            *(self._played.blocks() if self._played else []),
+        ]
 
 
 def odds(
@@ -157,12 +181,19 @@ def odds(
     open: str | None = None,
     draws: int | str = 0,
     seen: str | Iterable[str] | None = None,
+    policy: "PolicyLike | None" = None,
+    players: int = 4,
+    deals: int | str = 20_000,
+    seed: int = 0,
     rules: RulesLike = None,
+    threads: int | None = None,
+    scheduler: "Scheduler" = None,
 ) -> Odds:
     """The exact chance of holding each meld once `draws` random unseen cards join the hand.
 
     With no `hand`, start from a fresh deal; with no `open` card either, average over all of them.
     `seen` cards cannot be drawn. A `Hand` brings its own open card and rules, unless given others.
+    With a `policy`, also play `deals` deals at a table of `players` to find the odds in play.
     """
     if isinstance(hand, Hand):
         open = hand.open if open is None else open
@@ -176,7 +207,11 @@ def odds(
         rules=resolve_rules(rules),
     )
     _check(question)
-    return Odds(question)
+    if policy is None:
+        return Odds(question)
+    from dragulji.analysis.in_play import play_for_odds  # exact odds must not wait for numba
+
+    return Odds(question, play_for_odds(question, policy, players, deals, seed, threads, scheduler))
 
 
 def show_percent(chance: Fraction | float) -> str:

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from dragulji.analysis.counts import MAX_DEALS, check_players, check_seed, parse_count
 from dragulji.analysis.exact_odds import holding_odds_for_any_open
-from dragulji.analysis.intervals import Estimate, mean_from_sums, rate, t_quantile
+from dragulji.analysis.intervals import Estimate, grouped_rate, mean_from_sums, t_quantile
 from dragulji.analysis.workers import Workers
 from dragulji.sim.cards import COPIES, HAND_SIZE, JOKERS, PACK_SIZE
 from dragulji.sim.errors import InputError
@@ -210,12 +210,8 @@ def _fitted_slopes(products: Any, column: int) -> Any:
 
 
 def _grouped_rate(whole: Any, name: str, players: int) -> Estimate:
-    """Wilson's interval, at the number of independent games that the groups are worth."""
-    column, groups = _COLUMNS.index(name), whole[0, 0]
-    share = float(whole[0, column] / (groups * players))
-    variance = (whole[column, column] / players**2 - groups * share**2) / (groups - 1)
-    worth = float(groups * share * (1 - share) / variance if variance > 1e-12 else groups)
-    return rate(share * worth, worth)._replace(value=share)
+    column = _COLUMNS.index(name)
+    return grouped_rate(whole[0, 0], players, whole[0, column], whole[column, column])
 
 
 def _with_interval(name: str, estimate: Estimate) -> dict[str, Any]:

@@ -90,11 +90,18 @@ class Sweep(Shown):
     def _finding(self, column: str) -> str:
         estimates, what = self._estimates(column), column.replace("_", " ")
         best = max(estimates)
-        if len(estimates) > 1 and all(each.high >= best.low for each in estimates):
+        level = [
+            _shown(value)
+            for value, each in zip(self._values, estimates, strict=True)
+            if each.high >= best.low
+        ]
+        if len(level) == len(estimates) > 1:
             return f"{self._key} makes no clear difference to the {what}"
         amount = f"{best} chips a deal" if column == "edge" else f"{best.value:.1%}"
-        value = _shown(self._values[estimates.index(best)])
-        return f"The {what} is highest at {self._key}={value}: {amount}"
+        where = " or ".join(level) if len(level) <= 4 else f"{level[0]} … {level[-1]}"
+        return (
+            f"The {what} is highest at {self._key}={where}: {'up to ' * (len(level) > 1)}{amount}"
+        )
 
     def _blocks(self) -> list[Block]:
         rows = [

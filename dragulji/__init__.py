@@ -11,6 +11,7 @@ from dragulji._version import VERSION as _VERSION
 
 if _TYPE_CHECKING:
     from dragulji.analysis.advice import advise as advise
+    from dragulji.analysis.chasing import chase_prices as chase_prices
     from dragulji.analysis.compare import compare as compare
     from dragulji.analysis.hand import Hand as Hand
     from dragulji.analysis.odds import odds as odds
@@ -36,6 +37,7 @@ _HOMES = {
     "Rules": "sim.rules",
     "Run": "analysis.run",
     "advise": "analysis.advice",
+    "chase_prices": "analysis.chasing",
     "compare": "analysis.compare",
     "load_rules": "analysis.rules_file",
     "load_run": "analysis.run",

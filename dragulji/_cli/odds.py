@@ -1,12 +1,11 @@
 """`dragulji odds`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from dragulji._cli.options import AsJson, RulesFile
+from dragulji._cli.options import AsJson, Deals, Players, RulesFile, Scheduler, Seed, Threads
 
 
 def odds(
@@ -25,28 +24,43 @@ def odds(
     ] = None,
     plot: Annotated[
         Path | None,
-        Option("--plot", metavar="FILE", help="Plot the odds by draw to a new PNG, SVG or PDF."),
+        Option("--plot", metavar="FILE", help="Plot the odds to a new PNG, SVG or PDF."),
     ] = None,
+    policy: Annotated[
+        list[str] | None,
+        Option("--policy", metavar="P", help="Add the odds in play, at a table of this policy."),
+    ] = None,
+    players: Players = 4,
+    deals: Deals = "20k",
+    seed: Seed = 0,
     rules: RulesFile = None,
+    threads: Threads = None,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show the chance of holding each meld."""
-    from dragulji._cli.output import print_json, print_table
-    from dragulji.analysis.odds import EXACT_CAVEAT, EXACT_HEADERS
+    """Show the chance of holding each meld: exactly after blind draws, and in play."""
+    from dragulji._cli.results import show_result
     from dragulji.analysis.odds import odds as find_odds
-    from dragulji.analysis.plot_style import check_plot_path, figure_of, save_figure
+    from dragulji.sim.errors import InputError
 
-    if plot:
-        check_plot_path(plot)
-    result = find_odds(hand, open=open_card, draws=draws, seen=seen, rules=rules)
-    if plot:
-        save_figure(figure_of(result.plot()), plot)
-        print(f"Wrote {plot}", file=sys.stderr)
-    if as_json:
-        print_json(result.to_dict())
-        return
-    print(*result._question.describe(), "", sep="\n")
-    print_table(EXACT_HEADERS, result._exact_rows())
-    print(f"\n{EXACT_CAVEAT}")
-    if result._question.hand and not result._question.draws:
+    if policy and len(policy) > 1:
+        raise InputError("odds takes one --policy, which fills every seat")
+    result = show_result(
+        lambda: find_odds(
+            hand,
+            open=open_card,
+            draws=draws,
+            seen=seen,
+            policy=policy[0] if policy else None,
+            players=players,
+            deals=deals,
+            seed=seed,
+            rules=rules,
+            threads=threads,
+            scheduler=scheduler,
+        ),
+        plot,
+        as_json,
+    )
+    if result._question.hand and not (result._question.draws or policy or as_json):
         print("Add --draws K to look K cards ahead.")

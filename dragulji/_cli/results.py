@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from dragulji._cli.output import print_json, print_table
 from dragulji.analysis.plot_style import check_plot_path, figure_of, save_figure
@@ -19,7 +19,10 @@ class Result(Protocol):
     def _blocks(self) -> list[Block]: ...
 
 
-def show_result(work: Callable[[], Result], plot: Path | None, as_json: bool) -> None:
+Found = TypeVar("Found", bound=Result)
+
+
+def show_result(work: Callable[[], Found], plot: Path | None, as_json: bool) -> Found:
     """A plot path that cannot be used is refused before the work is done."""
     if plot:
         check_plot_path(plot)
@@ -31,6 +34,7 @@ def show_result(work: Callable[[], Result], plot: Path | None, as_json: bool) ->
         print_json(result.to_dict())
     else:
         print_blocks(result._blocks())
+    return result
 
 
 def print_blocks(blocks: Iterable[Block]) -> None:
