@@ -12,10 +12,9 @@ from dragulji.analysis.counts import check_players, check_seed, parse_count
 from dragulji.analysis.html_views import html_paragraph, html_view
 from dragulji.analysis.intervals import Estimate
 from dragulji.analysis.paired import hero_values, paired_gain
-from dragulji.analysis.policy import Policy, PolicyLike
+from dragulji.analysis.policy import Policy, PolicyLike, check_policy_path
 from dragulji.analysis.progress import progress_bar
 from dragulji.analysis.rules_file import RulesLike, resolve_rules
-from dragulji.analysis.safe_files import check_new
 from dragulji.analysis.text_files import FilePath
 from dragulji.analysis.workers import Scheduler, Workers, open_workers
 from dragulji.sim.errors import InputError
@@ -111,7 +110,7 @@ def tune(
         raise InputError(f"{original.name} has no settings to tune; start from strong or opener")
     if out is not None:
         original._text()
-        check_new(out)
+        check_policy_path(out)
 
     per_generation = games // (generations * _CANDIDATES)
     search = _optimiser(seed)

@@ -21,6 +21,7 @@ if _TYPE_CHECKING:
     from dragulji.analysis.run import load_run as load_run
     from dragulji.analysis.settlement import settle as settle
     from dragulji.analysis.simulation import simulate as simulate
+    from dragulji.analysis.solving import solve as solve
     from dragulji.analysis.sweep import sweep as sweep
     from dragulji.analysis.tournament import tournament as tournament
     from dragulji.analysis.tuning import tune as tune
@@ -44,6 +45,7 @@ _HOMES = {
     "odds": "analysis.odds",
     "settle": "analysis.settlement",
     "simulate": "analysis.simulation",
+    "solve": "analysis.solving",
     "sweep": "analysis.sweep",
     "tournament": "analysis.tournament",
     "tune": "analysis.tuning",

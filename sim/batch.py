@@ -8,13 +8,13 @@ from dragulji.sim.cards import MAX_PLAYERS
 from dragulji.sim.deal import play
 from dragulji.sim.dealing import Position, deal_cards, join_history
 from dragulji.sim.dice import derive
-from dragulji.sim.features import describe_view
+from dragulji.sim.features import describe_extras, describe_view
 from dragulji.sim.jit import inline, kernel
 from dragulji.sim.policy import Hook
 from dragulji.sim.recording import note_digest
 from dragulji.sim.records import Array, Record, copy_record, field_at, fill_record
 from dragulji.sim.settlement import settle
-from dragulji.sim.state import NOBODY, Game, Workspace
+from dragulji.sim.state import DROP, NOBODY, PASS, Game, Workspace
 from dragulji.sim.table import show_table
 
 # A failed deal of hands costs about as much as this many histories.
@@ -34,6 +34,7 @@ class Order(Record):
     players: int
     describes: int
     measures_luck: int
+    wants_extras: int
     max_attempts: int  # at sampling one position
     position: Position
 
@@ -91,13 +92,16 @@ def play_batch(
             row.reached, row.attempts = True, attempts
             show_table(start, work.sight)
             describe_view(work.sight, row.at)
+            if order.wants_extras:
+                describe_extras(work.sight, row.extras)
 
-        work.measures_luck = order.measures_luck
         for number in range(len(branches)):
             branch = branches[number]
             if len(branches) > 1:
                 copy_record(game, start)
             _seat_players(game, branch, hero)
+            # Once the hero has left, the draws hardly matter to the hero.
+            work.measures_luck = order.measures_luck and branch.action not in (PASS, DROP)
             game.forced_action, game.forced_card = branch.action, branch.card
             play(game, strategies, work, hook, log, 0, 0)
             settle(game, work)

@@ -6,11 +6,13 @@ from dragulji.sim.bits import (
     OPENING,
     adjacent,
     count,
+    group_completions,
     group_starts,
     lowest,
     one_apart,
     opening_cards,
     openings_lacking,
+    run_completions,
     run_starts,
     same_rank,
 )
@@ -28,7 +30,7 @@ from dragulji.sim.layout import (
     gems_kept_on_folding,
 )
 from dragulji.sim.records import Int32, Record
-from dragulji.sim.search import within
+from dragulji.sim.search import search, within
 from dragulji.sim.terms import Terms, held_gem_chips, wilds_in
 from dragulji.sim.view import View
 
@@ -67,6 +69,17 @@ class Facts(HandFeatures):
     playing: Int32
     ahead: Int32
     behind: Int32
+
+
+class Extras(Record):
+    """Features too slow or too fine for play, which a richer model can test a solution with."""
+
+    outs: Int32
+    pure_outs: Int32
+    opening_singles: Int32
+    run_outs: Int32
+    group_outs: Int32
+    unseen_gems: Int32
 
 
 @inline
@@ -193,3 +206,15 @@ def describe_view(view: View, out: Facts) -> None:
         out.pile_wild = view.pile_top == JOKER or terms.gems >> view.pile_top & 1 != 0
     out.seat, out.players, out.playing = view.seat + 1, view.players, view.playing
     out.ahead, out.behind = view.playing - 1 - view.behind, view.behind
+
+
+@helper
+def describe_extras(view: View, out: Extras) -> None:
+    terms, hand, unseen = view.terms, load(view.hand), load(view.unseen)
+    prospects, held = search(terms, hand, view.distance, True), hand.once & ~terms.gems
+    out.outs = suited_copies(unseen, prospects.any)
+    out.pure_outs = suited_copies(unseen, prospects.pure)
+    out.opening_singles = count(openings_lacking(held, 3) & terms.opening_starts)
+    out.run_outs = suited_copies(unseen, run_completions(held))
+    out.group_outs = suited_copies(unseen, group_completions(held))
+    out.unseen_gems = suited_copies(unseen, terms.gems)

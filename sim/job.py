@@ -36,7 +36,7 @@ from dragulji.sim.terms import terms_by_open_card
 ENGINE_VERSION = 1
 
 Fields = dict[str, NDArray[np.int32]]  # each is [deal, branch, seat]
-_PART_NAMES = {"dealt": "{}", "third": "round3_{}", "at": "at_{}"}
+_PART_NAMES = {"dealt": "{}", "third": "round3_{}", "at": "at_{}", "extras": "extra_{}"}
 _ARRAY_NAMES = {
     "arrived": [f"{kind}_round" for kind in MELD_KINDS],
     "laid": [f"laid_{kind}" for kind in MELD_KINDS],
@@ -57,6 +57,7 @@ ROW_FIELDS = tuple(_row_fields())
 STORED_FIELDS = ROW_FIELDS[:OUTCOME_FIELDS]
 LUCK_FIELDS = tuple(_ARRAY_NAMES["luck"])
 FACT_FIELDS = tuple(name for name in ROW_FIELDS if name.startswith("at_"))
+EXTRA_FIELDS = tuple(name for name in ROW_FIELDS if name.startswith("extra_"))
 _DESCRIBED = {
     *STORED_FIELDS[1 : STORED_FIELDS.index("status")],
     *_ARRAY_NAMES["arrived"],
@@ -154,6 +155,7 @@ def _run(
     order.seed, order.first_deal, order.players = job.seed, first, job.seats
     order.describes = not _DESCRIBED.isdisjoint(job.fields)
     order.measures_luck = not set(LUCK_FIELDS).isdisjoint(job.fields)
+    order.wants_extras = not set(EXTRA_FIELDS).isdisjoint(job.fields)
     order.max_attempts = job.start.max_attempts
     _fill_position(order.position, job.start)
     work.asking = NOBODY

@@ -6,7 +6,7 @@ import numpy as np
 
 from dragulji.sim.bag import StoredBag
 from dragulji.sim.cards import LANE, MAX_PLAYERS, PACK_SIZE
-from dragulji.sim.features import Facts, HandFeatures
+from dragulji.sim.features import Extras, Facts, HandFeatures
 from dragulji.sim.keep_model import TERM_COUNT
 from dragulji.sim.layout import MELD_KINDS, Laying
 from dragulji.sim.records import Array, Int32, Record
@@ -55,6 +55,7 @@ class Row(Outcome):
     reached: Int32  # 1 for the seat at whose turn the branches part
     attempts: Int32  # what it took to sample the position
     at: Facts  # that seat's view there
+    extras: Extras
     luck: Annotated[Array, np.int32, len(LUCK_KINDS)]  # of the draws after that; mean zero
 
 

@@ -15,6 +15,7 @@ from dragulji._cli.policies import policies
 from dragulji._cli.rules import rules
 from dragulji._cli.runs import replay, simulate, summary
 from dragulji._cli.settle import settle
+from dragulji._cli.solve import solve
 from dragulji._cli.tune import tune
 from dragulji._version import VERSION
 from dragulji.sim.errors import InputError
@@ -41,6 +42,7 @@ app.command()(advise)
 app.command()(compare)
 app.command()(tournament)
 app.command()(policies)
+app.command()(solve)
 app.command()(rules)
 
 

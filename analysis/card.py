@@ -1,0 +1,181 @@
+"""`dragulji.card`: a solution boiled down to a few lines that a person can use at the table."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from jinja2 import Environment, PackageLoader
+
+from dragulji.analysis.card_chart import chart_of, draw_chart
+from dragulji.analysis.card_rules import Line, choose_lines, folding_condition, glance_at, lines_of
+from dragulji.analysis.card_words import WORDS, in_local_digits, say_line
+from dragulji.analysis.counts import check_players, check_seed, parse_count
+from dragulji.analysis.equilibrium import Solver
+from dragulji.analysis.intervals import Estimate
+from dragulji.analysis.keep_samples import ROUNDS
+from dragulji.analysis.paired import paired_gain
+from dragulji.analysis.policy import DEFAULT_POLICY, Policy, PolicyLike
+from dragulji.analysis.presets import shipped_rule
+from dragulji.analysis.rules_file import RulesLike, resolve_rules
+from dragulji.analysis.safe_files import write_new
+from dragulji.analysis.text_files import FilePath
+from dragulji.analysis.workers import Scheduler, open_workers
+from dragulji.sim.errors import InputError, unknown_name
+from dragulji.sim.job import Branch, Job
+from dragulji.sim.rules import Rules
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+DEFAULT_DEALS = 50_000
+_MOST_DEALS_TO_FIT_ON = 40_000
+
+
+@dataclass(frozen=True, repr=False)
+class Card:
+    """What `dragulji.card` made. Its figures are chips a deal against the full solution's table."""
+
+    policy: Policy
+    _lines: dict[str, list[Line]]
+    _players: int
+    _lang: str
+    _gain: Estimate
+    _cost: Estimate
+    _deals: int
+    _seed: int
+    _rules: Rules
+
+    @property
+    def lines(self) -> dict[str, list[str]]:
+        """For "pass" and "drop": the card's sentences."""
+        return {
+            decision: [
+                *(say_line(line, self._lang) for line in lines),
+                WORDS[self._lang][f"{decision}_otherwise"],
+            ]
+            for decision, lines in self._lines.items()
+        }
+
+    @property
+    def gain(self) -> float:
+        """Over never passing or dropping."""
+        return self._gain.value
+
+    @property
+    def gain_ci95(self) -> list[float]:
+        return self._gain.ci95
+
+    @property
+    def cost(self) -> float:
+        """Against playing the full solution."""
+        return self._cost.value
+
+    @property
+    def cost_ci95(self) -> list[float]:
+        return self._cost.ci95
+
+    def plot(self, ax: "Axes | None" = None, decision: str = "pass") -> "Axes":
+        if decision not in ROUNDS:
+            raise unknown_name("decision", decision, ROUNDS)
+        chart = chart_of(self._lines[decision], decision, self._players, self._lang)
+        return draw_chart(chart, f"{chart.title}, {self._title().rpartition(', ')[2]}", ax)
+
+    def save(self, path: FilePath) -> None:
+        """Write the printable page to a new HTML file."""
+        write_new(path, self._page().encode())
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `dragulji card --json` prints."""
+        return {
+            "players": self._players,
+            "lines": self.lines,
+            "conditions": {decision: self.policy.settings[decision] for decision in ROUNDS},
+            "cost": self.cost,
+            "cost_ci95": self.cost_ci95,
+            "gain": self.gain,
+            "gain_ci95": self.gain_ci95,
+            "deals": self._deals,
+            "seed": self._seed,
+        }
+
+    def _title(self) -> str:
+        return WORDS[self._lang]["title"].format(players=self._players)
+
+    def _notes(self) -> list[str]:
+        words, lang = WORDS[self._lang], self._lang
+        gain, cost = (
+            in_local_digits(f"{each.value:.2f} ± {each.margin:.2f}", lang)
+            for each in (self._gain, self._cost)
+        )
+        worth = words["worth"].format(gain=gain, cost=cost)
+        if self._gain.low > 2 * self._gain.margin:  # else the share is mostly noise
+            worth += words["share"].format(share=f"{self.gain / (self.gain + self.cost):.0%}")
+        worth += words["method"].format(
+            deals=in_local_digits(f"{self._deals:,}", lang),
+            seed=self._seed,
+            rules=words["default_rules" if self._rules == Rules() else "house_rules"],
+        )
+        return [words["legend"], worth]
+
+    def _page(self, whole: bool = True) -> str:
+        pages = Environment(loader=PackageLoader("dragulji.analysis"), autoescape=True, trim_blocks=True)
+        decisions = [
+            (chart_of(lines, decision, self._players, self._lang), self.lines[decision])
+            for decision, lines in self._lines.items()
+        ]
+        return pages.get_template("card.html").render(
+            page=whole, lang=self._lang, title=self._title(), decisions=decisions, notes=self._notes()
+        )
+
+    def _repr_html_(self) -> str:
+        return self._page(whole=False)
+
+    def __repr__(self) -> str:
+        text = [self._title()]
+        for decision, lines in self.lines.items():
+            text += ["", WORDS[self._lang][decision]]
+            text += [f"  {number}. {line}" for number, line in enumerate(lines, 1)]
+        return "\n".join([*text, "", self._notes()[1]])
+
+
+def card(
+    players: int = 4,
+    *,
+    lang: str = "en",
+    solution: PolicyLike | None = None,
+    deals: int | str = DEFAULT_DEALS,
+    seed: int = 0,
+    rules: RulesLike = None,
+    threads: int | None = None,
+    scheduler: Scheduler = None,
+) -> Card:
+    """The shipped card for this table size, or a new one fitted to a `solution` from `solve`.
+
+    Its cost and gain are measured on `deals` deals that it was not fitted on.
+    """
+    players, seed, house = check_players(players), check_seed(seed), resolve_rules(rules)
+    deals, lang = parse_count("deals", deals, low=2), str(lang).strip().lower()
+    if lang not in WORDS:
+        raise unknown_name("language", lang, WORDS)
+    full = Policy(DEFAULT_POLICY if solution is None else solution)
+    solved = full._player(players, house)
+    with open_workers(threads, scheduler) as workers:
+        if solution is None:
+            lines = {d: lines_of(str(shipped_rule("card", d, players))) for d in ROUNDS}
+        elif isinstance(solved.passing, str) or isinstance(solved.dropping, str):
+            raise InputError(f"{full.name} is not a solution; make one with dragulji solve")
+        else:
+            models = {"pass": solved.passing, "drop": solved.dropping}
+            solver, lines = Solver(workers, house, players, solved, None, seed), {}
+            fitting = range(deals, deals + max(2000, min(deals, _MOST_DEALS_TO_FIT_ON)))
+            for decision in ROUNDS:
+                samples = solver.samples(models, decision, fitting)
+                lines[decision] = choose_lines(glance_at(samples), samples.values(models[decision]))
+        conditions: dict[str, Any] = {d: folding_condition(lines[d]) for d in ROUNDS}
+        policy = Policy(full, name=f"the card for {players}", **conditions)
+        stubborn = replace(solved, passing="never", dropping="never")
+        heroes = (solved, stubborn, policy._player(players, house))
+        branches = tuple(Branch((0,) * players, hero) for hero in range(len(heroes)))
+        job = Job(house, heroes, branches, seed, ("chips",))
+        cost, loss = paired_gain(workers, job, range(deals), "Measuring the card")
+    gain = Estimate(-loss.value, -loss.high, -loss.low)
+    return Card(policy, lines, players, lang, gain, cost, deals, seed, house)

@@ -1,0 +1,73 @@
+"""`dragulji card`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from dragulji._cli.options import AsJson, Players, RulesFile, Scheduler, Seed, Threads
+from dragulji.sim.errors import InputError
+
+
+def card(
+    players: Players = 4,
+    lang: Annotated[str, Option("--lang", metavar="en|sr", help="English or Serbian.")] = "en",
+    out: Annotated[
+        Path | None, Option("--out", metavar="FILE.html", help="Write the printable page.")
+    ] = None,
+    solution: Annotated[
+        str | None, Option("--solution", metavar="POLICY.toml", help="Fit a card to this solution.")
+    ] = None,
+    policy_out: Annotated[
+        Path | None, Option("--policy-out", metavar="POLICY.toml", help="Write it as a policy.")
+    ] = None,
+    deals: Annotated[str, Option("--deals", metavar="N", help="Deals to measure it on.")] = "50k",
+    rules: RulesFile = None,
+    seed: Seed = 0,
+    threads: Threads = None,
+    scheduler: Scheduler = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show the pass/keep card to take to the table, and what it costs."""
+    from dragulji._cli.output import print_json, print_table
+    from dragulji.analysis.card import card as make_card
+    from dragulji.analysis.card_chart import chart_of
+    from dragulji.analysis.card_words import WORDS
+    from dragulji.analysis.policy import check_policy_path
+    from dragulji.analysis.safe_files import check_new
+
+    if out and out.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"--out writes a page to print, so {out} must end in .html")
+    if policy_out:
+        check_policy_path(policy_out)
+    if out:
+        check_new(out)
+    result = make_card(
+        players,
+        lang=lang,
+        solution=solution,
+        deals=deals,
+        seed=seed,
+        rules=rules,
+        threads=threads,
+        scheduler=scheduler,
+    )
+    for path, save in ((out, result.save), (policy_out, result.policy.save)):
+        if path:
+            save(path)
+            print(f"Wrote {path}", file=sys.stderr)
+    if as_json:
+        print_json(result.to_dict())
+        return
+    print(result._title())
+    for decision, lines in result.lines.items():
+        chart = chart_of(result._lines[decision], decision, players, result._lang)
+        print("", chart.title, *(f"  {n}. {line}" for n, line in enumerate(lines, 1)), "", sep="\n")
+        without, with_bonus = chart.blocks.values()
+        rows = [
+            (row, *(a.text if a == b else f"{a.text} / {b.text}" for a, b in zip(cells, with_bonus[row], strict=True)))
+            for row, cells in without.items()
+        ]
+        print_table(("", *chart.columns), rows)
+    print("", WORDS[result._lang]["two_answers"], *result._notes(), sep="\n")

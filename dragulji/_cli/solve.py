@@ -1,0 +1,46 @@
+"""`dragulji solve`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from dragulji._cli.options import AsJson, Players, RulesFile, Scheduler, Seed, Threads
+
+
+def solve(
+    out: Annotated[Path, Option("--out", metavar="POLICY.toml", help="A new file to write.")],
+    players: Players = 4,
+    policy: Annotated[str, Option("--policy", metavar="P", help="Whose card play.")] = "strong",
+    opponents: Annotated[
+        str | None, Option("--opponents", metavar="P", help="Reply to this fixed table instead.")
+    ] = None,
+    deals: Annotated[str, Option("--deals", metavar="N", help="Deals to fit on.")] = "1M",
+    steps: Annotated[str, Option("--steps", metavar="N", help="Best replies to take.")] = "12",
+    rules: RulesFile = None,
+    seed: Seed = 0,
+    threads: Threads = None,
+    scheduler: Scheduler = None,
+    as_json: AsJson = False,
+) -> None:
+    """Solve when to pass and drop at a table."""
+    from dragulji._cli.output import print_json, print_table
+    from dragulji.analysis import solving
+
+    result = solving.solve(
+        players,
+        policy=policy,
+        opponents=opponents,
+        deals=deals,
+        steps=steps,
+        out=out,
+        seed=seed,
+        rules=rules,
+        threads=threads,
+        scheduler=scheduler,
+    )
+    if as_json:
+        print_json(result.to_dict() | {"out": str(out)})
+        return
+    print_table(solving.HEADERS, result._rows())
+    print(f"\n{result}\nWrote {out}")
