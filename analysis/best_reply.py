@@ -67,14 +67,21 @@ def fit(sums: Floats, players: int, prior: Floats | None = None) -> Floats:
 
 
 def damped_replies(
-    sample: Callable[[Models, int], Models], start: Models, players: int, steps: int, near_start: bool = False
+    sample: Callable[[Models, int], Models],
+    start: Models,
+    players: int,
+    steps: int,
+    near_start: bool = False,
 ) -> Iterator[Models]:
     """Yield the models after each step. `sample(models, step)` gives each decision's moments."""
     models, sums = start, dict.fromkeys(start, np.zeros(()))
     for step in range(steps):
         fresh = sample(models, step)
         sums = {decision: _MEMORY * sums[decision] + fresh[decision] for decision in start}
-        models = {decision: fit(sums[decision], players, start[decision] if near_start else None) for decision in start}
+        models = {
+            decision: fit(sums[decision], players, start[decision] if near_start else None)
+            for decision in start
+        }
         yield models
 
 

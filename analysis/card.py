@@ -117,13 +117,19 @@ class Card:
         return [words["legend"], worth]
 
     def _page(self, whole: bool = True) -> str:
-        pages = Environment(loader=PackageLoader("dragulji.analysis"), autoescape=True, trim_blocks=True)
+        pages = Environment(
+            loader=PackageLoader("dragulji.analysis"), autoescape=True, trim_blocks=True
+        )
         decisions = [
             (chart_of(lines, decision, self._players, self._lang), self.lines[decision])
             for decision, lines in self._lines.items()
         ]
         return pages.get_template("card.html").render(
-            page=whole, lang=self._lang, title=self._title(), decisions=decisions, notes=self._notes()
+            page=whole,
+            lang=self._lang,
+            title=self._title(),
+            decisions=decisions,
+            notes=self._notes(),
         )
 
     def _repr_html_(self) -> str:

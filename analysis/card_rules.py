@@ -101,8 +101,12 @@ def choose_lines(hands: Glance, values: Floats) -> list[Line]:
     cells, cell_of = np.unique(np.column_stack(hands), axis=0, return_inverse=True)
     worth = np.bincount(cell_of.ravel(), values, len(cells)) / max(1, len(values))
     # The last row is the choice of no line.
-    covers = np.array([line.covers(Glance(*cells.T)) for line in ALL_LINES] + [np.zeros(len(cells), bool)])
-    prices = np.array([_PRICE_OF_A_LINE + _PRICE_OF_A_DETAIL * len(line.parts()) for line in ALL_LINES] + [0])
+    covers = np.array(
+        [line.covers(Glance(*cells.T)) for line in ALL_LINES] + [np.zeros(len(cells), bool)]
+    )
+    prices = np.array(
+        [_PRICE_OF_A_LINE + _PRICE_OF_A_DETAIL * len(line.parts()) for line in ALL_LINES] + [0]
+    )
     generator = np.random.default_rng(0)
     best, best_score = [], -np.inf
     for _ in range(40):  # restarts, since rechoosing can stop at a local best

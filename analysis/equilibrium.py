@@ -42,7 +42,9 @@ class Solver:
     def table(self, models: Models) -> Player:
         return self.opponents or self.hero(models)
 
-    def replies(self, start: Models, deals: range, steps: int, near_start: bool = False) -> Iterator[Models]:
+    def replies(
+        self, start: Models, deals: range, steps: int, near_start: bool = False
+    ) -> Iterator[Models]:
         """Yield the models after each step. No deal serves in two steps."""
         ends = np.cumsum([0, *_GROWTH ** np.arange(steps)])
         bounds = (ends * len(deals) / ends[-1]).astype(int).tolist()

@@ -48,9 +48,11 @@ class HouseRuleEffects:
         ax.invert_yaxis()
         ax.grid(visible=False, axis="y")
         ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-        most = table.changed.idxmax()
+        most = str(table.changed.idxmax())
         clear = table.changed_low[most] > 1.5 * table.changed_high[CONTROL]
-        title = f"{most} moves the advice most" if clear else "No house rule clearly moves the advice"
+        title = (
+            f"{most} moves the advice most" if clear else "No house rule clearly moves the advice"
+        )
         x = f"First-round decisions that change at {self._players} players (95% intervals)"
         plot_style.label_axes(ax, title, x, "")
         return ax
@@ -90,12 +92,16 @@ def house_rule_effects(
         for name, variant in variants.items():
             rows[name] = _effect(replace(solver, rules=variant), start, each)
             advance(1)
-    return HouseRuleEffects(pd.DataFrame.from_dict(rows, orient="index").rename_axis("rule"), players)
+    return HouseRuleEffects(
+        pd.DataFrame.from_dict(rows, orient="index").rename_axis("rule"), players
+    )
 
 
 def _variants(rules: Rules) -> dict[str, Rules]:
     values: dict[str, object] = {key: not getattr(rules, key) for key in SWITCHES}
-    others = {key: next(v for v in both if v != getattr(rules, key)) for key, both in CHOICES.items()}
+    others = {
+        key: next(v for v in both if v != getattr(rules, key)) for key, both in CHOICES.items()
+    }
     changes = {
         f"{key} = {str(value).lower()}": with_rule(rules, key, value)
         for key, value in (others | values).items()

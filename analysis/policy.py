@@ -13,7 +13,7 @@ from dragulji.analysis.fold_rules import SHIPPED, KeepModel, show_fold_rule
 from dragulji.analysis.policy_spec import Spec
 from dragulji.analysis.presets import preset, shipped_rule
 from dragulji.analysis.progress import notice_once
-from dragulji.analysis.safe_files import write_new
+from dragulji.analysis.safe_files import check_new, write_new
 from dragulji.analysis.text_files import FilePath, read_text, read_toml
 from dragulji.analysis.user_code import run_policy_file
 from dragulji.sim.errors import InputError, unknown_name
@@ -61,6 +61,7 @@ class Policy:
 
     def save(self, path: FilePath) -> None:
         """Write a new policy file."""
+        check_policy_path(path)
         write_new(path, self._text().encode())
 
     def __repr__(self) -> str:
@@ -116,6 +117,13 @@ class Policy:
 
 
 PolicyLike = Policy | str | PathLike[str]
+
+
+def check_policy_path(path: FilePath) -> None:
+    """Refuse, before a long job, a file that could not be written or named as a policy later."""
+    if not fspath(path).lower().endswith(".toml"):
+        raise InputError(f"the policy file {path} must end in .toml")
+    check_new(path)
 
 
 def policy_from_resolved(table: Mapping[str, Any]) -> Policy:

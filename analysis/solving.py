@@ -15,7 +15,13 @@ from dragulji.analysis.html_views import html_paragraph, html_table, html_view
 from dragulji.analysis.intervals import Estimate, rate
 from dragulji.analysis.keep_samples import ROUNDS
 from dragulji.analysis.paired import hero_values
-from dragulji.analysis.policy import DEFAULT_POLICY, Policy, PolicyLike, check_policy_path, without_folding
+from dragulji.analysis.policy import (
+    DEFAULT_POLICY,
+    Policy,
+    PolicyLike,
+    check_policy_path,
+    without_folding,
+)
 from dragulji.analysis.progress import notice, progress_bar
 from dragulji.analysis.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.text_files import FilePath

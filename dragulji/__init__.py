@@ -11,9 +11,11 @@ from dragulji._version import VERSION as _VERSION
 
 if _TYPE_CHECKING:
     from dragulji.analysis.advice import advise as advise
+    from dragulji.analysis.card import card as card
     from dragulji.analysis.chasing import chase_prices as chase_prices
     from dragulji.analysis.compare import compare as compare
     from dragulji.analysis.hand import Hand as Hand
+    from dragulji.analysis.house_rules import house_rule_effects as house_rule_effects
     from dragulji.analysis.odds import odds as odds
     from dragulji.analysis.policy import Policy as Policy
     from dragulji.analysis.rules_file import load_rules as load_rules
@@ -38,8 +40,10 @@ _HOMES = {
     "Rules": "sim.rules",
     "Run": "analysis.run",
     "advise": "analysis.advice",
+    "card": "analysis.card",
     "chase_prices": "analysis.chasing",
     "compare": "analysis.compare",
+    "house_rule_effects": "analysis.house_rules",
     "load_rules": "analysis.rules_file",
     "load_run": "analysis.run",
     "odds": "analysis.odds",

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from dragulji._cli.advise import advise
+from dragulji._cli.card import card
 from dragulji._cli.compare import compare, tournament
 from dragulji._cli.hand import hand
 from dragulji._cli.odds import odds
@@ -43,6 +44,7 @@ app.command()(compare)
 app.command()(tournament)
 app.command()(policies)
 app.command()(solve)
+app.command()(card)
 app.command()(rules)
 
 

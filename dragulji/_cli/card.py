@@ -66,7 +66,13 @@ def card(
         print("", chart.title, *(f"  {n}. {line}" for n, line in enumerate(lines, 1)), "", sep="\n")
         without, with_bonus = chart.blocks.values()
         rows = [
-            (row, *(a.text if a == b else f"{a.text} / {b.text}" for a, b in zip(cells, with_bonus[row], strict=True)))
+            (
+                row,
+                *(
+                    a.text if a == b else f"{a.text} / {b.text}"
+                    for a, b in zip(cells, with_bonus[row], strict=True)
+                ),
+            )
             for row, cells in without.items()
         ]
         print_table(("", *chart.columns), rows)
