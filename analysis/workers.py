@@ -6,13 +6,14 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from importlib.util import find_spec
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dragulji.analysis.progress import progress_bar
-from dragulji.sim.errors import whole_number
+from dragulji.sim.errors import InputError, whole_number
 from dragulji.sim.job import Fields, Job, play_deals, prepare, stop_flag
 
 Result = TypeVar("Result")
@@ -93,7 +94,17 @@ def open_workers(threads: int | None = None, scheduler: Scheduler = None) -> Ite
     if isinstance(scheduler, Workers):
         yield scheduler
         return
-    yield Threads(_cores() if threads is None else whole_number("threads", threads, 1, MAX_THREADS))
+    count = _cores() if threads is None else whole_number("threads", threads, 1, MAX_THREADS)
+    if scheduler is None:
+        yield Threads(count)
+        return
+    if find_spec("distributed") is None:
+        raise InputError('--scheduler needs Dask: install Dragulji with its "cluster" extra')
+    from dragulji.analysis.cluster import open_cluster
+
+    # Each local worker is a process, and more of them than cores would only fill the memory.
+    with open_cluster(scheduler, min(count, _cores())) as cluster:
+        yield cluster
 
 
 def split(deals: range, size: int) -> Iterator[range]:
