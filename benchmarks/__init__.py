@@ -1,0 +1,1 @@
+"""Measurements of speed and scale. Run `python -m benchmarks --help`."""
