@@ -205,7 +205,7 @@ class Run:
         rows = []
         for seat, policy, figures in self._seats():
             chips, *rates = figures.values()
-            shown = (f"{100 * each.value:.1f}% ± {100 * each.margin:.1f}" for each in rates)
+            shown = map(_as_percent, rates)
             rows.append((seat, cell_text(policy), _with_margin(chips, "+.2f"), *shown))
         return rows
 
@@ -246,6 +246,11 @@ def _checked_columns(columns: Columns) -> list[str]:
         if name not in COLUMNS:
             raise unknown_name("column", name, COLUMNS)
     return list(dict.fromkeys(names))
+
+
+def _as_percent(share: Estimate) -> str:
+    wider_side = max(share.value - share.low, share.high - share.value)
+    return f"{100 * share.value:.1f}% ± {100 * wider_side:.1f}"
 
 
 def _with_margin(figure: Estimate, style: str) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from dragulji.analysis import plot_style
+from dragulji.analysis.grids import cell_text
 from dragulji.sim.errors import InputError
 
 if TYPE_CHECKING:
@@ -71,4 +72,4 @@ def plot_chips(table: pd.DataFrame, about: str, ax: "Axes | None") -> "Axes":
 def _label(value: object, is_column: bool = False) -> str:
     if is_column:
         return str(value).replace("_", " ").capitalize()
-    return "never" if value is pd.NA else str(value)
+    return "never" if value is pd.NA else cell_text(str(value))
