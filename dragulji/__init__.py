@@ -24,6 +24,9 @@ if _TYPE_CHECKING:
     from dragulji.analysis.settlement import settle as settle
     from dragulji.analysis.simulation import simulate as simulate
     from dragulji.analysis.solving import solve as solve
+    from dragulji.analysis.study_folds import fold_rates as fold_rates
+    from dragulji.analysis.study_gems import gem_worth as gem_worth
+    from dragulji.analysis.study_keep import keep_values as keep_values
     from dragulji.analysis.sweep import sweep as sweep
     from dragulji.analysis.tournament import tournament as tournament
     from dragulji.analysis.tuning import tune as tune
@@ -43,7 +46,10 @@ _HOMES = {
     "card": "analysis.card",
     "chase_prices": "analysis.chasing",
     "compare": "analysis.compare",
+    "fold_rates": "analysis.study_folds",
+    "gem_worth": "analysis.study_gems",
     "house_rule_effects": "analysis.house_rules",
+    "keep_values": "analysis.study_keep",
     "load_rules": "analysis.rules_file",
     "load_run": "analysis.run",
     "odds": "analysis.odds",
