@@ -23,7 +23,7 @@ from dragulji.sim.errors import InputError
 from dragulji.sim.job import LUCK_FIELDS, Branch, Fields, Job
 from dragulji.sim.player import Player
 from dragulji.sim.rules import Rules
-from dragulji.sim.state import DROPPED, PASSED
+from dragulji.sim.state import DROPPED, LUCK_SCALE, PASSED
 
 DEFAULT_GAMES = 40_000
 SMALLEST_ERROR = 0.001
@@ -39,7 +39,7 @@ _CONTROLS = slice(len(_COLUMNS), None)
 
 _FOLDS = 10
 _LEAST_TO_FIT = 100  # with fewer groups, noise in the coefficients costs more than they save
-_RIDGE = 1.0  # in groups; keeps a control that seldom varies from getting a wild coefficient
+_RIDGE = 1.0  # in cards squared; keeps a control that seldom varies from getting a wild coefficient
 _FIRST_LOOK = 1000  # groups, so that the width that stops a run is itself well measured
 _GAMES_PER_CHUNK = 2000
 
@@ -203,10 +203,9 @@ def _fitted_slopes(products: Any, column: int) -> Any:
     if count < _LEAST_TO_FIT:
         return np.zeros_like(products[0, _CONTROLS])
     centred = products - np.outer(products[0], products[0]) / count
-    spread = np.sqrt(np.maximum(1.0, centred.diagonal()[_CONTROLS]))
-    correlations = centred[_CONTROLS, _CONTROLS] / np.outer(spread, spread)
-    correlations += np.eye(len(spread)) * _RIDGE / count
-    return np.linalg.solve(correlations, centred[_CONTROLS, column] / spread) / spread
+    units = np.array([1] * len(_DEALT) + [LUCK_SCALE] * 2 * len(LUCK_FIELDS), float)
+    spread = centred[_CONTROLS, _CONTROLS] / np.outer(units, units) + _RIDGE * np.eye(len(units))
+    return np.linalg.solve(spread, centred[_CONTROLS, column] / units) / units
 
 
 def _grouped_rate(whole: Any, name: str, players: int) -> Estimate:

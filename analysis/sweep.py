@@ -98,7 +98,7 @@ class Sweep(Shown):
         if len(level) == len(estimates) > 1:
             return f"{self._key} makes no clear difference to the {what}"
         amount = f"{best} chips a deal" if column == "edge" else f"{best.value:.1%}"
-        where = " or ".join(level) if len(level) <= 4 else f"{level[0]} … {level[-1]}"
+        where = " or ".join(level) if len(level) <= 3 else f"one of {len(level)} level values"
         return (
             f"The {what} is highest at {self._key}={where}: {'up to ' * (len(level) > 1)}{amount}"
         )

@@ -4,6 +4,7 @@ import pickle
 import numpy as np
 import pytest
 from matplotlib import pyplot
+from sklearn.linear_model import Ridge
 
 import dragulji as dg
 from dragulji.analysis import rotations
@@ -11,6 +12,7 @@ from dragulji.analysis.intervals import mean_of
 from dragulji.analysis.rotations import Plan, edge_from_products, products_by_fold, rotation_job
 from dragulji.analysis.workers import Threads
 from dragulji.sim.job import LUCK_FIELDS, Branch, Job, play_deals
+from dragulji.sim.state import LUCK_SCALE
 
 RULES = dg.Rules()
 FOLDER = "greedy:pass=opening_gap>=2"
@@ -48,8 +50,7 @@ def test_the_edge_and_variance_ratio_agree_with_plain_sampling():
     assert result.table["edge"].drop("total").sum() == pytest.approx(result.edge)
 
 
-def test_the_sums_give_what_a_regression_on_the_rows_gives(monkeypatch):
-    monkeypatch.setattr(rotations, "_RIDGE", 1e-9)
+def test_the_sums_give_what_a_regression_on_the_rows_gives():
     fields = play_deals(job_of("opener", FOLDER, 3), 0, 600)
 
     def own(name):
@@ -57,16 +58,16 @@ def test_the_sums_give_what_a_regression_on_the_rows_gives(monkeypatch):
 
     openings = (fields["opening_gap"][:, 0] == 0).sum(axis=1)
     dealt = np.column_stack([openings, own("gem_pair"), own("gems"), own("wilds")])
-    luck = [x for name in LUCK_FIELDS for x in (own(name), fields[name].sum(axis=(1, 2)))]
+    luck = [own(name) / LUCK_SCALE for name in LUCK_FIELDS]
+    luck += [(fields[name].sum(axis=(1, 2)) - own(name)) / LUCK_SCALE for name in LUCK_FIELDS]
     controls = np.column_stack([dealt - 3 * np.array(rotations.dealt_means(RULES)), *luck])
     chips, corrected = own("chips") / 3, []
     for fold in range(10):
         held = np.arange(600) % 10 == fold
-        design = np.column_stack([controls[~held], np.ones(540)])
-        slopes = np.linalg.lstsq(design, chips[~held])[0][:-1]
+        slopes = Ridge(alpha=rotations._RIDGE).fit(controls[~held], chips[~held]).coef_
         corrected += list(chips[held] - controls[held] @ slopes)
     edge = edge_from_products(products_by_fold(fields, range(600)), 3, RULES)
-    assert edge.chips == pytest.approx(mean_of(corrected), abs=1e-6)
+    assert list(edge.chips) == pytest.approx(list(mean_of(corrected)), abs=1e-6)
     assert edge.rates["win_rate"].value == pytest.approx(own("won").mean() / 3)
 
 
@@ -157,8 +158,10 @@ def test_a_tournament_holds_each_pairs_comparison(cli, tmp_path):
 
 
 def test_a_sweep_of_a_setting_changes_the_challenger_only():
-    result = dg.sweep("Marriage", np.array([0, 3]), policy="chaser", deals=800, players=2)
-    alone = dg.compare("chaser:marriage=0", "chaser", deals=800, players=2)
+    result = dg.sweep(
+        "Marriage", np.array([0, 3]), policy="chaser:marriage=3", deals=800, players=2
+    )
+    alone = dg.compare("chaser:marriage=0", "chaser:marriage=3", deals=800, players=2)
     assert result.table["edge"].to_dict() == {0: alone.edge, 3: 0} and alone.edge != 0
     assert list(result.plot().lines[0].get_ydata()) == [alone.edge, 0]
 
