@@ -9,7 +9,6 @@ from threadpoolctl import threadpool_limits
 from dragulji.analysis.best_reply import Models
 from dragulji.analysis.counts import check_players, check_seed, parse_count
 from dragulji.analysis.equilibrium import Solver, first_guess
-from dragulji.analysis.exploitability import exploitability
 from dragulji.analysis.fold_rules import KeepModel
 from dragulji.analysis.html_views import html_paragraph, html_table, html_view
 from dragulji.analysis.intervals import Estimate, rate
@@ -147,7 +146,10 @@ def solve(
         card_play._text()
         check_policy_path(out)
 
-    # The fits are small, and one thread keeps their sums the same on every machine's core count.
+    # Slow to import, yet needed before the limit below, which reaches only loaded libraries.
+    from dragulji.analysis.exploitability import exploitability
+
+    # The fits are small, and spare threads would only spin while the deals are played.
     with open_workers(threads, scheduler) as workers, threadpool_limits(1):
         solver = Solver(workers, house, players, card_play._player(players, house), table, seed)
         models, history = _iterate(solver, range(deals), steps)
