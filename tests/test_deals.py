@@ -25,9 +25,9 @@ SOURCES = ["chips_gems", "chips_bonuses", "chips_penalties", "chips_fees"]
 UNLIKELY = 1e-4  # every sample is seeded, so a test that passes once always does
 
 
-def replays(players, deals, policy, seed=1, rules=None):
+def replays(players, deals, policy):
     lineup = seated(read_policies(policy), players)
-    job = new_manifest(deals, seed, rules or dg.Rules(), lineup).job(lineup, ("chips",))
+    job = new_manifest(deals, 1, dg.Rules(), lineup).job(lineup, ("chips",))
     return [record_deal(job, deal)[1] for deal in range(deals)]
 
 
@@ -82,7 +82,11 @@ def test_cards_are_conserved_through_folds_and_reshuffles():
     ids=lambda house: next(iter(house)),
 )
 def test_house_rules_settle_as_the_referee_does(monkeypatch, house):
-    deals = replays(3, 60, ["chaser", "chaser", FOLDER], rules=dg.Rules(**house))
+    lineup = ["greedy", "greedy", FOLDER]
+    usual, run = (dg.simulate(3, 3000, lineup, rules=dg.Rules(**each)) for each in ({}, house))
+    rows = run.rows(["deal", "chips"])
+    changed = rows["deal"][rows["chips"] != usual.rows("chips")["chips"]].unique()
+    deals = [run.replay(deal).to_dict() for deal in (*range(10), *changed[:25])]
     with pytest.raises(AssertionError):  # so the rule mattered in these deals
         for deal in deals:
             audit(deal)
@@ -106,8 +110,14 @@ def test_other_chip_values_settle_as_the_referee_does(monkeypatch):
     monkeypatch.setattr(referee, "GEM_SUPER_GROUP", 23)
     monkeypatch.setattr(referee, "PASS_FEES", {"passed": 7, "dropped": 19})
     monkeypatch.setattr(referee, "NO_OPENING_PENALTY", 5)
-    for deal in replays(4, 80, ["chaser", FOLDER] * 2, rules=dg.Rules(chips=chips)):
-        audit(deal)
+    run = dg.simulate(4, 3000, ["greedy", FOLDER] * 2, rules=dg.Rules(chips=chips))
+    rows = run.rows()
+    cases = [f"laid_{kind} > 0" for kind in slow_deals.MELD_KINDS]
+    for case in (*cases, "status == 'passed'", "status == 'dropped'", "gem_pair == 1 and won"):
+        deals = rows.query(case)["deal"].unique()[:4]
+        assert len(deals) == 4, case
+        for deal in deals:
+            audit(run.replay(deal).to_dict())
 
 
 def read_slowly(deal):
