@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: report test lint bench
+.PHONY: report test lint bench docs
 
 report: $(VENV)/.has-core
 	$(BIN)/dragulji report --out out/report
@@ -18,6 +18,10 @@ lint: $(VENV)/.has-dev
 
 bench: $(VENV)/.has-bench
 	$(BIN)/python -m benchmarks $(FLAGS)
+
+# Rewrite the outputs shown in the README and the manual.
+docs: $(VENV)/.has-dev
+	$(BIN)/python -m pytest -q tests/test_docs.py --refresh-docs
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Dragulji needs Python 3.11 or newer: make PYTHON=python3.11")'

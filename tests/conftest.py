@@ -9,6 +9,10 @@ from dragulji._cli.app import main
 matplotlib.use("Agg")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--refresh-docs", action="store_true", help="rewrite the manual's outputs")
+
+
 @dataclass
 class Outcome:
     status: int
