@@ -12,7 +12,7 @@ from dragulji.analysis.intervals import Estimate, mean_from_sums
 from dragulji.analysis.policy import DEFAULT_POLICY, Policy, PolicyLike
 from dragulji.analysis.result_views import Block, Shown, TextTable
 from dragulji.analysis.rules_file import RulesLike, resolve_rules
-from dragulji.analysis.study_figures import show_chips, sign_of
+from dragulji.analysis.study_figures import THIN_DEALS, show_chips, sign_of
 from dragulji.analysis.study_plots import Labels, point_series
 from dragulji.analysis.study_sizes import USUAL_SIZES, Sizes, table_sizes
 from dragulji.analysis.workers import Scheduler, open_workers
@@ -68,10 +68,13 @@ class GemWorth(Shown):
     def _void(self, size: int, action: str) -> int:
         return int(self._sums[size][ACTIONS.index(action), -1])
 
+    def _is_sound(self) -> bool:
+        return self._hands * DEALS_A_HAND >= THIN_DEALS
+
     def _finding(self, size: int | None = None) -> str:
         size = size or max(self._sums)
         kept, passed = (self._figure(size, action) for action in ACTIONS)
-        if not sign_of(kept) and not sign_of(passed):
+        if not self._is_sound() or not (sign_of(kept) or sign_of(passed)):
             return f"At {size} players, no clear difference between a gem and a joker"
         worths = [
             f"{show_chips(worth)} chips" if sign_of(worth) else "no clear difference"

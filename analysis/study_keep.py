@@ -17,6 +17,7 @@ from dragulji.analysis.study_classes import HAND_CLASS, class_codes, class_label
 from dragulji.analysis.study_figures import THIN_DEALS, UNKNOWN, show_chips, sign_of
 from dragulji.analysis.study_plots import Cell, Labels, heat_map
 from dragulji.analysis.study_sizes import Sizes, sizes_text, table_sizes
+from dragulji.analysis.wording import counted, listed
 from dragulji.analysis.workers import Scheduler, open_workers
 from dragulji.sim.conditions import FACT_NAMES
 from dragulji.sim.errors import InputError, unknown_name
@@ -164,27 +165,36 @@ class KeepValues(Shown):
             )
         return heat_map(ax, cells, rows, ticks, labels, "Fee in chips; keep above it", self._fee)
 
-    def _sound(self, column: str) -> list[Estimate]:
-        sound = (sums for sums in self._cells.values() if sums.deals >= THIN_DEALS)
-        return [sums.figures(self._fee)[column] for sums in sound]
+    def _sound(self, column: str) -> dict[Key, Estimate]:
+        sound = ((key, sums) for key, sums in self._cells.items() if sums.deals >= THIN_DEALS)
+        return {key: sums.figures(self._fee)[column] for key, sums in sound}
 
     def _finding(self) -> str:
-        signs, at = [*map(sign_of, self._sound("gain"))], f"At {sizes_text(self._sizes)}"
-        folding = _GERUNDS[self._decision]
-        if not any(signs):
+        gains, folding = self._sound("gain"), _GERUNDS[self._decision]
+        folds, keeps = ([k for k in gains if sign_of(gains[k]) == sign] for sign in (-1, 1))
+        at, classes = f"At {sizes_text(self._sizes)}", counted(len(self._cells), "case")
+        if not gains:
+            return f"{at}, too few deals in any class to weigh keeping against {folding}"
+        if not folds and not keeps:
             return f"{at}, no clear difference between keeping and {folding}"
-        return (
-            f"{at}, {folding} is clearly better in {signs.count(-1) or 'none'} of "
-            f"{len(self._cells)} classes, and keeping in {signs.count(1) or 'none'}"
-        )
+        if not folds:
+            return (
+                f"{at}, keeping is clearly better in {len(keeps)} of {classes}, {folding} in none"
+            )
+        surest = zip(self._by, self._labels(min(folds, key=lambda k: gains[k].high)), strict=True)
+        named = [f"{name.replace('_', ' ')} {label}" for name, label in surest]
+        where = listed(named[len(self._sizes) == 1 :] or named)
+        better = f"{at}, {folding} is clearly better in {len(folds)} of {classes}"
+        return f"{better}{', most surely' * (len(folds) > 1)} with {where}"
 
     def _fee_finding(self) -> str:
-        fees = [fee.value for fee in self._sound("turning_fee") if math.isfinite(fee.value)]
+        fees = [fee for fee in self._sound("turning_fee").values() if math.isfinite(fee.value)]
         if not fees:
             return f"Too few deals to tell the {self._decision} fee at which the advice turns"
-        if max(fees) <= 0:
-            return f"No class would gain by {_GERUNDS[self._decision]} even for free"
-        return f"Above a {self._decision} fee of about {max(fees):.1f}, every class would keep"
+        if max(fees).value <= 0:
+            return f"No class clearly gains by {_GERUNDS[self._decision]}, even for free"
+        highest = show_chips(max(fees), signed=False)
+        return f"The last class stops {_GERUNDS[self._decision]} at a fee of {highest}"
 
     def _blocks(self) -> list[Block]:
         rows = []

@@ -62,10 +62,11 @@ def heat_map(
         if thin:
             ax.add_patch(Rectangle(corner, 1, 1, fc="white", ec="#D8D8D8", hatch="////", lw=0))
         ax.add_patch(Rectangle(corner, 1, 1, fc=colours(level), ec="white", lw=1.5, fill=not thin))
-        ink = "#555555" if thin else "white" if abs(level - 0.5) > 0.4 else plot_style.INK
-        value = show_number(figure.value, int(abs(figure.value) < 99.95), signed=fee is None)
+        ink = "#555555" if thin else "white" if abs(level - 0.5) > 0.38 else plot_style.INK
+        digits = 2 if reach_of(figure) < 0.1 and not thin else int(abs(figure.value) < 99.95)
+        value = show_number(figure.value, digits, signed=fee is None)
         weight = "bold" if sign_of(leads[place]) and not thin else "normal"
-        below = f"n={deals}" if thin else f"±{reach_of(figure):.1f}"
+        below = f"n={deals}" if thin else f"±{reach_of(figure):.{digits}f}"
         ax.text(x, y - 0.12, value, ha="center", va="center", color=ink, size=9.5, weight=weight)
         ax.text(x, y + 0.24, below, ha="center", va="center", color=ink, size=8)
     ax.set_xticks(range(len(columns)), columns, parse_math=False)
@@ -74,7 +75,7 @@ def heat_map(
     ax.grid(False)
     ax.spines[:].set_visible(False)
     ax.tick_params(length=0)
-    key = f"Bold: clearly off {fee or 0:g}."
+    key = f"Bold: the interval leaves out\xa0{fee or 0:g}."
     if any(cell.deals < THIN_DEALS for cell in cells.values()):
         key += f" Hatched: under {THIN_DEALS} deals."
     label(ax, labels._replace(note=f"{unit}. {labels.note} {key}"), inset=1.3)
@@ -88,7 +89,6 @@ def point_series(
     labels: Labels,
     *,
     percent: bool = False,
-    joined: bool = True,
     legend_title: str | None = None,
 ) -> "Axes":
     """For each series, a point with its interval at each of the ticks that it has."""
@@ -99,32 +99,30 @@ def point_series(
     looks = zip(series.values(), cycle(plot_style.PALETTE), cycle("osD^v<>PX"))
     drawn = []
     for number, (points, colour, marker) in enumerate(looks):
-        aside = (number - (len(series) - 1) / 2) * (0.2 if joined else 0.6) / len(series)
+        aside = (number - (len(series) - 1) / 2) * 0.3 / len(series)
         figures = np.array(list(points.values())).reshape(-1, 3)
         bars = ax.errorbar(
             [ticks.index(tick) + aside for tick in points],
             figures[:, 0],
             abs(figures[:, 1:].T - figures[:, 0]),
             marker=marker,
-            linestyle="-" if joined else "",
             linewidth=1.2,
             color=colour,
             markersize=5,
             capsize=2,
         )
         drawn.append(bars)
-    ax.set_xticks(range(len(ticks)), [tick.replace(", ", ",\n") for tick in ticks])
+    ax.set_xticks(range(len(ticks)), ticks)
     ax.set_xlim(-0.5, len(ticks) - 0.5)
     if percent:
         ax.yaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:g}%"))
     if len(series) > 1:
-        names = [name.replace(", ", ",\n") for name in series]
         beside: dict[str, Any] = {
             "loc": "center left",
             "bbox_to_anchor": (1, 0.5),
             "handlelength": 1.2,
         }
-        ax.legend(drawn, names, title=legend_title, frameon=False, fontsize=9, **beside)
+        ax.legend(drawn, list(series), title=legend_title, frameon=False, fontsize=9, **beside)
     label(ax, labels)
     return ax
 
