@@ -3,10 +3,13 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: report test lint bench docs
+.PHONY: report publish test lint bench docs
 
 report: $(VENV)/.has-core
 	$(BIN)/dragulji report --out out/report
+
+publish: $(VENV)/.has-core
+	$(BIN)/dragulji report --markdown --players 2-9 --deals 200k --out reports
 
 test: $(VENV)/.has-dev
 	$(BIN)/python -m pytest -q

@@ -18,6 +18,7 @@ if _TYPE_CHECKING:
     from dragulji.analysis.house_rules import house_rule_effects as house_rule_effects
     from dragulji.analysis.odds import odds as odds
     from dragulji.analysis.policy import Policy as Policy
+    from dragulji.analysis.report import report as report
     from dragulji.analysis.rules_file import load_rules as load_rules
     from dragulji.analysis.run import Run as Run
     from dragulji.analysis.run import load_run as load_run
@@ -53,6 +54,7 @@ _HOMES = {
     "load_rules": "analysis.rules_file",
     "load_run": "analysis.run",
     "odds": "analysis.odds",
+    "report": "analysis.report",
     "settle": "analysis.settlement",
     "simulate": "analysis.simulation",
     "solve": "analysis.solving",

@@ -1,0 +1,93 @@
+"""`dragulji report`."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+from typer import Context, Option
+
+from dragulji._cli.options import AsJson, RulesFile, Scheduler, Threads
+from dragulji.sim.errors import InputError
+
+
+def report(
+    context: Context,
+    players: Annotated[
+        list[str] | None,
+        Option("--players", metavar="N...", help="Table sizes, as 3 5 or 2-9. Default: 2 4 6 9."),
+    ] = None,
+    deals: Annotated[
+        str | None,
+        Option("--deals", metavar="N", help="Deals a table; every study scales. Default: 100k."),
+    ] = None,
+    quick: Annotated[bool, Option("--quick", help="Fewer deals, for a first look.")] = False,
+    out: Annotated[
+        Path, Option("--out", metavar="DIR", help="The folder. An earlier report is replaced.")
+    ] = Path("dragulji-report"),
+    policy: Annotated[
+        list[str] | None,
+        Option("--policy", metavar="P...", help="One for all, or one a seat. Default: strong."),
+    ] = None,
+    run: Annotated[
+        Path | None, Option("--run", metavar="RUN", help="Report on a run from simulate --out.")
+    ] = None,
+    markdown: Annotated[
+        bool, Option("--markdown", help="Write README.md, for a code host, in place of the page.")
+    ] = False,
+    rules: RulesFile = None,
+    seed: Annotated[
+        int | None, Option("--seed", help="The same seed gives the same result. Default: 0.")
+    ] = None,
+    threads: Threads = None,
+    scheduler: Scheduler = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write the strategy report: one page, with its tables and plots beside it."""
+    sizes, policies = list(players or ()), list(policy or ())
+    for word in context.args:
+        if players and (word[:1].isdigit() or not policy) and not re.search(r"\.(py|toml)", word):
+            sizes.append(word)
+        elif policy and len(policy) == 1:
+            policies.append(word)
+        else:
+            raise InputError(
+                f"unexpected argument {word!r}; list table sizes after --players, "
+                "and policies after one --policy"
+            )
+    table_sizes = [size for word in sizes for size in _sizes_in(word)]
+
+    import matplotlib
+
+    matplotlib.use("Agg")  # no windows, whatever the desktop offers
+    from dragulji._cli.output import print_json
+    from dragulji._cli.results import print_blocks
+    from dragulji.analysis.report import report as write
+
+    written = write(
+        players=table_sizes if players else None,
+        deals=deals,
+        out=out,
+        policy=policies or None,
+        run=run,
+        quick=quick,
+        markdown=markdown,
+        seed=seed,
+        rules=rules,
+        threads=threads,
+        scheduler=scheduler,
+    )
+    if as_json:
+        print_json(written.to_dict())
+    else:
+        print_blocks(written._blocks())
+
+
+def _sizes_in(word: str) -> list[int]:
+    """Read 4, 2,4,6 or 2-9."""
+    sizes: list[int] = []
+    for part in word.strip(", ").replace(",", " ").split() or [word]:
+        match = re.fullmatch(r"([0-9]{1,3})(?:-([0-9]{1,3}))?", part)
+        if not match or int(match[2] or match[1]) < int(match[1]):
+            raise InputError(f"--players takes table sizes such as 4, 2 4 6 or 2-9, not {word!r}")
+        sizes += range(int(match[1]), int(match[2] or match[1]) + 1)
+    return sizes
