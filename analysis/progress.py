@@ -4,11 +4,14 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
+from typing import Any
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-_display: ContextVar[Progress | None] = ContextVar("display", default=None)
+from dragulji.analysis.notebook_bars import NotebookBars
+
+_display: ContextVar[Any] = ContextVar("display", default=None)
 _told: set[str] = set()
 
 
@@ -28,21 +31,18 @@ def progress_bar(label: str, total: float | None) -> Iterator[Callable[[float], 
     with ExitStack() as stack:
         display = _display.get()
         if display is None:
-            display = _new_display()
-            if not display.disable:
-                stack.enter_context(display)
+            display = _open_display(stack)
             stack.callback(_display.reset, _display.set(display))
         task = display.add_task(label, total=total)
         stack.callback(display.remove_task, task)
         yield lambda amount: display.advance(task, amount)
 
 
-def _new_display() -> Progress:
-    from importlib.util import find_spec
-
+def _open_display(stack: ExitStack) -> Progress | NotebookBars:
     console = Console(stderr=True)
-    shown = find_spec("ipywidgets") is not None if console.is_jupyter else sys.stderr.isatty()
-    return Progress(
+    if console.is_jupyter:  # rich's bar is a widget, which a saved notebook shows as an error
+        return NotebookBars()
+    bars = Progress(
         TextColumn("{task.description}", markup=False),
         BarColumn(),
         TaskProgressColumn(),
@@ -50,6 +50,6 @@ def _new_display() -> Progress:
         console=console,
         transient=True,
         redirect_stdout=False,
-        redirect_stderr=not console.is_jupyter,
-        disable=not shown,
+        disable=not sys.stderr.isatty(),
     )
+    return bars if bars.disable else stack.enter_context(bars)

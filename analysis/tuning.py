@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dragulji.analysis.counts import check_players, check_seed, parse_count
-from dragulji.analysis.html_views import html_paragraph, html_view
+from dragulji.analysis.html_views import html_paragraph, html_table, html_view
 from dragulji.analysis.intervals import Estimate
 from dragulji.analysis.paired import hero_values, paired_gain
 from dragulji.analysis.policy import Policy, PolicyLike, check_policy_path
@@ -81,7 +81,10 @@ class Tuning:
         )
 
     def _repr_html_(self) -> str:
-        return html_view(html_paragraph(repr(self)), self.settings.to_html())
+        rows = [(name, f"{old:g}", f"{new:g}") for name, old, new in self.settings.itertuples()]
+        return html_view(
+            html_paragraph(repr(self)), html_table(("Setting", "Before", "After"), rows)
+        )
 
 
 def tune(

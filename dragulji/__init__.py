@@ -14,6 +14,7 @@ if _TYPE_CHECKING:
     from dragulji.analysis.card import card as card
     from dragulji.analysis.chasing import chase_prices as chase_prices
     from dragulji.analysis.compare import compare as compare
+    from dragulji.analysis.explorer import explorer as explorer
     from dragulji.analysis.hand import Hand as Hand
     from dragulji.analysis.house_rules import house_rule_effects as house_rule_effects
     from dragulji.analysis.odds import odds as odds
@@ -47,6 +48,7 @@ _HOMES = {
     "card": "analysis.card",
     "chase_prices": "analysis.chasing",
     "compare": "analysis.compare",
+    "explorer": "analysis.explorer",
     "fold_rates": "analysis.study_folds",
     "gem_worth": "analysis.study_gems",
     "house_rule_effects": "analysis.house_rules",
