@@ -73,7 +73,7 @@ class Card:
     def cost_ci95(self) -> list[float]:
         return self._cost.ci95
 
-    def plot(self, ax: "Axes | None" = None, decision: str = "pass") -> "Axes":
+    def plot(self, ax: "Axes | None" = None, *, decision: str = "pass") -> "Axes":
         if decision not in ROUNDS:
             raise unknown_name("decision", decision, ROUNDS)
         chart = chart_of(self._lines[decision], decision, self._players, self._lang)

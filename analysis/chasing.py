@@ -174,8 +174,8 @@ class ChasePrices(Shown):
 
 
 def chase_prices(
-    *,
     players: int | Iterable[int] = (2, 4, 6, 9),
+    *,
     deals: int | str = 20_000,
     policy: PolicyLike = DEFAULT_POLICY,
     seed: int = 0,

@@ -26,7 +26,7 @@ class Hand:
     """
 
     def __init__(
-        self, cards: str | Iterable[str], open: str, players: int = 4, rules: RulesLike = None
+        self, cards: str | Iterable[str], open: str, *, players: int = 4, rules: RulesLike = None
     ) -> None:
         self._open_card = parse_open_card(open)
         self._cards = sort_cards(parse_cards(cards), self._open_card)
@@ -150,7 +150,7 @@ def read_hands(sheet: Sheet, players: int, rules: RulesLike) -> list[Hand]:
     for row in read_sheet(sheet, "hand list", ("open", "cards")):
         open_card = row.cells["open"] or open_card
         with row.blamed():
-            hands.append(Hand(row.cells["cards"], open_card, players, rules))
+            hands.append(Hand(row.cells["cards"], open_card, players=players, rules=rules))
     return hands
 
 

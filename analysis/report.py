@@ -57,8 +57,8 @@ class Report(Shown):
 
 
 def report(
-    *,
     players: Sizes | None = None,
+    *,
     deals: int | str | None = None,
     out: FilePath = DEFAULT_FOLDER,
     policy: Policies | None = None,

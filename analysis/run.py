@@ -137,7 +137,7 @@ class Run:
             )
         return pd.concat(self._read(wanted), ignore_index=True)
 
-    def replay(self, deal: int, policy: Policies | None = None) -> Replay:
+    def replay(self, deal: int, *, policy: Policies | None = None) -> Replay:
         """The deal, move by move. A loaded run needs any `policy` that has your own code in it."""
         deal = check_deal(deal, self.deals)
         if policy is not None or not self._lineup:

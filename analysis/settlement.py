@@ -133,7 +133,7 @@ class Settlement:
         )
 
 
-def settle(sheet: Sheet, rules: RulesLike = None) -> Settlement:
+def settle(sheet: Sheet, *, rules: RulesLike = None) -> Settlement:
     """Score a sheet of one deal or a whole evening: a CSV or .xlsx path, or a DataFrame.
 
     Columns: `deal`, `open`, `player`, `status` (out, playing, passed or dropped) and `cards`.

@@ -88,8 +88,8 @@ class FoldRates(Shown):
 
 
 def fold_rates(
-    *,
     players: Sizes = USUAL_SIZES,
+    *,
     policy: PolicyLike = DEFAULT_POLICY,
     deals: int | str = 20_000,
     seed: int = 0,

@@ -100,8 +100,8 @@ class GemWorth(Shown):
 
 
 def gem_worth(
-    *,
     players: Sizes = USUAL_SIZES,
+    *,
     policy: PolicyLike = DEFAULT_POLICY,
     deals: int | str = 10_000,
     seed: int = 0,

@@ -218,8 +218,8 @@ class KeepValues(Shown):
 
 
 def keep_values(
-    *,
     players: Sizes = 4,
+    *,
     decision: str = "pass",
     by: str | Iterable[str] = HAND_CLASS,
     policy: PolicyLike = DEFAULT_POLICY,

@@ -98,7 +98,9 @@ class Sweep(Shown):
         if len(level) == len(estimates) > 1:
             return f"{self._key} makes no clear difference to the {what}"
         amount = f"{best} chips a deal" if column == "edge" else f"{best.value:.1%}"
-        where = " or ".join(level) if len(level) <= 3 else f"one of {len(level)} level values"
+        if len(level) > 3:
+            return f"The {what} reaches {amount}, with no clear best value of {self._key}"
+        where = " or ".join(level)
         return (
             f"The {what} is highest at {self._key}={where}: {'up to ' * (len(level) > 1)}{amount}"
         )
@@ -120,7 +122,7 @@ def sweep(
     values: Iterable[Any],
     *,
     policy: PolicyLike = DEFAULT_POLICY,
-    against: PolicyLike | None = None,
+    opponents: PolicyLike | None = None,
     players: int = 4,
     deals: int | str | None = None,
     error: float | None = None,
@@ -129,19 +131,19 @@ def sweep(
     threads: int | None = None,
     scheduler: Scheduler = None,
 ) -> Sweep:
-    """Run `compare(policy, against)` at each value of one policy setting or house rule.
+    """Run `compare(policy, opponents)` at each value of one policy setting or house rule.
 
-    A setting changes the challenger only, and `against` defaults to the unchanged policy. A rule
-    holds for the table, and `against` defaults to greedy. `marriage` is the setting, and
+    A setting changes the challenger only, and `opponents` defaults to the unchanged policy. A
+    rule holds for the table, and `opponents` defaults to greedy. `marriage` is the setting, and
     `chips.marriage` the chip value.
     """
     plan, house = checked_plan(players, deals, error, seed), resolve_rules(rules)
     key, listed, base = setting_key(str(name)), _listed(values), Policy(policy)
     if key in _POLICY_KEYS:
-        others = base if against is None else Policy(against)
+        others = base if opponents is None else Policy(opponents)
         cases = [(Policy(base, **{key: value}), house) for value in listed]
     elif key in _HOUSE_KEYS:
-        others = Policy("greedy" if against is None else against)
+        others = Policy("greedy" if opponents is None else opponents)
         cases = [(base, with_rule(house, key, value)) for value in listed]
     else:
         raise unknown_name("setting or house rule", name, (*_POLICY_KEYS, *_HOUSE_KEYS))

@@ -73,12 +73,23 @@ def _likeness(old, new):
     return SequenceMatcher(None, "\n".join(old), "\n".join(new), autojunk=False).ratio()
 
 
-def links(text):
+def broken_links(text, page):
+    """The relative links in `text`, a part of `page`, that lead to no file or no heading."""
+    broken = []
+    for link in _links(text):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        if not target.exists() or (anchor and anchor not in _anchors(target.read_text("utf-8"))):
+            broken.append(link)
+    return broken
+
+
+def _links(text):
     prose = re.sub(r"`[^`\n]*`", "", _FENCE.sub("", text))
     targets = re.findall(r"\]\(([^)\s]+)[^)]*\)", prose) + re.findall(r'src="([^"]+)"', prose)
     return [target for target in targets if not re.match(r"\w+:", target)]
 
 
-def anchors(text):
+def _anchors(text):
     headings = re.findall(r"^#+ (.*)", _FENCE.sub("", text), re.MULTILINE)
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}

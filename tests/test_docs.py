@@ -91,12 +91,13 @@ def test_shell_blocks_name_real_commands(page):
 
 @each_page
 def test_relative_links_resolve(page):
-    for link in manual.links(page.read_text(encoding="utf-8")):
-        path, _, anchor = link.partition("#")
-        target = page.parent / path if path else page
-        assert target.exists(), link
-        if anchor:
-            assert anchor in manual.anchors(target.read_text(encoding="utf-8")), link
+    assert manual.broken_links(page.read_text(encoding="utf-8"), page) == []
+
+
+def test_broken_links_are_noticed():
+    text = "[a](rules.md#house-rules) [b](rules.md#no-such) ![c](no-such.png) [d](https://a.test)"
+    page = manual.ROOT / "docs" / "hand.md"
+    assert manual.broken_links(text, page) == ["rules.md#no-such", "no-such.png"]
 
 
 def test_wrong_shell_names_are_noticed():

@@ -79,7 +79,7 @@ def test_house_rules_agree_with_the_referee(house):
 
 def test_each_payment_has_its_reason_and_follows_the_chip_values():
     chips = {"pass_fee": 6, "drop_fee": 9, "no_opening": 20, "marriage": 7, "gem_pair": 8}
-    paid = dg.settle(pd.DataFrame(ROWS, columns=HEADER), dg.Rules(chips=chips)).payments
+    paid = dg.settle(pd.DataFrame(ROWS, columns=HEADER), rules=dg.Rules(chips=chips)).payments
     assert set(paid.query("deal == 1")[["reason", "chips"]].itertuples(index=False)) == {
         *(("gems", 2), ("gems", 8), ("super sequence", 4), ("super group", 2), ("marriage", 7)),
         *(("unmelded cards", 4), ("no opening", 20), ("passing", 6)),

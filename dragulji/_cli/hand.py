@@ -42,7 +42,7 @@ def _show_one(cards: str, open_card: str, players: int, rules: Path | None, as_j
     from dragulji._cli.output import print_json, print_table
     from dragulji.analysis.hand import Hand
 
-    held = Hand(cards, open_card, players, rules)
+    held = Hand(cards, open_card, players=players, rules=rules)
     if as_json:
         print_json(held.to_dict())
         return
