@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: report publish test lint bench docs
+.PHONY: report publish test lint bench docs lab notebooks
 
 report: $(VENV)/.has-core
 	$(BIN)/dragulji report --out out/report
@@ -25,6 +25,13 @@ bench: $(VENV)/.has-bench
 # Rewrite the outputs shown in the README and the manual.
 docs: $(VENV)/.has-dev
 	$(BIN)/python -m pytest -q tests/test_docs.py --refresh-docs
+
+lab: $(VENV)/.has-jupyter
+	$(BIN)/jupyter lab notebooks
+
+# Execute the notebooks in place, at full size.
+notebooks: $(VENV)/.has-dev
+	$(BIN)/python notebooks/execute.py
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Dragulji needs Python 3.11 or newer: make PYTHON=python3.11")'
