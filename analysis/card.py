@@ -1,20 +1,20 @@
 """`dragulji.card`: a solution boiled down to a few lines that a person can use at the table."""
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader
 
-from dragulji.analysis.card_chart import chart_of, draw_chart
-from dragulji.analysis.card_rules import Line, choose_lines, folding_condition, glance_at, lines_of
-from dragulji.analysis.card_words import WORDS, in_local_digits, say_line
+from dragulji.analysis.card_chart import Chart, chart_of, draw_chart
+from dragulji.analysis.card_rules import PointCount, fit_count
+from dragulji.analysis.card_words import WORDS, in_local_digits, say_count
 from dragulji.analysis.counts import check_players, check_seed, parse_count
 from dragulji.analysis.equilibrium import Solver
 from dragulji.analysis.intervals import Estimate
 from dragulji.analysis.keep_samples import ROUNDS
 from dragulji.analysis.paired import paired_gain
 from dragulji.analysis.policy import DEFAULT_POLICY, Policy, PolicyLike
-from dragulji.analysis.presets import shipped_rule
+from dragulji.analysis.presets import shipped_count
 from dragulji.analysis.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.safe_files import write_new
 from dragulji.analysis.text_files import FilePath
@@ -35,7 +35,7 @@ class Card:
     """What `dragulji.card` made. Its figures are chips a deal against the full solution's table."""
 
     policy: Policy
-    _lines: dict[str, list[Line]]
+    _counts: dict[str, PointCount]
     _players: int
     _lang: str
     _gain: Estimate
@@ -47,13 +47,7 @@ class Card:
     @property
     def lines(self) -> dict[str, list[str]]:
         """For "pass" and "drop": the card's sentences."""
-        return {
-            decision: [
-                *(say_line(line, self._lang) for line in lines),
-                WORDS[self._lang][f"{decision}_otherwise"],
-            ]
-            for decision, lines in self._lines.items()
-        }
+        return {d: say_count(count, d, self._lang) for d, count in self._counts.items()}
 
     @property
     def gain(self) -> float:
@@ -76,7 +70,7 @@ class Card:
     def plot(self, ax: "Axes | None" = None, *, decision: str = "pass") -> "Axes":
         if decision not in ROUNDS:
             raise unknown_name("decision", decision, ROUNDS)
-        chart = chart_of(self._lines[decision], decision, self._players, self._lang)
+        chart = self._chart(decision)
         return draw_chart(chart, f"{chart.title}, {self._title().rpartition(', ')[2]}", ax)
 
     def save(self, path: FilePath) -> None:
@@ -88,6 +82,7 @@ class Card:
         return {
             "players": self._players,
             "lines": self.lines,
+            "counts": {decision: asdict(count) for decision, count in self._counts.items()},
             "conditions": {decision: self.policy.settings[decision] for decision in ROUNDS},
             "cost": self.cost,
             "cost_ci95": self.cost_ci95,
@@ -96,6 +91,9 @@ class Card:
             "deals": self._deals,
             "seed": self._seed,
         }
+
+    def _chart(self, decision: str) -> Chart:
+        return chart_of(self._counts[decision], decision, self._lang)
 
     def _title(self) -> str:
         return WORDS[self._lang]["title"].format(players=self._players)
@@ -114,16 +112,14 @@ class Card:
             seed=self._seed,
             rules=words["default_rules" if self._rules == Rules() else "house_rules"],
         )
-        return [words["legend"], worth]
+        pairs = any(count.pair for count in self._counts.values())
+        return [words["legend"] + words["pair_legend"] * pairs, worth]
 
     def _page(self, whole: bool = True) -> str:
         pages = Environment(
             loader=PackageLoader("dragulji.analysis"), autoescape=True, trim_blocks=True
         )
-        decisions = [
-            (chart_of(lines, decision, self._players, self._lang), self.lines[decision])
-            for decision, lines in self._lines.items()
-        ]
+        decisions = [(self._chart(decision), lines) for decision, lines in self.lines.items()]
         return pages.get_template("card.html").render(
             page=whole,
             lang=self._lang,
@@ -140,7 +136,7 @@ class Card:
         for decision, lines in self.lines.items():
             text += ["", WORDS[self._lang][decision]]
             text += [f"  {number}. {line}" for number, line in enumerate(lines, 1)]
-        return "\n".join([*text, "", self._notes()[1]])
+        return "\n".join([*text, "", *self._notes()])
 
 
 def card(
@@ -166,17 +162,19 @@ def card(
     solved = full._player(players, house)
     with open_workers(threads, scheduler) as workers:
         if solution is None:
-            lines = {d: lines_of(str(shipped_rule("card", d, players))) for d in ROUNDS}
+            counts = {decision: shipped_count(decision, players) for decision in ROUNDS}
         elif isinstance(solved.passing, str) or isinstance(solved.dropping, str):
             raise InputError(f"{full.name} is not a solution; make one with dragulji solve")
         else:
             models = {"pass": solved.passing, "drop": solved.dropping}
-            solver, lines = Solver(workers, house, players, solved, None, seed), {}
+            solver, counts = Solver(workers, house, players, solved, None, seed), {}
             fitting = range(deals, deals + max(2000, min(deals, _MOST_DEALS_TO_FIT_ON)))
             for decision in ROUNDS:
                 samples = solver.samples(models, decision, fitting)
-                lines[decision] = choose_lines(glance_at(samples), samples.values(models[decision]))
-        conditions: dict[str, Any] = {d: folding_condition(lines[d]) for d in ROUNDS}
+                counts[decision] = fit_count(
+                    samples, samples.values(models[decision]), decision, players
+                )
+        conditions: dict[str, Any] = {d: counts[d].condition() for d in ROUNDS}
         policy = Policy(full, name=f"the card for {players}", **conditions)
         stubborn = replace(solved, passing="never", dropping="never")
         heroes = (solved, stubborn, policy._player(players, house))
@@ -184,4 +182,4 @@ def card(
         job = Job(house, heroes, branches, seed, ("chips",))
         cost, loss = paired_gain(workers, job, range(deals), "Measuring the card")
     gain = Estimate(-loss.value, -loss.high, -loss.low)
-    return Card(policy, lines, players, lang, gain, cost, deals, seed, house)
+    return Card(policy, counts, players, lang, gain, cost, deals, seed, house)

@@ -1,18 +1,17 @@
-"""The card as a coloured chart: its cells, and drawing them."""
+"""The card as a coloured chart, with scores down the side and rivals along the top."""
 
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from dragulji.analysis import plot_style
-from dragulji.analysis.card_rules import ANY_OPENING, Glance, Line
-from dragulji.analysis.card_words import WORDS
-from dragulji.sim.cards import MIN_PLAYERS
+from dragulji.analysis.card_rules import ANY_HAND, PointCount
+from dragulji.analysis.card_words import WORDS, say_halves, say_number
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# Pale enough for black text, and told apart by their text in grey print.
-KEEP_COLOUR, DEPENDS_COLOUR, FOLD_COLOUR = "#9CCBE8", "#F7EFA0", "#F0B088"
-_WILDS_AND_GEMS = ((0, 0), (1, 1), (1, 0), (2, 1), (2, 0))  # the chart's columns
+# Pale enough for black text, which tells them apart in grey print.
+KEEP_COLOUR, FOLD_COLOUR = "#9CCBE8", "#F0B088"
 
 
 class Cell(NamedTuple):
@@ -22,56 +21,51 @@ class Cell(NamedTuple):
 
 class Chart(NamedTuple):
     title: str
+    side: str
+    top: str
     columns: list[str]
-    blocks: dict[str, dict[str, list[Cell]]]  # without and with a bonus; then by row
+    rows: dict[str, list[Cell]]
 
 
-def chart_of(lines: list[Line], decision: str, players: int, lang: str) -> Chart:
+def chart_of(count: PointCount, decision: str, lang: str) -> Chart:
     words = WORDS[lang]
+    keep, fold = Cell(words["cell_keep"], KEEP_COLOUR), Cell(words[f"cell_{decision}"], FOLD_COLOUR)
+    columns, first = [], count.undecided
+    for most, _ in count.needs:
+        columns.append(
+            say_halves(most) if first == most else f"{say_halves(first)}–{say_halves(most)}"
+        )
+        first = most + count.undecided
 
-    def cell(opening: int, wilds: int, gems: int, bonus: int) -> Cell:
-        kept = [
-            playing
-            for playing in range(MIN_PLAYERS, players + 1)
-            if any(line.covers(Glance(opening, wilds, gems, bonus, playing)) for line in lines)
-        ]
-        if not kept:
-            return Cell(words[f"cell_{decision}"], FOLD_COLOUR)
-        if max(kept) == players:
-            return Cell(words["cell_keep"], KEEP_COLOUR)
-        return Cell(f"≤{max(kept)}", DEPENDS_COLOUR)
-
-    rows = dict(zip(words["rows"].split("|"), range(ANY_OPENING + 1), strict=True))
-    blocks = {
-        words[name]: {
-            row: [cell(opening, wilds, gems, bonus) for wilds, gems in _WILDS_AND_GEMS]
-            for row, opening in rows.items()
-        }
-        for bonus, name in enumerate(("without_bonus", "with_bonus"))
+    steps = sorted((need for _, need in count.needs if need != ANY_HAND), reverse=True)
+    labels = {words["any_hand"]: ANY_HAND}
+    if steps:
+        labels = {words["points"].format(say_number(steps[0])): steps[0]}
+        for above, need in pairwise(steps):
+            span = "" if need == above - 1 else f" … {say_number(above - 1)}"
+            labels[say_number(need) + span] = need
+        labels[f"≤ {say_number(steps[-1] - 1)}"] = steps[-1] - 1
+    rows = {
+        label: [keep if score >= need else fold for _, need in count.needs]
+        for label, score in labels.items()
     }
-    return Chart(words[decision], words["columns"].split("|"), blocks)
+    rows = {words["cell_opened"]: [keep] * len(columns), **rows}
+    return Chart(words[decision], words["score"], words["rivals"], columns, rows)
 
 
 def draw_chart(chart: Chart, title: str, ax: "Axes | None") -> "Axes":
     from matplotlib.patches import Rectangle
 
-    ax = plot_style.get_axes(ax, size=(7.5, 5.5))
-    labels: list[str] = []
-    for heading, rows in chart.blocks.items():
-        middle = len(chart.columns) / 2
-        ax.text(middle, len(labels) + 0.6, heading, ha="center", va="center", fontweight="bold")
-        labels.append("")
-        for row, cells in rows.items():
-            for x, cell in enumerate(cells):
-                ax.add_patch(Rectangle((x, len(labels)), 1, 1, fc=cell.colour, ec="white", lw=2))
-                ax.text(x + 0.5, len(labels) + 0.5, cell.text, ha="center", va="center")
-            labels.append(row)
-    ax.set(xlim=(0, len(chart.columns)), ylim=(len(labels), 0))
-    columns = [column.replace(", ", ",\n") for column in chart.columns]
-    ax.set_xticks([x + 0.5 for x in range(len(columns))], columns)
-    ax.set_yticks([y + 0.5 for y in range(len(labels))], labels)
-    ax.tick_params(length=0, labeltop=True, labelbottom=False)
+    ax = plot_style.get_axes(ax, size=(7.5, 1.6 + 0.4 * len(chart.rows)))
+    for y, cells in enumerate(chart.rows.values()):
+        for x, cell in enumerate(cells):
+            ax.add_patch(Rectangle((x, y), 1, 1, fc=cell.colour, ec="white", lw=2))
+            ax.text(x + 0.5, y + 0.5, cell.text, ha="center", va="center")
+    ax.set(xlim=(0, len(chart.columns)), ylim=(len(chart.rows), 0))
+    ax.set_xticks([x + 0.5 for x in range(len(chart.columns))], chart.columns)
+    ax.set_yticks([y + 0.5 for y in range(len(chart.rows))], list(chart.rows))
+    ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     ax.grid(visible=False)
-    plot_style.label_axes(ax, title, "", "")
+    plot_style.label_axes(ax, title, chart.top, chart.side)
     return ax

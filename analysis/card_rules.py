@@ -1,123 +1,108 @@
-"""The lines of a pass/keep card: what they can say, and choosing the best few."""
+"""The point count on a pass/keep card, and fitting it to a solution."""
 
+from dataclasses import dataclass
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dragulji.analysis.keep_samples import Floats, Samples
-from dragulji.sim.cards import MAX_PLAYERS, MIN_PLAYERS
 
-MOST_LINES = 5  # and a sixth, "otherwise fold"
-# Grades of opening, best first: held; one short with this many outs; two short or worse.
-LEAST_OUTS = {1: 7, 2: 5, 3: 3, 4: 0}
-OPENED, ANY_OPENING = 0, 5
-MOST_WILDS = 2
-# A line must be worth this many chips a decision to earn its place, and each word a little.
-_PRICE_OF_A_LINE, _PRICE_OF_A_DETAIL = 0.004, 0.0005
-
-
-class Glance(NamedTuple):
-    """What a player sees at a glance: of one hand, or as arrays, of many."""
-
-    opening: NDArray[np.int_] | int
-    wilds: NDArray[np.int_] | int
-    gems: NDArray[np.int_] | int
-    bonus: NDArray[np.int_] | int
-    playing: NDArray[np.int_] | int
+# Rivals are counted in halves. In round one about half of those yet to decide will pass.
+HALVES_FOR_UNDECIDED = {"pass": 1, "drop": 2}
+ANY_HAND = -99
+_CHOICES = {
+    "out": (2, 3, 4),
+    "pair": (0, 1),
+    "joker": range(4),
+    "gem": range(-5, 3),
+    "bonus": range(4),
+}
+# In chips a decision: what a further threshold, or a further thing to count, must be worth.
+_PRICE_OF_A_STEP, _PRICE_OF_AN_ITEM = 0.003, 0.001
+_PRICE_OF_PAIRS = 0.012  # they take longest to count
 
 
-class Line(NamedTuple):
-    """Keep if all of this is so."""
+@dataclass(frozen=True)
+class PointCount:
+    """Keep an opening; otherwise keep if the hand's points reach what the rivals call for."""
 
-    opening: int  # this grade or better
-    wilds: int  # at least
-    no_gem: bool
-    bonus: bool
-    most_playing: int
+    out: int  # points for each live card that finishes an opening
+    pair: int  # for each opening of which two cards are held
+    joker: int
+    gem: int
+    bonus: int  # for each chip of ready bonus
+    undecided: int  # halves of a rival for each one yet to decide; one who has stayed is two
+    needs: tuple[tuple[int, int], ...]  # (up to this many halves, points needed), rising
 
-    def covers(self, hand: Glance) -> NDArray[np.bool_]:
-        return np.asarray(
-            (hand.opening <= self.opening)
-            & (hand.wilds >= self.wilds)
-            & ((hand.gems == 0) | (not self.no_gem))
-            & ((hand.bonus > 0) | (not self.bonus))
-            & (hand.playing <= self.most_playing)
-        )
+    def need(self, halves: int) -> int:
+        return next(points for most, points in self.needs if halves <= most)
 
-    def parts(self) -> list[str]:
-        """Its conditions, in the language of `pass=`."""
-        parts = []
-        if self.opening != ANY_OPENING:
-            outs = f" or opening_outs>={LEAST_OUTS[self.opening]}" if self.opening else ""
-            parts.append(f"(opening_gap==0 or opening_gap==1 and (pile_opens{outs}))")
-        parts += [f"wilds>={self.wilds}"] * bool(self.wilds) + ["gems==0"] * self.no_gem
-        parts += ["ready_bonus>0"] * self.bonus
-        parts += [f"playing<={self.most_playing}"] * (self.most_playing < MAX_PLAYERS)
-        return parts
+    def points(self, items: NDArray[np.int64]) -> NDArray[np.int64]:
+        return np.asarray(items @ [self.out, self.pair, self.joker, self.gem, self.bonus])
 
     def condition(self) -> str:
-        return " and ".join(self.parts()) or "playing>0"
+        """The card as a value of `pass=` or `drop=`."""
+        points = (
+            f"{self.out}*finishing_outs + {self.pair}*opening_pairs + {self.joker}*(wilds-gems) + "
+            f"{self.gem}*gems + {self.bonus}*ready_bonus"
+        )
+        keeps = ["opening_gap==0", "opening_gap==1 and pile_opens"]
+        keeps += [
+            f"2*ahead + {self.undecided}*behind <= {most} and {points} >= {need}"
+            for most, need in self.needs
+        ]
+        return f"not ({' or '.join(keeps)})"
 
 
-ALL_LINES = tuple(
-    Line(*values)
-    for values in product(
-        range(ANY_OPENING + 1),
-        range(MOST_WILDS + 1),
-        (False, True),
-        (False, True),
-        range(MAX_PLAYERS, MIN_PLAYERS - 1, -1),
-    )
-)
-_OR = ") or\n("
+def is_opened(samples: Samples) -> NDArray[np.bool_]:
+    gap = samples.fact("opening_gap")
+    return np.asarray((gap == 0) | ((gap == 1) & (samples.fact("pile_opens") == 1)))
 
 
-def folding_condition(lines: list[Line]) -> str:
-    """The card as a value of `pass=` or `drop=`."""
-    return f"not (({_OR.join(line.condition() for line in lines)}))" if lines else "always"
+def counted_items(samples: Samples) -> NDArray[np.int64]:
+    """A column for each thing that earns points."""
+    fact = samples.fact
+    items = fact("finishing_outs"), fact("opening_pairs"), fact("wilds") - fact("gems")
+    return np.column_stack([*items, fact("gems"), fact("ready_bonus")]).astype(np.int64)
 
 
-def lines_of(condition: str) -> list[Line]:
-    """Undo `folding_condition`."""
-    by_text = {line.condition(): line for line in ALL_LINES}
-    return [] if condition == "always" else [by_text[text] for text in condition[6:-2].split(_OR)]
+def fit_count(samples: Samples, values: Floats, decision: str, players: int) -> PointCount:
+    """Try every small set of points, each with its best thresholds."""
+    undecided, open_to_doubt = HALVES_FOR_UNDECIDED[decision], ~is_opened(samples)
+    halves = 2 * samples.fact("ahead") + undecided * samples.fact("behind")
+    rows = np.column_stack([counted_items(samples), halves])[open_to_doubt]
+    cells, cell_of = np.unique(rows, axis=0, return_inverse=True)
+    worth = np.bincount(cell_of.ravel(), values[open_to_doubt], len(cells)) / max(1, len(values))
+    levels = np.arange(undecided, 2 * players - 1, undecided)
+    level_of = np.searchsorted(levels, cells[:, -1])
+
+    def scored(weights: tuple[int, ...]) -> tuple[float, tuple[int, ...], list[int]]:
+        gain, needs = _best_needs(cells[:, :-1] @ weights, level_of, worth, len(levels))
+        price = _PRICE_OF_AN_ITEM * np.count_nonzero(weights) + _PRICE_OF_PAIRS * weights[1]
+        return round(gain - price, 9), weights, needs
+
+    _, weights, needs = max(map(scored, product(*_CHOICES.values())), key=lambda each: each[0])
+    steps = {need: int(most) for most, need in zip(levels, needs, strict=True)}
+    out, pair, joker, gem, bonus = weights
+    needed = tuple((most, need) for need, most in steps.items())
+    return PointCount(out, pair, joker, gem, bonus, undecided, needed)
 
 
-def glance_at(samples: Samples) -> Glance:
-    gap, outs = samples.fact("opening_gap"), samples.fact("opening_outs")
-    grade = np.full(len(gap), ANY_OPENING)
-    for level, least in reversed(LEAST_OUTS.items()):
-        grade[(gap == 1) & (outs >= least)] = level
-    grade[(gap == 0) | ((gap == 1) & (samples.fact("pile_opens") == 1))] = OPENED
-    wilds = np.minimum(samples.fact("wilds"), MOST_WILDS).astype(int)
-    gems, bonus = (np.sign(samples.fact(name)).astype(int) for name in ("gems", "ready_bonus"))
-    return Glance(grade, wilds, gems, bonus, samples.fact("playing").astype(int))
-
-
-def choose_lines(hands: Glance, values: Floats) -> list[Line]:
-    """The lines whose hands gain most from being kept: rechoose each in turn until none changes."""
-    cells, cell_of = np.unique(np.column_stack(hands), axis=0, return_inverse=True)
-    worth = np.bincount(cell_of.ravel(), values, len(cells)) / max(1, len(values))
-    # The last row is the choice of no line.
-    covers = np.array(
-        [line.covers(Glance(*cells.T)) for line in ALL_LINES] + [np.zeros(len(cells), bool)]
-    )
-    prices = np.array(
-        [_PRICE_OF_A_LINE + _PRICE_OF_A_DETAIL * len(line.parts()) for line in ALL_LINES] + [0]
-    )
-    generator = np.random.default_rng(0)
-    best, best_score = [], -np.inf
-    for _ in range(40):  # restarts, since rechoosing can stop at a local best
-        chosen, settled = generator.integers(len(covers), size=MOST_LINES), False
-        while not settled:
-            before = chosen.copy()
-            for slot in range(MOST_LINES):
-                others = covers[np.delete(chosen, slot)].any(axis=0)
-                chosen[slot] = np.argmax((covers @ (worth * ~others) - prices).round(9))
-            settled = bool((chosen == before).all())
-        score = covers[chosen].any(axis=0) @ worth - prices[chosen].sum()
-        if score > best_score + 1e-9:
-            best, best_score = sorted(chosen.tolist()), score
-    return [ALL_LINES[at] for at in best if at < len(ALL_LINES)]
+def _best_needs(
+    points: NDArray[np.int64], level_of: NDArray[np.intp], worth: Floats, levels: int
+) -> tuple[float, list[int]]:
+    """The points to need at each level of rivals, never falling, by dynamic programming."""
+    low = int(points.min(initial=0))
+    table = np.zeros((levels, int(points.max(initial=0)) - low + 2))
+    np.add.at(table, (level_of, points - low), worth)
+    kept = table[:, ::-1].cumsum(axis=1)[:, ::-1]  # the gain from keeping this many points or more
+    totals = [kept[0]]
+    for level in range(1, levels):
+        stepped = np.maximum.accumulate(totals[-1]) - _PRICE_OF_A_STEP
+        totals.append(kept[level] + np.maximum(totals[-1], stepped))
+    needs = [int(totals[-1].argmax())]
+    for before in reversed(totals[:-1]):
+        lower = int(before[: needs[0] + 1].argmax())
+        needs.insert(0, lower if before[lower] - _PRICE_OF_A_STEP > before[needs[0]] else needs[0])
+    return float(totals[-1].max()), [need + low if need else ANY_HAND for need in needs]

@@ -11,6 +11,7 @@ FEATURES = {
     "ready_bonus": "safe_bonus, and the chips of a marriage if it holds one",
     "marriage_cards": "how many of the marriage king and queen it holds: 0, 1 or 2",
     "pure_ready": "1 if it holds a pure companion, besides any opening that lacks a card at most",
+    "finishing_outs": "opening_outs if the gap is 1, and otherwise 0",
     "kept_gem_chips": "chips from each opponent for the gems kept on passing or dropping",
     "safe_bonus": "chips from each rival for the super sequences and super groups held",
     "super_sequence_outs": "unseen cards that would complete a first super sequence",

@@ -1,9 +1,11 @@
 """The named policies, and the tuned and solved data that ships with them."""
 
+import json
+import tomllib
 from functools import cache
 from importlib.resources import files
-from tomllib import loads
 
+from dragulji.analysis.card_rules import PointCount
 from dragulji.analysis.fold_rules import KeepModel
 from dragulji.analysis.policy_spec import UNTUNED, Spec, changed, from_table
 from dragulji.sim.errors import unknown_name
@@ -39,11 +41,21 @@ def preset(name: str) -> Spec:
 
 def shipped_rule(word: str, decision: str, players: int) -> str | KeepModel:
     """What `solved` or `card` means at this table size."""
-    rule = _shipped(f"{word}-{players}").folding[decision]
+    if word == "card":
+        return shipped_count(decision, players).condition()
+    rule = _shipped(f"solved-{players}").folding[decision]
     return rule if isinstance(rule, str) else rule[players]
+
+
+def shipped_count(decision: str, players: int) -> PointCount:
+    fields = json.loads(_data(f"card-{players}.json"))["counts"][decision]
+    return PointCount(**fields | {"needs": tuple(map(tuple, fields["needs"]))})
 
 
 @cache
 def _shipped(name: str) -> Spec:
-    text = (files("dragulji.analysis") / "data" / f"{name}.toml").read_text(encoding="utf-8")
-    return from_table(loads(text), preset)
+    return from_table(tomllib.loads(_data(f"{name}.toml")), preset)
+
+
+def _data(name: str) -> str:
+    return (files("dragulji.analysis") / "data" / name).read_text(encoding="utf-8")

@@ -5,8 +5,6 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from dragulji.analysis.grids import cell_text
 from dragulji.analysis.html_views import (
     html_card,
@@ -142,8 +140,7 @@ def parse_deals(text: str, deals: int) -> list[int]:
 
 
 def check_deal(deal: object, deals: int) -> int:
-    number = deal.item() if isinstance(deal, np.generic) else deal  # as taken from a table
-    return whole_number("the deal's number in this run", number, 0, deals - 1)
+    return whole_number("the deal's number in this run", deal, 0, deals - 1)
 
 
 def replay_deals(

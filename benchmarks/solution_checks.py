@@ -63,11 +63,9 @@ def check_values(players: int, hands: int, rollouts: int, seed: int) -> None:
     differ = (fitted < 0) != (np.array(played) < 0)
     lost, gap = mean_of(np.abs(played) * differ), np.abs(fitted - played)
     print(f"{len(fitted)} hands at {players} players, {rollouts:,} rollouts each, seed {seed}")
+    print(f"correlation {np.corrcoef(fitted, played)[0, 1]:.3f}; median gap {np.median(gap):.2f}")
     print(
-        f"correlation {np.corrcoef(fitted, played)[0, 1]:.3f}; median gap {np.median(gap):.2f} chips"
-    )
-    print(
-        f"they disagree on {differ.sum()} hands, losing {np.abs(played)[differ].mean():.2f} chips on each"
+        f"they disagree on {differ.sum()}, losing {np.abs(played)[differ].mean():.2f} chips on each"
     )
     print(f"that is {lost.value:.3f} ± {lost.margin:.3f} chips a hand, rollout noise included")
 

@@ -7,6 +7,9 @@ import ast
 import re
 from typing import Annotated
 
+import numpy as np
+from numpy.typing import NDArray
+
 from dragulji.sim.errors import InputError, unknown_name
 from dragulji.sim.features import Facts
 from dragulji.sim.jit import helper
@@ -14,7 +17,7 @@ from dragulji.sim.records import Array, Int32, Record, dtype_of, field_at
 
 FACT_NAMES = tuple(dtype_of(Facts).names or ())
 MAX_STEPS = 120  # so the stack of truth values, one bit each, stays within 61 bits
-_MAX_LENGTH = 2000
+_MAX_LENGTH = 4000
 # A comparison is the set of orderings that make it true; the connectives follow.
 _LESS, _EQUAL, _GREATER = 1, 2, 4
 _AND, _OR, _NOT = 8, 9, 10
@@ -27,18 +30,20 @@ _COMPARISONS: dict[type, int] = {
     ast.Gt: _GREATER,
 }
 _SPELLINGS = {"≥": ">=", "≤": "<=", "≠": "!=", "=>": ">=", "=<": "<=", "&&": " and ", "||": " or "}
-_NO_FACT = -1
+_LARGEST_NUMBER = 10**6
+_TIE = 1e-9  # so that 0.1 * 3 equals 0.3
 
-ParsedStep = tuple[int, int, int, float]
+_FACTS = len(FACT_NAMES)
+Sum = NDArray[np.float64]  # a multiple of each fact, and then a constant
+_ONE: Sum = np.eye(_FACTS + 1)[-1]
+ParsedStep = tuple[int, Sum]
 
 
 class Step(Record):
-    """One step in postfix order. A comparison sets `left - right` against `number`."""
+    """One step in postfix order. A comparison sets the sum of its multiples against 0."""
 
     operation: Int32
-    left: Int32
-    right: Int32
-    number: float
+    multiples: Annotated[Array, np.float64, _FACTS + 1]
 
 
 class Condition(Record):
@@ -58,9 +63,10 @@ def holds(condition: Condition, facts: Facts) -> bool:
         elif step.operation == _OR:
             stack = stack >> 1 | stack & 1
         else:
-            value = 0 if step.left == _NO_FACT else field_at(facts, step.left)
-            value -= 0 if step.right == _NO_FACT else field_at(facts, step.right)
-            order = _LESS if value < step.number else _GREATER if value > step.number else _EQUAL
+            value = step.multiples[_FACTS]
+            for fact in range(_FACTS):
+                value += step.multiples[fact] * field_at(facts, fact)
+            order = _LESS if value < -_TIE else _GREATER if value > _TIE else _EQUAL
             stack = stack << 1 | (step.operation & order != 0)
     return stack & 1 != 0
 
@@ -91,7 +97,7 @@ def _steps(node: ast.expr) -> list[ParsedStep]:
         case ast.BoolOp(op=op, values=values):
             return _joined([_steps(v) for v in values], _AND if isinstance(op, ast.And) else _OR)
         case ast.UnaryOp(op=ast.Not(), operand=operand):
-            return [*_steps(operand), (_NOT, 0, 0, 0.0)]
+            return [*_steps(operand), (_NOT, _ONE)]
         case ast.Compare(left=left, ops=ops, comparators=rest):
             sides = [left, *rest]
             return _joined(
@@ -105,24 +111,34 @@ def _steps(node: ast.expr) -> list[ParsedStep]:
 
 
 def _joined(parts: list[list[ParsedStep]], connective: int) -> list[ParsedStep]:
-    return parts[0] + [step for part in parts[1:] for step in (*part, (connective, 0, 0, 0.0))]
+    return parts[0] + [step for part in parts[1:] for step in (*part, (connective, _ONE))]
 
 
 def _compared(left: ast.expr, op: ast.cmpop, right: ast.expr) -> ParsedStep:
     if type(op) not in _COMPARISONS:
         raise SyntaxError
-    (left_fact, left_number), (right_fact, right_number) = _side(left), _side(right)
-    return _COMPARISONS[type(op)], left_fact, right_fact, right_number - left_number
+    return _COMPARISONS[type(op)], _sum(left) - _sum(right)
 
 
-def _side(node: ast.expr) -> tuple[int, float]:
+def _sum(node: ast.expr) -> Sum:
     match node:
         case ast.Name(id="true" | "false" as word):
-            return _NO_FACT, float(word == "true")
+            return _ONE * (word == "true")
         case ast.Name(id=name):
             if name not in FACT_NAMES:
                 raise unknown_name("feature", name, FACT_NAMES)
-            return FACT_NAMES.index(name), 0.0
-        case ast.Constant(value=int() | float() as number):
-            return _NO_FACT, float(number)
+            return np.roll(_ONE, 1 + FACT_NAMES.index(name))
+        case ast.Constant(value=int() | float() as number) if abs(number) <= _LARGEST_NUMBER:
+            return _ONE * number
+        case ast.UnaryOp(op=ast.USub(), operand=operand):
+            return -_sum(operand)
+        case ast.BinOp(left=left, op=ast.Add() | ast.Sub() as op, right=right):
+            return _sum(left) + _sum(right) * (1 if isinstance(op, ast.Add) else -1)
+        case ast.BinOp(left=left, op=ast.Mult(), right=right):
+            factor, other = sorted(
+                (_sum(left), _sum(right)), key=lambda side: bool(side[:-1].any())
+            )
+            if factor[:-1].any():
+                raise InputError("a feature can be multiplied by a number, but not by a feature")
+            return other * float(factor[-1])
     raise SyntaxError

@@ -21,7 +21,7 @@ def whole_number(what: str, value: object, low: int, high: int) -> int:
     """`value` as an int from `low` to `high`. 1e6 counts as whole; True does not."""
     if isinstance(value, bool) or not isinstance(value, Real) or value % 1 != 0:
         raise InputError(f"{what} must be a whole number, not {value!r}")
-    number = int(value.__floor__())
+    number: int = int(value)  # type: ignore[call-overload]
     if not low <= number <= high:
         raise InputError(f"{what} must be from {low:,} to {high:,}, not {number:,}")
     return number

@@ -53,6 +53,7 @@ class HandFeatures(Record):
 class Facts(HandFeatures):
     """All that a pass or drop rule may ask about."""
 
+    finishing_outs: Int32
     kept_gem_chips: Int32
     safe_bonus: Int32
     super_sequence_outs: Int32
@@ -191,6 +192,7 @@ def describe_hand(terms: Terms, hand: Bag, unseen: Bag, distance: int, out: Hand
 def describe_view(view: View, out: Facts) -> None:
     terms, hand, unseen = view.terms, load(view.hand), load(view.unseen)
     describe_hand(terms, hand, unseen, view.distance, out)
+    out.finishing_outs = out.opening_outs if out.opening_gap == 1 else 0
     out.kept_gem_chips = held_gem_chips(terms, gems_kept_on_folding(terms, hand))
     out.safe_bonus = safe_bonus(terms, hand)
     out.super_sequence_outs = suited_copies(unseen, super_sequence_outs(terms, hand))

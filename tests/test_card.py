@@ -2,57 +2,67 @@ import numpy as np
 import pytest
 
 import dragulji as dg
-from dragulji.analysis.card_rules import (
-    ALL_LINES,
-    Glance,
-    Line,
-    choose_lines,
-    folding_condition,
-    glance_at,
-    lines_of,
-)
-from dragulji.analysis.card_words import WORDS, say_line
+from dragulji.analysis.card_chart import chart_of
+from dragulji.analysis.card_rules import ANY_HAND, PointCount, counted_items, fit_count, is_opened
+from dragulji.analysis.card_words import WORDS, say_count
 from dragulji.analysis.keep_samples import decision_job, take_samples
 from dragulji.analysis.paired import hero_values
-from dragulji.analysis.presets import shipped_rule
+from dragulji.analysis.presets import shipped_count
 from dragulji.sim.job import Branch, Job, play_deals
 
-
-def test_the_policy_does_what_the_lines_say():
-    generator = np.random.default_rng(2)
-    for _ in range(10):
-        lines = [ALL_LINES[at] for at in generator.integers(len(ALL_LINES), size=5)]
-        assert lines_of(folding_condition(lines)) == lines
-        player = dg.Policy("greedy", pass_=folding_condition(lines))._player(6, dg.Rules())
-        job = decision_job(dg.Rules(), player, player, 6, "pass", 1)
-        samples = take_samples(play_deals(job, 0, 600), range(600))
-        played = play_deals(Job(dg.Rules(), (player,), (Branch((0,) * 6),), 1, ("status",)), 0, 600)
-        kept = hero_values(played["status"], range(600))[samples.deals, 0] != 2
-        assert (kept == np.any([line.covers(glance_at(samples)) for line in lines], axis=0)).all()
+COUNT = PointCount(3, 0, 1, -2, 2, undecided=1, needs=((3, ANY_HAND), (5, 1), (10, 9)))
 
 
-def test_choosing_lines_recovers_a_planted_card():
-    planted = [Line(0, 0, False, False, 9), Line(3, 1, False, False, 9), Line(5, 0, False, True, 4)]
-    draw = np.random.default_rng(3).integers
-    hands = Glance(
-        *(draw(low, high, 20_000) for low, high in ((0, 6), (0, 3), (0, 2), (0, 2), (2, 10)))
-    )
-    keeps = np.any([line.covers(hands) for line in planted], axis=0)
-    assert choose_lines(hands, np.where(keeps, 3.0, -3.0)) == planted
+def keeps(count, samples):
+    halves = 2 * samples.fact("ahead") + count.undecided * samples.fact("behind")
+    needs = [count.need(each) for each in halves]
+    return is_opened(samples) | (count.points(counted_items(samples)) >= needs)
+
+
+@pytest.fixture(scope="module")
+def table():
+    player = dg.Policy("greedy", pass_=COUNT.condition())._player(6, dg.Rules())
+    job = decision_job(dg.Rules(), player, player, 6, "pass", 1)
+    return player, take_samples(play_deals(job, 0, 3000), range(3000))
+
+
+def test_the_policy_does_what_the_card_says(table):
+    player, samples = table
+    played = play_deals(Job(dg.Rules(), (player,), (Branch((0,) * 6),), 1, ("status",)), 0, 3000)
+    kept = hero_values(played["status"], range(3000))[samples.deals, 0] != 2
+    assert 0.3 < kept.mean() < 0.9
+    assert (kept == keeps(COUNT, samples)).all()
+
+
+def test_fitting_recovers_a_planted_card(table):
+    _, samples = table
+    fitted = fit_count(samples, np.where(keeps(COUNT, samples), 5.0, -5.0), "pass", 6)
+    assert (keeps(fitted, samples) == keeps(COUNT, samples)).mean() > 0.998
 
 
 @pytest.mark.parametrize("players", range(2, 10))
-def test_shipped_cards_have_at_most_six_lines(players):
+def test_shipped_cards_have_at_most_six_lines_and_cover_every_table(players):
     for decision in ("pass", "drop"):
-        assert 1 <= len(lines_of(shipped_rule("card", decision, players))) <= 5
+        count = shipped_count(decision, players)
+        assert 1 <= len(say_count(count, decision, "en")) <= 6
+        assert count.needs[-1][0] == 2 * (players - 1)
 
 
-def test_lines_read_as_sentences():
-    line = Line(2, 1, False, True, 4)
+def test_the_lines_and_the_chart_agree():
     assert WORDS["en"].keys() == WORDS["sr"].keys()
-    assert say_line(line, "en") == (
-        "Keep with 5+ outs to an opening, a wild and a ready bonus, if at most 4 are still in."
+    lines = say_count(COUNT, "pass", "en")
+    assert lines[2] == "Add 1 for each joker, −2 for each gem, 2 for each chip of ready bonus."
+    assert lines[4] == (
+        "Keep with any score against up to 1½; 1 or more against up to 2½; 9 or more against more."
     )
+    chart = chart_of(COUNT, "pass", "en")
+    assert chart.columns == ["½–1½", "2–2½", "3–5"]
+    assert {row: "".join(cell.text[0] for cell in cells) for row, cells in chart.rows.items()} == {
+        "Opening": "KKK",
+        "9 or more": "KKK",
+        "1 … 8": "KKP",
+        "≤ 0": "KPP",
+    }
 
 
 def test_the_command_prints_writes_and_measures(cli, tmp_path):

@@ -71,7 +71,7 @@ def test_ordinary_spellings_mean_the_same():
         "[open('mark', 'w') for _ in 'x']",
         "distance.real > 1",
         "distance >",
-        "distance + 1 > 2",
+        "distance / 2 > 2",
         "",
     ],
 )
@@ -80,6 +80,26 @@ def test_anything_else_is_refused_and_never_executed(tmp_path, monkeypatch, cond
     with pytest.raises(dg.InputError, match="cannot read the condition"):
         dg.Policy("greedy", pass_=condition)
     assert not list(tmp_path.iterdir())
+
+
+def test_sums_of_multiples_are_worked_out():
+    rows = dg.simulate(
+        2, 400, "greedy:pass=2*wilds - (gems - 1)*0.5 >= -opening_gap + distance"
+    ).rows()
+    first = rows[rows.seat == 1]
+    due = 2 * first.wilds - (first.gems - 1) * 0.5 >= first.distance - first.opening_gap
+    assert 50 < due.sum() < 350
+    assert (due == (first.status == "passed")).all()
+    with pytest.raises(dg.InputError, match="not by a feature"):
+        dg.Policy("greedy:pass=wilds*gems>1")
+
+
+def test_numpy_numbers_count_as_whole_numbers():
+    import numpy as np
+
+    assert (
+        dg.simulate(np.int64(3), np.int32(5), "greedy", seed=np.int64(2**62 + 1)).seed == 2**62 + 1
+    )
 
 
 def test_a_misspelt_feature_gets_the_near_one():

@@ -117,7 +117,7 @@ def test_strong_says_when_it_was_solved_for_other_rules(capsys):
 def test_a_version_one_solution_still_opens():
     policy = dg.Policy(Path(__file__).parent / "samples" / "solution-v1.toml")
     weights = policy._player(2, dg.Rules()).passing
-    assert weights[0, 1, 0] == 0
+    assert weights[0, 1, 0] == -0.479
     assert not weights[1, 1].any()
 
 

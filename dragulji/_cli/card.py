@@ -32,8 +32,6 @@ def card(
     """Show the pass/keep card to take to the table, and what it costs."""
     from dragulji._cli.output import print_json, print_table
     from dragulji.analysis.card import card as make_card
-    from dragulji.analysis.card_chart import chart_of
-    from dragulji.analysis.card_words import WORDS
     from dragulji.analysis.policy import check_policy_path
     from dragulji.analysis.safe_files import check_new
 
@@ -62,18 +60,8 @@ def card(
         return
     print(result._title())
     for decision, lines in result.lines.items():
-        chart = chart_of(result._lines[decision], decision, players, result._lang)
+        chart = result._chart(decision)
         print("", chart.title, *(f"  {n}. {line}" for n, line in enumerate(lines, 1)), "", sep="\n")
-        without, with_bonus = chart.blocks.values()
-        rows = [
-            (
-                row,
-                *(
-                    a.text if a == b else f"{a.text} / {b.text}"
-                    for a, b in zip(cells, with_bonus[row], strict=True)
-                ),
-            )
-            for row, cells in without.items()
-        ]
-        print_table(("", *chart.columns), rows)
-    print("", WORDS[result._lang]["two_answers"], *result._notes(), sep="\n")
+        rows = [(row, *(cell.text for cell in cells)) for row, cells in chart.rows.items()]
+        print_table((f"{chart.top}:", *chart.columns), rows)
+    print("", *result._notes(), sep="\n")
