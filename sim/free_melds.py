@@ -117,33 +117,39 @@ def _without_meld(pool: Bag, meld: int) -> Bag:
 
 
 @inline
-def fill_free_melds(pool: Bag, slots: int, slack: int, twins: int, collect: bool) -> int:
-    """0 if the slots cannot be filled; else FOUND and, with `collect`, the cards that would help.
+def fill_free_melds(
+    pool: Bag, slots: int, slack: int, twins: int, collect: bool
+) -> tuple[int, int]:
+    """(0, 0) if the slots cannot be filled; else FOUND and, with `collect`, the cards that would
+    help, and then the cards left outside the complete melds.
 
     `twins` are the cards of which a third copy can still be had.
     """
     needed = slots - pool.jokers - slack  # complete natural melds
-    outs = 0
+    outs = loose = 0
     if needed > most_complete_melds(pool):
-        return 0
+        return 0, 0
     if needed <= 0:
         outs = _fill_with_fragments(pool, slots, slack, twins, collect)
+        loose = pool.once if outs else 0
     first = _next_meld(pool, 0) if collect or not outs else _NO_MELD
     while first < _NO_MELD and slots >= 1:
         after_one = _without_meld(pool, first)
         if needed <= 1:
-            outs |= _fill_with_fragments(after_one, slots - 1, slack, twins, collect)
-            if outs and not collect:
-                return outs
+            found = _fill_with_fragments(after_one, slots - 1, slack, twins, collect)
+            if found and not collect:
+                return found, 0
+            outs, loose = outs | found, loose | (after_one.once if found else 0)
         second = _next_meld(after_one, first)
         while second < _NO_MELD and slots >= 2:
-            after_two = _without_meld(after_one, second)
+            after_two, found = _without_meld(after_one, second), 0
             if needed <= 2:
-                outs |= _fill_with_fragments(after_two, slots - 2, slack, twins, collect)
+                found = _fill_with_fragments(after_two, slots - 2, slack, twins, collect)
             if slots == 3 and _next_meld(after_two, second) < _NO_MELD:
-                outs |= FOUND
-            if outs and not collect:
-                return outs
+                found |= FOUND
+            if found and not collect:
+                return found, 0
+            outs, loose = outs | found, loose | (after_two.once if found else 0)
             second = _next_meld(after_one, second + 1)
         first = _next_meld(pool, first + 1)
-    return outs
+    return outs, loose

@@ -30,7 +30,7 @@ _FREE_MELDS = 3
 
 
 class Prospects(NamedTuple):
-    """What the nearest winning hands lack. Both masks are 0 if there is none within the slack.
+    """What the nearest winning hands lack. The masks are 0 if there is none within the slack.
 
     `pure` may hold PURE_READY. `any` holds FOUND, and the joker's bit stands for every wild. It is
     an estimate for policies, which can name a few cards too many or too few.
@@ -38,6 +38,7 @@ class Prospects(NamedTuple):
 
     pure: int
     any: int
+    loose: int  # takes in every natural card that could go without raising the distance
 
 
 class _Supply(NamedTuple):
@@ -66,7 +67,7 @@ def _try_companions(
     starts = terms.run_starts & ~runs_through(supply.none_left | supply.one_left & opening)
     untouched = ~(opening | supply.no_super_group)
     free_lack = max(0, slots - pool.jokers - most_complete_melds(pool))
-    pure = outs = 0
+    pure = outs = loose = 0
     at_least, more = pool.thrice, 0
     tried, found = pool, 0
     for gap in range(min(3, slack - free_lack) + 1):
@@ -85,15 +86,15 @@ def _try_companions(
                 rest, lacks = with_jokers(pool, pool.jokers - gems), 0
                 gems = 0
             if rest != tried or gap == 3:  # neighbouring runs often take the same cards
-                found = fill_free_melds(rest, slots, slack - gap, supply.twins, collect)
-                tried = rest
+                found, left = fill_free_melds(rest, slots, slack - gap, supply.twins, collect)
+                tried, loose = rest, loose | left
             if found:
                 if not collect:
-                    return Prospects(0, FOUND)
+                    return Prospects(0, FOUND, 0)
                 pure |= lacks if gap else PURE_READY
                 outs |= found
         at_least, more = pool.twice if gap == 0 else pool.once, at_least
-    return Prospects(pure, outs)
+    return Prospects(pure, outs, loose)
 
 
 @helper
@@ -101,7 +102,7 @@ def _try_openings(
     terms: Terms, pool: Bag, slots: int, slack: int, supply: _Supply, collect: bool
 ) -> Prospects:
     starts = terms.opening_starts & ~openings_through(supply.none_left)
-    pure = outs = 0
+    pure = outs = loose = 0
     for gap in range(min(4, slack - _least_lacking(pool, slots, supply)) + 1):
         openings = openings_lacking(pool.once, gap) & starts
         while openings:
@@ -114,9 +115,9 @@ def _try_openings(
             if found.any:
                 if not collect:
                     return found
-                pure |= found.pure
+                pure, loose = pure | found.pure, loose | found.loose
                 outs |= found.any | opening & ~pool.once
-    return Prospects(pure, outs | pure & ~PURE_READY)
+    return Prospects(pure, outs | pure & ~PURE_READY, loose)
 
 
 @inline
@@ -138,7 +139,7 @@ def _try_mixed_super_sequences(
 ) -> Prospects:
     """Set aside none, one or two of them, and search the rest."""
     forms = 1 if not terms.mixed_super_sequence else 4 if terms.wild_in_super_sequence else 2
-    pure = outs = 0
+    pure = outs = loose = 0
     for first_form in range(forms):
         for second_form in range(first_form + 1):
             first = _super_sequence_form(terms, first_form)
@@ -168,9 +169,9 @@ def _try_mixed_super_sequences(
             if found.any:
                 if not collect:
                     return found
-                pure |= found.pure
+                pure, loose = pure | found.pure, loose | found.loose
                 outs |= found.any | lacks
-    return Prospects(pure, outs)
+    return Prospects(pure, outs, loose)
 
 
 @helper
@@ -178,7 +179,7 @@ def _try_gem_uses(terms: Terms, hand: Bag, slack: int, collect: bool) -> Prospec
     """Try each way of taking gems out of the wilds: at face value, or for a free super group."""
     first_held = suited_copies(hand, terms.first_gem)
     second_held = suited_copies(hand, terms.second_gem)
-    pure = outs = 0
+    pure = outs = loose = 0
     for first in range(first_held + 1):
         for second in range(second_held + 1):
             pool = with_jokers(minus_all(hand, terms.gems), wilds_in(terms, hand) - first - second)
@@ -205,9 +206,9 @@ def _try_gem_uses(terms: Terms, hand: Bag, slack: int, collect: bool) -> Prospec
             )
             if found.any and not collect:
                 return found
-            pure |= found.pure
+            pure, loose = pure | found.pure, loose | found.loose
             outs |= found.any
-    return Prospects(pure, outs)
+    return Prospects(pure, outs, loose)
 
 
 @kernel

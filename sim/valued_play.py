@@ -7,6 +7,7 @@ from dragulji.sim.bits import (
     HONOURS,
     JOKER_BIT,
     OPENING,
+    SUITED,
     adjacent,
     first_card,
     group_completions,
@@ -43,7 +44,7 @@ _LAST_ROUND_TO_DELAY = 15
 _WILDS_IN_A_WIN = 3
 _OUTS_OF_A_MELD = 12  # what breaking a complete meld counts as
 _NOTHING = -1e18
-_UNCOUNTED = Prospects(0, 0)
+_UNCOUNTED = Prospects(0, 0, SUITED)
 
 
 class Plan(Record):
@@ -147,7 +148,9 @@ def best_discard(
         cards ^= 1 << card
         if worths[card] + race_kept <= best.worth:
             break
-        left = search(terms, minus(hand, card), distance, counts_outs)
+        left = Prospects(0, 0, 0)
+        if (prospects.loose | terms.gems | JOKER_BIT) >> card & 1:
+            left = search(terms, minus(hand, card), distance, counts_outs)
         race = race_kept if left.any else race_lost
         if left.any and counts_outs:
             race = race_worth(terms, weights, distance, left, outlook)
