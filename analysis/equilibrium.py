@@ -24,7 +24,7 @@ from dragulji.sim.rules import Rules
 
 # Histories that are rare in play still need an answer, so some deals are spent on them.
 _SHARE_OF_ANY_HISTORY = 0.12
-_GROWTH = 1.15  # later steps, which count for most, get more deals
+_GROWTH, _STEPS_OF_GROWTH = 1.15, 11  # later steps, which count for most, get more deals
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Solver:
         self, start: Models, deals: range, steps: int, near_start: bool = False
     ) -> Iterator[Models]:
         """Yield the models after each step. No deal serves in two steps."""
-        ends = np.cumsum([0, *_GROWTH ** np.arange(steps)])
+        ends = np.cumsum([0, *_GROWTH ** np.minimum(np.arange(steps), _STEPS_OF_GROWTH)])
         bounds = (ends * len(deals) / ends[-1]).astype(int).tolist()
 
         def sample(models: Models, step: int) -> Models:

@@ -1,20 +1,25 @@
 """A position as a player describes it: checked, and turned into the start of rollouts."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from dragulji.analysis.hand import check_hand
 from dragulji.analysis.wording import counted, listed
-from dragulji.sim.cards import HAND_SIZE, NO_CARD, PACK_SIZE, card_name, gems_of
+from dragulji.sim.bag import bag_of
+from dragulji.sim.cards import HAND_SIZE, JOKER, LANE, NO_CARD, PACK_SIZE, card_name, gems_of
 from dragulji.sim.errors import InputError, whole_number
+from dragulji.sim.features import opening_outs
 from dragulji.sim.job import Start
 from dragulji.sim.notation import check_copies, parse_cards, show_cards
 from dragulji.sim.rules import Rules
 from dragulji.sim.state import DROP_ROUND, PASS_ROUND
+from dragulji.sim.terms import terms_of
 
 Cards = str | Iterable[str]
 MAX_ATTEMPTS = 3000
 _MOST_TAKEN = 10
+_LEAST_STOCK = 6
 
 
 @dataclass(frozen=True)
@@ -27,7 +32,7 @@ class Position:
     seat: int
     round: int
     passed: int
-    dropped: int
+    dropped: int | None  # None if not given
     seen: tuple[int, ...]
     pile: int
     taken: Mapping[int, tuple[int, ...]]
@@ -42,10 +47,28 @@ class Position:
         return self.round == PASS_ROUND and self.passed == self.seat - 1
 
     @property
+    def most_dropped(self) -> int:
+        """How many players have had the chance to drop."""
+        if self.round == DROP_ROUND:
+            return self.seat - 1
+        return 0 if self.round < DROP_ROUND else self.players - 1
+
+    @property
     def buried(self) -> tuple[int, ...]:
-        """The latest seen cards, as many as can lie in the pile while the stock lasts."""
-        room = PACK_SIZE - 1 - HAND_SIZE * self.players - 3  # the top, the draw and one to spare
-        return self.seen[-room:]
+        """The seen cards that are kept out of the deal.
+
+        At a big table the hands take nearly the whole pack, and the earlier turns need a stock. So
+        only so many fit, and those that matter most to this hand go first.
+        """
+        room = PACK_SIZE - 1 - HAND_SIZE * self.players - _LEAST_STOCK
+        outs = opening_outs(terms_of(self.open_card, Rules()), bag_of(self.hand).once)
+        wilds = (JOKER, *gems_of(self.open_card))
+
+        def importance(card: int) -> tuple[bool, bool, int]:
+            near = sum(held // LANE == card // LANE and abs(held - card) <= 2 for held in self.hand)
+            return bool(outs >> card & 1), card in wilds, near
+
+        return tuple(sorted(self.seen, key=importance, reverse=True)[:room])
 
     def start(self) -> Start:
         return Start(
@@ -69,7 +92,7 @@ class Position:
         lines = [
             f"Hand: {show_cards(self.hand)}",
             f"Open card: {card_name(self.open_card)}. {table}"
-            + (f", {self.dropped} dropped." if self.round >= DROP_ROUND else "."),
+            + (f", {self.dropped} dropped." if self.dropped is not None else "."),
         ]
         if self.pile != NO_CARD:
             lines.append(f"Top of the pile: {card_name(self.pile)}")
@@ -85,7 +108,9 @@ class Position:
     def assumptions(self) -> list[str]:
         """What stands in for the history that was not given."""
         lines = []
-        if self.passed + self.dropped > len(self.shown):
+        if self.dropped is None and self.most_dropped:
+            lines.append("How many have dropped is sampled; give it for a sharper answer.")
+        if self.passed + (self.dropped or 0) > len(self.shown):
             lines.append("Which seats left, and the gems that they show, are sampled.")
         if not self.is_first_move:
             lines.append("Earlier turns are played out on hands that fit who stayed in.")
@@ -94,8 +119,11 @@ class Position:
         if self.has_drawn:
             lines.append("The last card typed came from the stock, so any card may be discarded.")
         if len(self.buried) < len(self.seen):
-            early = counted(len(self.seen) - len(self.buried), "seen card")
-            lines.append(f"The first {early} went back into play in a reshuffle.")
+            rest = show_cards((Counter(self.seen) - Counter(self.buried)).elements())
+            lines.append(
+                f"Only {len(self.buried)} seen cards can be held out at this table. Those that "
+                f"matter least to the hand count as unseen: {rest}."
+            )
         return lines
 
 
@@ -144,14 +172,14 @@ def _check_counts(position: Position) -> None:
         raise InputError(f"passed is {position.passed}, but {earlier}")
     if position.round < DROP_ROUND and position.dropped:
         raise InputError(f"dropped is {position.dropped}, but nobody drops before round 3")
-    if position.round == DROP_ROUND and position.dropped >= position.seat:
+    if (position.dropped or 0) > position.most_dropped:
         raise InputError(f"dropped is {position.dropped}, but {earlier}")
-    left = position.passed + position.dropped
+    left = position.passed + (position.dropped or 0)
     if left >= position.players - 1:
         raise InputError(
             f"with {left} of {position.players} players gone, the deal is already over"
         )
-    if len(position.shown) > left:
+    if len(position.shown) > left + (position.most_dropped if position.dropped is None else 0):
         raise InputError("more seats show gems than have passed or dropped")
     others = position.seat - 1 if position.round == PASS_ROUND else position.players - 1
     if len(position.taken) + left > others:

@@ -111,7 +111,7 @@ def check_reachable(job: Job) -> None:
             raise InputError(
                 f"this position is impossible or vanishingly rare at a table of "
                 f"{job.players[0].name}: check who passed or dropped, the round and the known "
-                "cards, or name opponents who play that way"
+                "cards, or name opponents who play that way, such as strong:pass=never,drop=never"
             )
 
 

@@ -140,7 +140,7 @@ def solve(
     card_play = without_folding(Policy(policy))
     rivals = None if opponents is None else Policy(opponents)
     steps = parse_count("steps", steps, high=100)
-    deals = parse_count("deals", deals, low=1000, high=MAX_DEALS)
+    deals = parse_count("deals", deals, low=max(1000, 80 * steps), high=MAX_DEALS)
     table = rivals._player(players, house) if rivals else None
     if out is not None:
         card_play._text()

@@ -68,6 +68,24 @@ def test_a_winning_discard_goes_out():
     assert (advice.best, advice.options.out_rate.iloc[0]) == ("discard 6S", 1)
 
 
+def test_at_a_big_table_the_seen_cards_that_matter_are_held_out():
+    dead, others = "3H 3H 3H 7H 7H 7H", "2C 2C 2C AD AD AD KD KD KD QS QS QS 10C 10C"
+    table = TABLE | {"players": 9, "seat": 8, "round": 2, "pile": "8H", "rollouts": 100}
+    first, last = (
+        dg.advise(f"{FAIR} KS", seen=seen, **table)
+        for seen in (f"{dead} {others}", f"{others} {dead}")
+    )
+    assert first.to_dict() == last.to_dict()
+    assert "H" not in first.to_dict()["assumptions"][-1].partition("unseen:")[2]
+
+
+def test_drops_are_sampled_unless_given(cli):
+    answer = cli(
+        "advise", FAIR, "--open", "7D", "--players", 6, "--seat", 6, "--round", 3, "--rollouts", 100
+    )
+    assert "How many have dropped is sampled" in answer.out
+
+
 def test_error_sets_the_margin_and_threads_change_nothing():
     one, two = (dg.advise(FAIR, error=0.6, threads=n, **TABLE).to_dict() for n in (1, 2))
     assert one == two
@@ -112,6 +130,7 @@ def test_stopping_when_clear_keeps_its_error_rate():
         ("--seat 2 --taken 3:8S", "seat 3 has not had a turn"),
         ("--seat 2 --passed 1 --shown 1:8S", "at most two gems"),
         ("--taken 8S", "a seat and cards"),
+        ("--seat 3 --seen 3H KD", "in quotes"),
         ("--error 0", "above 0"),
         ("--error 1 --rollouts 500", "not both"),
         ("--seat 2 --passed 1 --opponents greedy", "impossible or vanishingly rare"),

@@ -103,6 +103,12 @@ def test_a_reply_to_a_fixed_table_is_the_same_on_any_threads():
     assert dg.compare(one.policy, "greedy", players=3, deals=30_000).edge_ci95[0] > 0
 
 
+def test_every_step_gets_deals():
+    assert len(dg.solve(2, policy="greedy", deals=3200, steps=40).convergence) == 40
+    with pytest.raises(dg.InputError, match="deals must be from 8,000"):
+        dg.solve(2, deals=1000, steps=100)
+
+
 def test_a_dear_pass_is_never_taken():
     rules = dg.Rules(chips={"pass_fee": 200, "drop_fee": 200})
     rates = dg.solve(3, policy="greedy", deals=20_000, steps=6, rules=rules).rates

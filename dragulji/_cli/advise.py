@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from dragulji._cli.options import AsJson, Players, RulesFile, Scheduler, Seed, Threads
+from dragulji.sim.cards import HAND_SIZE
 from dragulji.sim.errors import InputError
 
 
@@ -15,9 +16,9 @@ def advise(
     seat: Annotated[int, Option("--seat", help="Your seat; 1 plays first.")] = 1,
     round_: Annotated[int, Option("--round", help="1 to pass, 3 to drop.")] = 1,
     passed: Annotated[int, Option("--passed", help="How many have passed.")] = 0,
-    dropped: Annotated[int, Option("--dropped", help="How many have dropped.")] = 0,
+    dropped: Annotated[int | None, Option("--dropped", help="How many have dropped.")] = None,
     seen: Annotated[
-        list[str] | None, Option("--seen", metavar="CARDS", help="Cards under the top of the pile.")
+        list[str] | None, Option("--seen", metavar="CARDS", help="Cards under the top, quoted.")
     ] = None,
     pile: Annotated[str | None, Option("--pile", metavar="CARD", help="Its top card.")] = None,
     taken: Annotated[
@@ -45,7 +46,17 @@ def advise(
     """Say whether to keep or pass, which to draw, or what to discard."""
     from dragulji._cli.output import print_json, print_table
     from dragulji.analysis import advice
+    from dragulji.analysis.position import read_cards
 
+    if (
+        len(cards) > 1
+        and (seen or taken or shown)
+        and len(read_cards("hand", " ".join(cards))) > HAND_SIZE
+    ):
+        raise InputError(
+            f"{cards[-1]} could be a seventeenth card or belong to an option; "
+            "put the hand and each list of cards in quotes"
+        )
     result = advice.advise(
         " ".join(cards),
         open=open_card,
