@@ -67,7 +67,7 @@ def _has_pairs(pool: Bag, pairs: int) -> bool:
     return False
 
 
-@helper
+@inline
 def _fill_with_fragments(pool: Bag, slots: int, slack: int, twins: int, collect: bool) -> int:
     """Fill each slot with at most two naturals and a wild."""
     without_wild = max(0, slots - pool.jokers)

@@ -39,6 +39,27 @@ class Prospects(NamedTuple):
     pure: int
     any: int
     loose: int  # takes in every natural card that could go without raising the distance
+    openings: int  # starts; a part of the hand at the same distance can use no others
+    runs: int
+
+
+class Windows(NamedTuple):
+    """The starts of the openings and pure runs to try."""
+
+    openings: int
+    runs: int
+
+
+@inline
+def nothing_found() -> Prospects:
+    return Prospects(0, 0, 0, 0, 0)
+
+
+@inline
+def _both(a: Prospects, b: Prospects) -> Prospects:
+    return Prospects(
+        a.pure | b.pure, a.any | b.any, a.loose | b.loose, a.openings | b.openings, a.runs | b.runs
+    )
 
 
 class _Supply(NamedTuple):
@@ -62,12 +83,18 @@ def _least_lacking(pool: Bag, slots: int, supply: _Supply) -> int:
 
 @inline
 def _try_companions(
-    terms: Terms, pool: Bag, opening: int, slots: int, slack: int, supply: _Supply, collect: bool
+    windows: Windows,
+    pool: Bag,
+    opening: int,
+    slots: int,
+    slack: int,
+    supply: _Supply,
+    collect: bool,
 ) -> Prospects:
-    starts = terms.run_starts & ~runs_through(supply.none_left | supply.one_left & opening)
+    starts = windows.runs & ~runs_through(supply.none_left | supply.one_left & opening)
     untouched = ~(opening | supply.no_super_group)
     free_lack = max(0, slots - pool.jokers - most_complete_melds(pool))
-    pure = outs = loose = 0
+    pure = outs = loose = used_runs = 0
     at_least, more = pool.thrice, 0
     tried, found = pool, 0
     for gap in range(min(3, slack - free_lack) + 1):
@@ -75,8 +102,9 @@ def _try_companions(
         sets = at_least & ~more & untouched
         gems = supply.gems_of_a_suit if supply.gems_of_a_suit == 3 - gap else 0
         while runs | sets | gems:
+            start = lowest(runs)
             if runs:
-                meld = lowest(runs) * RUN
+                meld = start * RUN
                 rest, lacks = minus_each(pool, meld), meld & ~pool.once
                 runs &= runs - 1
             elif sets:
@@ -90,19 +118,19 @@ def _try_companions(
                 tried, loose = rest, loose | left
             if found:
                 if not collect:
-                    return Prospects(0, FOUND, 0)
+                    return Prospects(0, FOUND, 0, 0, 0)
                 pure |= lacks if gap else PURE_READY
-                outs |= found
+                outs, used_runs = outs | found, used_runs | start
         at_least, more = pool.twice if gap == 0 else pool.once, at_least
-    return Prospects(pure, outs, loose)
+    return Prospects(pure, outs | pure & ~PURE_READY, loose, 0, used_runs)
 
 
 @helper
 def _try_openings(
-    terms: Terms, pool: Bag, slots: int, slack: int, supply: _Supply, collect: bool
+    windows: Windows, pool: Bag, slots: int, slack: int, supply: _Supply, collect: bool
 ) -> Prospects:
-    starts = terms.opening_starts & ~openings_through(supply.none_left)
-    pure = outs = loose = 0
+    starts = windows.openings & ~openings_through(supply.none_left)
+    found_so_far = nothing_found()
     for gap in range(min(4, slack - _least_lacking(pool, slots, supply)) + 1):
         openings = openings_lacking(pool.once, gap) & starts
         while openings:
@@ -111,13 +139,13 @@ def _try_openings(
             rest = minus_each(pool, opening)
             if _least_lacking(rest, slots, supply) > slack - gap:
                 continue
-            found = _try_companions(terms, rest, opening, slots, slack - gap, supply, collect)
+            found = _try_companions(windows, rest, opening, slots, slack - gap, supply, collect)
             if found.any:
                 if not collect:
                     return found
-                pure, loose = pure | found.pure, loose | found.loose
-                outs |= found.any | opening & ~pool.once
-    return Prospects(pure, outs | pure & ~PURE_READY, loose)
+                own = Prospects(0, opening & ~pool.once, 0, lowest(opening), 0)
+                found_so_far = _both(found_so_far, _both(found, own))
+    return found_so_far
 
 
 @inline
@@ -135,11 +163,17 @@ def _super_sequence_form(terms: Terms, form: int) -> int:
 
 @helper
 def _try_mixed_super_sequences(
-    terms: Terms, pool: Bag, slots: int, slack: int, gems_of_a_suit: int, collect: bool
+    terms: Terms,
+    windows: Windows,
+    pool: Bag,
+    slots: int,
+    slack: int,
+    gems_of_a_suit: int,
+    collect: bool,
 ) -> Prospects:
     """Set aside none, one or two of them, and search the rest."""
     forms = 1 if not terms.mixed_super_sequence else 4 if terms.wild_in_super_sequence else 2
-    pure = outs = loose = 0
+    found_so_far = nothing_found()
     for first_form in range(forms):
         for second_form in range(first_form + 1):
             first = _super_sequence_form(terms, first_form)
@@ -165,21 +199,22 @@ def _try_mixed_super_sequences(
                 second & terms.twin,
                 min(gems_of_a_suit, rest.jokers),
             )
-            found = _try_openings(terms, rest, slots_left, slack_left, supply, collect)
+            found = _try_openings(windows, rest, slots_left, slack_left, supply, collect)
             if found.any:
                 if not collect:
                     return found
-                pure, loose = pure | found.pure, loose | found.loose
-                outs |= found.any | lacks
-    return Prospects(pure, outs, loose)
+                found_so_far = _both(found_so_far, _both(found, Prospects(0, lacks, 0, 0, 0)))
+    return found_so_far
 
 
 @helper
-def _try_gem_uses(terms: Terms, hand: Bag, slack: int, collect: bool) -> Prospects:
+def _try_gem_uses(
+    terms: Terms, windows: Windows, hand: Bag, slack: int, collect: bool
+) -> Prospects:
     """Try each way of taking gems out of the wilds: at face value, or for a free super group."""
     first_held = suited_copies(hand, terms.first_gem)
     second_held = suited_copies(hand, terms.second_gem)
-    pure = outs = loose = 0
+    found_so_far = nothing_found()
     for first in range(first_held + 1):
         for second in range(second_held + 1):
             pool = with_jokers(minus_all(hand, terms.gems), wilds_in(terms, hand) - first - second)
@@ -202,25 +237,30 @@ def _try_gem_uses(terms: Terms, hand: Bag, slack: int, collect: bool) -> Prospec
             if slack_left < 0:
                 continue
             found = _try_mixed_super_sequences(
-                terms, pool, slots, slack_left, gems_of_a_suit, collect
+                terms, windows, pool, slots, slack_left, gems_of_a_suit, collect
             )
             if found.any and not collect:
                 return found
-            pure, loose = pure | found.pure, loose | found.loose
-            outs |= found.any
-    return Prospects(pure, outs, loose)
+            found_so_far = _both(found_so_far, found)
+    return found_so_far
 
 
 @kernel
-def search(terms: Terms, hand: Bag, slack: int, collect: bool) -> Prospects:
+def search_among(terms: Terms, windows: Windows, hand: Bag, slack: int, collect: bool) -> Prospects:
     """Stop at the first winning hand within `slack`, or with `collect` visit them all."""
     gems = hand.once & terms.gems
     mixed = terms.mixed_super_sequence and count(hand.once & terms.super_sequence) >= 2
     if mixed or hand.twice & gems or (gems and terms.gems_at_face_value):
-        return _try_gem_uses(terms, hand, slack, collect)
+        return _try_gem_uses(terms, windows, hand, slack, collect)
     pool = with_jokers(minus_all(hand, gems), hand.jokers + count(gems))
     supply = _full_supply(terms, pool, 1 if gems else 0)
-    return _try_openings(terms, pool, _FREE_MELDS, slack, supply, collect)
+    return _try_openings(windows, pool, _FREE_MELDS, slack, supply, collect)
+
+
+@inline
+def search(terms: Terms, hand: Bag, slack: int, collect: bool) -> Prospects:
+    windows = Windows(terms.opening_starts, terms.run_starts)
+    return search_among(terms, windows, hand, slack, collect)
 
 
 @inline

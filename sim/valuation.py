@@ -132,7 +132,7 @@ def _cheapest_opening(terms: Terms, hand: Bag) -> int:
     return best
 
 
-@helper
+@inline
 def holdings(terms: Terms, weights: Weights, hand: Bag, outlook: Outlook) -> Holdings:
     rest = minus_each(hand, _cheapest_opening(terms, hand))
     couple = hand if terms.marriage_in_opening else rest

@@ -23,7 +23,7 @@ from dragulji.sim.bits import (
 from dragulji.sim.features import nearest_openings, super_group_outs, super_sequence_outs
 from dragulji.sim.jit import helper, inline
 from dragulji.sim.records import Array, Record
-from dragulji.sim.search import Prospects, search, within
+from dragulji.sim.search import Prospects, Windows, nothing_found, search, search_among, within
 from dragulji.sim.settings import Weights
 from dragulji.sim.terms import wilds_in
 from dragulji.sim.valuation import (
@@ -44,7 +44,7 @@ _LAST_ROUND_TO_DELAY = 15
 _WILDS_IN_A_WIN = 3
 _OUTS_OF_A_MELD = 12  # what breaking a complete meld counts as
 _NOTHING = -1e18
-_UNCOUNTED = Prospects(0, 0, SUITED)
+_UNCOUNTED = Prospects(0, 0, SUITED, SUITED, SUITED)
 
 
 class Plan(Record):
@@ -117,6 +117,16 @@ def _rate_discards(
         worths[card] = worth - weights.feed * ((feeds >> card & 1) + 3 * (feeds_well >> card & 1))
 
 
+@inline
+def _best_of(cards: int, worths: Array) -> int:
+    best, most = 0, _NOTHING
+    while cards:
+        card = first_card(cards)
+        best, most = card if worths[card] > most else best, max(most, worths[card])
+        cards &= cards - 1
+    return best
+
+
 @helper
 def best_discard(
     view: View,
@@ -124,10 +134,11 @@ def best_discard(
     hand: Bag,
     distance: int,
     barred: int,
+    to_beat: float,
     outlook: Outlook,
     worths: Array,
 ) -> Choice:
-    """Search the discards in order of promise, until the rest cannot catch up."""
+    """Search the discards in order of promise, until the rest cannot catch up or pass `to_beat`."""
     terms = view.terms
     cards = kinds(hand) & ~barred
     if wilds_in(terms, hand) <= _WILDS_IN_A_WIN:
@@ -138,19 +149,19 @@ def best_discard(
     prospects = search(terms, hand, distance, True) if counts_outs else _UNCOUNTED
     race_kept = race_worth(terms, weights, distance, prospects, outlook)
     race_lost = race_worth(terms, weights, distance + 1, prospects, outlook)
-    best = Choice(0, 0, _NOTHING)
+    windows = Windows(prospects.openings & terms.opening_starts, prospects.runs & terms.run_starts)
+    may_go = prospects.loose | terms.gems | JOKER_BIT
+    if cards & ~may_go:  # these all cost a step, so only the best of them counts
+        cards = cards & may_go | 1 << _best_of(cards & ~may_go, worths)
+    best = Choice(0, 0, to_beat)
     while cards:
-        card, others = first_card(cards), cards
-        while others:
-            if worths[first_card(others)] > worths[card]:
-                card = first_card(others)
-            others &= others - 1
+        card = _best_of(cards, worths)
         cards ^= 1 << card
         if worths[card] + race_kept <= best.worth:
             break
-        left = Prospects(0, 0, 0)
-        if (prospects.loose | terms.gems | JOKER_BIT) >> card & 1:
-            left = search(terms, minus(hand, card), distance, counts_outs)
+        left = nothing_found()
+        if may_go >> card & 1:
+            left = search_among(terms, windows, minus(hand, card), distance, counts_outs)
         race = race_kept if left.any else race_lost
         if left.any and counts_outs:
             race = race_worth(terms, weights, distance, left, outlook)
@@ -162,7 +173,7 @@ def best_discard(
 @inline
 def valued_discard(view: View, weights: Weights, worths: Array) -> Choice:
     hand, outlook = load(view.hand), outlook_of(view, weights)
-    return best_discard(view, weights, hand, view.distance, view.barred, outlook, worths)
+    return best_discard(view, weights, hand, view.distance, view.barred, _NOTHING, outlook, worths)
 
 
 @helper
@@ -203,7 +214,9 @@ def valued_takes_pile(view: View, weights: Weights, worths: Array, plan: Plan) -
     if 0 < distance <= weights.foresight:
         prospects = search(terms, hand, view.distance, True)
     to_beat += race_worth(terms, weights, view.distance, prospects, outlook)
-    choice = best_discard(view, weights, taken, distance, view.barred | 1 << top, outlook, worths)
+    choice = best_discard(
+        view, weights, taken, distance, view.barred | 1 << top, to_beat, outlook, worths
+    )
     if choice.worth <= to_beat:
         return False
     plan.ready, plan.card, plan.distance = True, choice.card, choice.distance
