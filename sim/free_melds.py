@@ -20,7 +20,7 @@ from dragulji.sim.bits import (
     run_completions,
     run_starts,
 )
-from dragulji.sim.jit import helper, inline
+from dragulji.sim.jit import inline
 
 FOUND = 1 << 14  # a spare bit of a card mask
 # Complete melds are numbered: runs by start, then groups by start, then super groups by card.

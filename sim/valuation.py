@@ -21,7 +21,7 @@ from dragulji.sim.bits import (
     runs_lacking,
 )
 from dragulji.sim.features import holds_marriage, super_sequence_held
-from dragulji.sim.jit import helper, inline
+from dragulji.sim.jit import inline
 from dragulji.sim.search import PURE_READY, Prospects
 from dragulji.sim.settings import Weights
 from dragulji.sim.terms import Terms, held_gem_chips
