@@ -117,7 +117,8 @@ def _finding(data: Data, table: pd.DataFrame) -> Finding:
 
     def clear(effort: str, sign: int) -> dict[str, Estimate]:
         gains = {_NAMES[m]: estimate_in(overall.loc[(m, effort), :], "gain") for m in TARGETS}
-        ranked = sorted(gains.items(), key=lambda item: -sign * item[1].value)
+        # Surest first: the largest of several noisy figures is often just the luckiest.
+        ranked = sorted(gains.items(), key=lambda item: item[1].margin - sign * item[1].value)
         return {name: gain for name, gain in ranked if enough and sign_of(gain) == sign}
 
     def priced(gains: dict[str, Estimate]) -> str:

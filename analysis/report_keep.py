@@ -165,7 +165,8 @@ def _fold_finding(values: KeepValues, decision: str, size: int) -> Finding:
         clauses.append(f"{folding} saves {amount} chips when the hand {_HANDS[opening]}")
     for (opening,), gain in [*keeps.items()][-1:]:
         amount = show_chips(gain, signed=False)
-        clauses.append(f"keeping gains {amount} chips when the hand {_HANDS[opening]}")
+        even = "" if folds else "on average even "
+        clauses.append(f"keeping gains {amount} chips {even}when the hand {_HANDS[opening]}")
     if not clauses:
         evidence = f"At {size} players there is no clear difference between keeping and {folding}."
         return Finding(f"The {when} turn", evidence)
@@ -182,7 +183,7 @@ def _fold_finding(values: KeepValues, decision: str, size: int) -> Finding:
         return Finding(
             f"Do not {decision} lightly", f"{evidence} No class clearly gains by {folding}."
         )
-    return Finding(f"{decision.capitalize()} the weak hands", evidence)
+    return Finding(f"{decision.capitalize()} {'the weak hands' if folds else 'rarely'}", evidence)
 
 
 def _card_finding(data: Data) -> Finding:
