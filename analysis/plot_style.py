@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -29,6 +30,13 @@ def diverging_map() -> "Colormap":
     from matplotlib.colors import LinearSegmentedColormap
 
     return LinearSegmentedColormap.from_list("dragulji", [VERMILION, "#F7F7F7", BLUE])
+
+
+def ink_on(background: Sequence[float]) -> str:
+    """Black or white, whichever has more contrast with this RGB colour, by WCAG's measure."""
+    linear = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in background[:3])
+    luminance = sum(w * c for w, c in zip((0.2126, 0.7152, 0.0722), linear, strict=True))
+    return BLACK if (luminance + 0.05) ** 2 > 0.05 * 1.05 else "white"
 
 
 def get_axes(ax: "Axes | None" = None, size: tuple[float, float] = (7.5, 4.5)) -> "Axes":

@@ -52,7 +52,8 @@ def melds_section(data: Data) -> Section:
         ),
         Heading("In play"),
         "In play you choose what to keep and may take from the pile, but a rival can end the deal. "
-        "Holding a meld is not laying it: most can be laid only beside an opening.",
+        "Holding a meld is not laying it: most can be laid only beside an opening. A marriage here "
+        "has its third card, so it is dealt less often than the bare king and queen above.",
         BySize(in_play),
         Heading("How long you have"),
         _lengths(data),

@@ -10,6 +10,7 @@ OPENINGS = ("held", "1 short, 7+ outs", "1 short, 4-6 outs", "1 short, 0-3 outs"
 CLASSES = {"opening": OPENINGS, "gems": ("0", "1", "2+"), "wilds": ("0", "1", "2", "3+")}
 HAND_CLASS = ("opening", "gems")
 _OUTS_STEPS = (4, 7)
+_PHRASES = {"opening": "the opening {}", "players": "{} players", "playing": "{} still in"}
 
 
 def facts_behind(name: str) -> tuple[str, ...]:
@@ -27,3 +28,11 @@ def class_codes(name: str, fact: Callable[[str], NDArray[Any]]) -> NDArray[Any]:
 
 def class_label(name: str, code: int) -> str | int:
     return CLASSES[name][code] if name in CLASSES else code
+
+
+def class_phrase(name: str, code: int) -> str:
+    """The class as it reads after "with", such as "2+ gems" or "the opening held"."""
+    label = class_label(name, code)
+    if name in ("gems", "wilds"):
+        return f"{label} {name.removesuffix('s') if code == 1 else name}"
+    return _PHRASES.get(name, name.replace("_", " ") + " {}").format(label)

@@ -13,7 +13,13 @@ from dragulji.analysis.intervals import Estimate, mean_from_sums, t_quantile
 from dragulji.analysis.policy import DEFAULT_POLICY, Policy, PolicyLike
 from dragulji.analysis.result_views import Block, Shown, TextTable
 from dragulji.analysis.rules_file import RulesLike, resolve_rules
-from dragulji.analysis.study_classes import HAND_CLASS, class_codes, class_label, facts_behind
+from dragulji.analysis.study_classes import (
+    HAND_CLASS,
+    class_codes,
+    class_label,
+    class_phrase,
+    facts_behind,
+)
 from dragulji.analysis.study_figures import THIN_DEALS, UNKNOWN, show_chips, sign_of
 from dragulji.analysis.study_plots import Cell, Labels, heat_map
 from dragulji.analysis.study_sizes import Sizes, sizes_text, table_sizes
@@ -181,11 +187,11 @@ class KeepValues(Shown):
             return (
                 f"{at}, keeping is clearly better in {len(keeps)} of {classes}, {folding} in none"
             )
-        surest = zip(self._by, self._labels(min(folds, key=lambda k: gains[k].high)), strict=True)
-        named = [f"{name.replace('_', ' ')} {label}" for name, label in surest]
+        surest = zip(self._by, min(folds, key=lambda k: gains[k].high), strict=True)
+        named = [class_phrase(name, code) for name, code in surest]
         where = listed(named[len(self._sizes) == 1 :] or named)
         better = f"{at}, {folding} is clearly better in {len(folds)} of {classes}"
-        return f"{better}{', most surely' * (len(folds) > 1)} with {where}"
+        return f"{better}{', most surely' if len(folds) > 1 else ':'} with {where}"
 
     def _fee_finding(self) -> str:
         fees = [fee for fee in self._sound("turning_fee").values() if math.isfinite(fee.value)]
@@ -194,7 +200,7 @@ class KeepValues(Shown):
         if max(fees).value <= 0:
             return f"No class clearly gains by {_GERUNDS[self._decision]}, even for free"
         highest = show_chips(max(fees), signed=False)
-        return f"The last class stops {_GERUNDS[self._decision]} at a fee of {highest}"
+        return f"Above a {self._decision} fee of {highest}, every class does better to keep"
 
     def _blocks(self) -> list[Block]:
         rows = []

@@ -62,7 +62,7 @@ def heat_map(
         if thin:
             ax.add_patch(Rectangle(corner, 1, 1, fc="white", ec="#D8D8D8", hatch="////", lw=0))
         ax.add_patch(Rectangle(corner, 1, 1, fc=colours(level), ec="white", lw=1.5, fill=not thin))
-        ink = "#555555" if thin else "white" if abs(level - 0.5) > 0.38 else plot_style.INK
+        ink = "#555555" if thin else plot_style.ink_on(colours(level))
         digits = 2 if reach_of(figure) < 0.1 and not thin else int(abs(figure.value) < 99.95)
         value = show_number(figure.value, digits, signed=fee is None)
         weight = "bold" if sign_of(leads[place]) and not thin else "normal"

@@ -56,7 +56,7 @@ class Tournament(Shown):
                 f"{chips.value:+.2f}\n± {chips.margin:.2f}",
                 ha="center",
                 va="center",
-                color="white" if abs(chips.value) > 0.7 * reach else plot_style.INK,
+                color=plot_style.ink_on(colours(0.5 + chips.value / (2 * reach))),
             )
         for axis, width in ((ax.xaxis, 12), (ax.yaxis, 20)):
             labels = [plot_style.wrapped(name, width) for name in self._names]

@@ -8,6 +8,8 @@ from matplotlib import pyplot
 from scipy import stats
 
 import dragulji as dg
+from dragulji.analysis import plot_style
+from dragulji.analysis.study_classes import class_phrase
 from dragulji.analysis.study_gems import DEALS_A_HAND, swapped_hands
 from dragulji.sim.cards import CARD_BY_NAME, JOKER, card_name, copies_in_play, gems_of
 from dragulji.sim.job import Branch, Job, Start, play_deals
@@ -168,3 +170,15 @@ def test_a_policy_name_stays_text_in_a_notebook(study):
 def test_bad_input_is_named(options, message):
     with pytest.raises(dg.InputError, match=message):
         dg.keep_values(**options)
+
+
+def test_titles_name_classes_in_plain_words():
+    classes = [("opening", 4), ("gems", 1), ("wilds", 3), ("playing", 4), ("opening_gap", 2)]
+    phrases = ["the opening 2+ short", "1 gem", "3+ wilds", "4 still in", "opening gap 2"]
+    assert [class_phrase(*named) for named in classes] == phrases
+
+
+def test_figures_on_a_heat_map_take_the_ink_that_stands_out():
+    colours = plot_style.diverging_map()
+    inks = [plot_style.ink_on(colours(level)) for level in (0.0, 0.5, 0.8, 1.0)]
+    assert inks == [plot_style.BLACK] * 3 + ["white"]
