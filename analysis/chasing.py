@@ -1,7 +1,6 @@
 """`dragulji.chase_prices`: what chasing each bonus meld gains or loses against ignoring it."""
 
 import math
-from collections.abc import Iterable
 from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -9,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dragulji.analysis import plot_style
-from dragulji.analysis.counts import check_players, check_seed, parse_count
+from dragulji.analysis.counts import check_seed, parse_count
 from dragulji.analysis.intervals import Estimate, mean_from_sums, rate
 from dragulji.analysis.policy import DEFAULT_POLICY, Policy, PolicyLike, without_folding
 from dragulji.analysis.policy_spec import HARD_CHASE
 from dragulji.analysis.result_views import Block, Shown, TextTable
 from dragulji.analysis.rules_file import RulesLike, resolve_rules
+from dragulji.analysis.study_sizes import USUAL_SIZES, Sizes, table_sizes
 from dragulji.analysis.workers import Scheduler, open_workers
 from dragulji.sim.errors import InputError, unknown_name
 from dragulji.sim.job import Branch, Fields, Job, Start
@@ -174,7 +174,7 @@ class ChasePrices(Shown):
 
 
 def chase_prices(
-    players: int | Iterable[int] = (2, 4, 6, 9),
+    players: Sizes = USUAL_SIZES,
     *,
     deals: int | str = 20_000,
     policy: PolicyLike = DEFAULT_POLICY,
@@ -187,10 +187,7 @@ def chase_prices(
 
     At each table size, `deals` deals are played every way by one player, with nobody passing.
     """
-    listed = players if isinstance(players, Iterable) else [players]
-    sizes = sorted({check_players(size) for size in listed})
-    if not sizes:
-        raise InputError("players must name at least one table size")
+    sizes = table_sizes(players)
     deals, seed = parse_count("deals", deals, low=_FEWEST_DEALS), check_seed(seed)
     usual, house = Policy(policy), resolve_rules(rules)
     if not TARGETS.keys() <= usual.settings.keys():
