@@ -16,7 +16,7 @@ from dragulji.analysis.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.workers import Scheduler, open_workers
 from dragulji.sim.cards import NO_CARD, card_name
 from dragulji.sim.errors import InputError, whole_number
-from dragulji.sim.job import Branch, Job
+from dragulji.sim.job import CHIP_SOURCES, Branch, Job
 from dragulji.sim.notation import parse_open_card
 from dragulji.sim.rules import MAX_ROUNDS
 from dragulji.sim.state import DROP_ROUND, PASS_ROUND
@@ -83,7 +83,7 @@ class Advice:
         for option in self._ranking:
             entry: dict[str, Any] = {"action": self._action(option)}
             for name, estimate in self._figures(option).items():
-                entry |= {name: estimate.value, f"{name}_ci95": estimate.ci95}
+                entry |= estimate.entries(name)
             options.append(entry)
         return {
             "open": card_name(self._position.open_card),
@@ -106,7 +106,7 @@ class Advice:
     def _figures(self, option: int) -> dict[str, Estimate]:
         tally, z = self._verdict.tally, self._verdict.z
         figures = {"chips": tally.mean("chips", option, z)}
-        figures |= {f"chips_{each}": tally.mean(each, option, z) for each in rolling.SOURCES}
+        figures |= {f"chips_{each}": tally.mean(each, option, z) for each in CHIP_SOURCES}
         for event in ("out", "no_opening", "void"):
             hits = int(tally.totals[rolling.MEASURES.index(event), option])
             figures[f"{event}_rate"] = rate(hits, tally.count)
@@ -128,7 +128,7 @@ class Advice:
         rows = []
         for option in self._ranking:
             figures = self._figures(option)
-            sources = (f"{figures[f'chips_{each}'].value:+.1f}" for each in rolling.SOURCES)
+            sources = (f"{figures[f'chips_{each}'].value:+.1f}" for each in CHIP_SOURCES)
             chances = (f"{figures[name].value:.0%}" for name in ("out_rate", "no_opening_rate"))
             rows.append((self._action(option), str(figures["chips"]), *sources, *chances))
         return rows

@@ -17,6 +17,7 @@ from dragulji.analysis.policy import DEFAULT_POLICY, Policy, PolicyLike
 from dragulji.analysis.presets import shipped_count
 from dragulji.analysis.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.safe_files import write_new
+from dragulji.analysis.study_figures import negated
 from dragulji.analysis.text_files import FilePath
 from dragulji.analysis.workers import Scheduler, open_workers
 from dragulji.sim.errors import InputError, unknown_name
@@ -181,5 +182,4 @@ def card(
         branches = tuple(Branch((0,) * players, hero) for hero in range(len(heroes)))
         job = Job(house, heroes, branches, seed, ("chips",))
         cost, loss = paired_gain(workers, job, range(deals), "Measuring the card")
-    gain = Estimate(-loss.value, -loss.high, -loss.low)
-    return Card(policy, counts, players, lang, gain, cost, deals, seed, house)
+    return Card(policy, counts, players, lang, negated(loss), cost, deals, seed, house)

@@ -39,6 +39,7 @@ TARGETS = {
     "marriage": Target("at_marriage_cards", ("0", "1", "2"), "laid_marriage"),
     "gems": Target("at_gems", ("0", "1", "2+"), "laid_gem_super_group"),
 }
+NAMES = {meld: meld.replace("_", " ").removesuffix("s") + "s" for meld in TARGETS}
 EFFORTS = ("usual", "hard")
 ANY = "any"
 _FIELDS = (
@@ -109,7 +110,7 @@ class ChasePrices(Shown):
                 "ha": "center",
                 "va": "top",
             }
-            ax.text(centre, 0.99, _label(meld), color=plot_style.INK, **above)
+            ax.text(centre, 0.99, NAMES[meld].capitalize(), color=plot_style.INK, **above)
         for edge in places[:-1][np.diff(places) > 1]:
             ax.axvline(edge + 1, color=plot_style.GRID)
         ax.margins(y=0.15)
@@ -154,7 +155,13 @@ class ChasePrices(Shown):
             laid = (usual["laid_ignoring"], usual["laid_chasing"], hard["laid_chasing"])
             shares = (f"{share.value:.1%} ± {100 * share.margin:.1f}" for share in laid)
             rows.append(
-                (_label(meld), str(players), str(usual["gain"]), str(hard["gain"]), *shares)
+                (
+                    NAMES[meld].capitalize(),
+                    str(players),
+                    str(usual["gain"]),
+                    str(hard["gain"]),
+                    *shares,
+                )
             )
         headers = (
             "Chasing",
@@ -258,12 +265,8 @@ def _finding(
     if not clear:
         return "No chase shows a clear gain"
     ((meld, players, held), effort), best = max(clear.items(), key=lambda item: item[1].low)
-    chase = f"chasing {_label(meld).lower()}{' hard' * (effort == 'hard')}"
+    chase = f"chasing {NAMES[meld]}{' hard' * (effort == 'hard')}"
     where = f"with {held} dealt" if by_held else f"at {players} players"
     if column == "gain":
         return f"The surest gain is from {chase} {where}: {best} chips a deal"
     return f"The surest rise is from {chase} {where}: {100 * best.value:.1f} more deals in 100"
-
-
-def _label(meld: str) -> str:
-    return meld.replace("_", " ").capitalize().removesuffix("s") + "s"

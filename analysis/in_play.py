@@ -12,6 +12,7 @@ from dragulji.analysis.counts import check_players, check_seed, parse_count
 from dragulji.analysis.intervals import Estimate, grouped_rate
 from dragulji.analysis.policy import Policy, PolicyLike, without_folding
 from dragulji.analysis.result_views import Block, TextTable
+from dragulji.analysis.study_figures import show_share
 from dragulji.analysis.wording import counted
 from dragulji.analysis.workers import Scheduler, open_workers
 from dragulji.sim.bag import bag_of
@@ -128,8 +129,7 @@ class InPlay:
         for event in EVENTS:
             entry = events[event] = {}
             for name in ENDINGS:
-                chance = self.ending(event, name)
-                entry |= {name: chance.value, f"{name}_ci95": chance.ci95}
+                entry |= self.ending(event, name).entries(name)
             curve = self.curve(event)
             entry["by_round"] = [chance.value for chance in curve]
             entry["by_round_ci95"] = [chance.ci95 for chance in curve]
@@ -236,8 +236,4 @@ def play_for_odds(
 
 
 def _shown(chance: Estimate) -> str:
-    if chance.low == chance.high:
-        return f"{chance.value:.0%}"
-    margin = 100 * max(chance.high - chance.value, chance.value - chance.low)
-    digits = 1 if margin >= 0.1 else 2 if margin >= 0.01 else 3
-    return f"{chance.value:.{digits}%} ± {margin:.{digits}f}"
+    return f"{chance.value:.0%}" if chance.low == chance.high else show_share(chance)

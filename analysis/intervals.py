@@ -24,6 +24,10 @@ class Estimate(NamedTuple):
     def columns(self, name: str) -> dict[str, float]:
         return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
 
+    def entries(self, name: str) -> dict[str, float | list[float]]:
+        """As JSON holds it."""
+        return {name: self.value, f"{name}_ci95": self.ci95}
+
     def __str__(self) -> str:
         return f"{self.value:+.2f} ± {self.margin:.2f}"
 

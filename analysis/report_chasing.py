@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.axes import Axes
 
-from dragulji.analysis.chasing import ANY, EFFORTS, TARGETS
+from dragulji.analysis.chasing import ANY, EFFORTS, NAMES, TARGETS
 from dragulji.analysis.intervals import Estimate
 from dragulji.analysis.report_content import (
     Block,
@@ -31,7 +31,6 @@ from dragulji.analysis.study_plots import Cell, Labels, heat_map
 from dragulji.analysis.wording import listed
 
 _UNIT = "Chips a deal over ignoring it"
-_NAMES = {meld: meld.replace("_", " ").removesuffix("s") + "s" for meld in TARGETS}
 
 
 def chasing_section(data: Data) -> Section:
@@ -57,7 +56,7 @@ def _overall(table: pd.DataFrame, size: int) -> pd.DataFrame:
 
 def _prices(size: int, table: pd.DataFrame, numbers: File) -> Table:
     overall, rows = _overall(table, size), []
-    for meld, name in _NAMES.items():
+    for meld, name in NAMES.items():
         usual, hard = (overall.loc[(meld, effort), :] for effort in EFFORTS)
         laid = (usual, "laid_ignoring"), (usual, "laid_chasing"), (hard, "laid_chasing")
         gains = (show_chips(estimate_in(row, "gain"), digits=2) for row in (usual, hard))
@@ -77,7 +76,7 @@ def _surest(cells: dict[tuple[str, str], Cell]) -> tuple[str, str] | None:
 
 def _by_table_size(data: Data, table: pd.DataFrame) -> Axes:
     cells = {
-        (f"{_NAMES[row['meld']]}, {row['effort']}", str(row["players"])): _cell(row)
+        (f"{NAMES[row['meld']]}, {row['effort']}", str(row["players"])): _cell(row)
         for row in table[table["held"] == ANY].to_dict("records")
     }
     title = "No chase shows a clear gain"
@@ -92,7 +91,7 @@ def _by_table_size(data: Data, table: pd.DataFrame) -> Axes:
 def _by_start(size: int, table: pd.DataFrame) -> Axes:
     usual = table[(table["players"] == size) & (table["effort"] == EFFORTS[0])]
     cells = {
-        (_NAMES[row["meld"]], row["held"].removesuffix("+")): _cell(row)
+        (NAMES[row["meld"]], row["held"].removesuffix("+")): _cell(row)
         for row in usual.to_dict("records")
         if row["held"] != ANY and row["deals"]
     }
@@ -104,7 +103,7 @@ def _by_start(size: int, table: pd.DataFrame) -> Axes:
         Labels(title, "Cards or pairs dealt", "Chase", note),
         sorted({n for _, n in cells}),
     )
-    return heat_map(None, cells, [*_NAMES.values()], counts, labels, _UNIT)
+    return heat_map(None, cells, [*NAMES.values()], counts, labels, _UNIT)
 
 
 def _cell(row: Mapping[Any, Any]) -> Cell:
@@ -116,7 +115,7 @@ def _finding(data: Data, table: pd.DataFrame) -> Finding:
     overall, enough = _overall(table, size), deals_for(data.plan, "chase") >= THIN_DEALS
 
     def clear(effort: str, sign: int) -> dict[str, Estimate]:
-        gains = {_NAMES[m]: estimate_in(overall.loc[(m, effort), :], "gain") for m in TARGETS}
+        gains = {NAMES[m]: estimate_in(overall.loc[(m, effort), :], "gain") for m in TARGETS}
         # Surest first: the largest of several noisy figures is often just the luckiest.
         ranked = sorted(gains.items(), key=lambda item: item[1].margin - sign * item[1].value)
         return {name: gain for name, gain in ranked if enough and sign_of(gain) == sign}
@@ -125,7 +124,7 @@ def _finding(data: Data, table: pd.DataFrame) -> Finding:
         return listed(f"{name} ({show_chips(gain)})" for name, gain in gains.items())
 
     paying, losing, overdone = clear("usual", 1), clear("usual", -1), clear("hard", -1)
-    level = [name for name in _NAMES.values() if name not in paying | losing]
+    level = [name for name in NAMES.values() if name not in paying | losing]
     clauses = [f"gains chips each deal on {priced(paying)}"] if paying else []
     clauses += [f"loses on {priced(losing)}"] if losing else []
     clauses += [f"makes no clear difference for {listed(level)}"] if level else []

@@ -20,7 +20,6 @@ from dragulji.analysis.report_content import (
 from dragulji.analysis.report_data import Data, by_size
 from dragulji.analysis.report_play import GAPS, Play
 from dragulji.analysis.result_views import TextTable
-from dragulji.analysis.rotations import SOURCES
 from dragulji.analysis.study_classes import CLASSES, OPENINGS
 from dragulji.analysis.study_figures import (
     THIN_DEALS,
@@ -32,6 +31,7 @@ from dragulji.analysis.study_figures import (
 )
 from dragulji.analysis.study_plots import Cell, Labels, heat_map, point_series
 from dragulji.sim.cards import RANK_NAMES
+from dragulji.sim.job import CHIP_SOURCES
 
 _CHIPS = "Chips a deal"
 _PAID_AS = {"penalties": "the others' penalties", "fees": "the others' fees"}
@@ -124,15 +124,15 @@ def _by_source(size: int, play: Play, numbers: File) -> Figure:
             estimate_in(row, f"chips_{source}"), row["deals"]
         )
         for row in play.by_opening.reset_index().to_dict("records")
-        for source in SOURCES
+        for source in CHIP_SOURCES
     }
     title = f"At {size} players, no source clearly pays a dealt opening"
     if _worth(play, _HELD).deals >= THIN_DEALS:
-        best = max(SOURCES, key=lambda source: cells[_HELD, source.capitalize()].figure.value)
+        best = max(CHIP_SOURCES, key=lambda source: cells[_HELD, source.capitalize()].figure.value)
         if sign_of(cells[_HELD, best.capitalize()].figure) > 0:
             title = f"At {size} players, a dealt opening earns most from {_PAID_AS.get(best, best)}"
     labels = Labels(title, "Source", "Opening", _sample(play))
-    ax = heat_map(None, cells, OPENINGS, [*map(str.capitalize, SOURCES)], labels, _CHIPS)
+    ax = heat_map(None, cells, OPENINGS, [*map(str.capitalize, CHIP_SOURCES)], labels, _CHIPS)
     return figure(f"by-source-{size}", ax, numbers)
 
 

@@ -9,16 +9,15 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from dragulji.analysis.intervals import Estimate, mean_from_sums, rate
-from dragulji.analysis.rotations import SOURCES
 from dragulji.analysis.run import Run
 from dragulji.analysis.run_tables import grouped_means
 from dragulji.analysis.study_classes import CLASSES, HAND_CLASS, class_codes
 from dragulji.sim.cards import RANK_NAMES, RANKS
+from dragulji.sim.job import CHIP_FIELDS
 
 GAPS = ("held", "1 short", "2+ short")
 _LABELS = {**CLASSES, "open_rank": RANK_NAMES, "gap": GAPS}
-_CHIPS = ("chips", *(f"chips_{source}" for source in SOURCES))
-_HAND_COLUMNS = ("deal", "open_card", "opening_gap", "opening_outs", "gems", *_CHIPS)
+_HAND_COLUMNS = ("deal", "open_card", "opening_gap", "opening_outs", "gems", *CHIP_FIELDS)
 _ROWS_AT_ONCE = 400_000
 _MOST_ROWS_KEPT = 2_500_000
 _MOST_DEALS_IN_EVENINGS = 1_000_000
@@ -27,7 +26,6 @@ _MOST_DEALS_IN_EVENINGS = 1_000_000
 @dataclass(frozen=True)
 class Play:
     deals: int
-    seed: int
     void_deals: int
     checksum: str
     seats: pd.DataFrame
@@ -50,12 +48,11 @@ def read_play(run: Run) -> Play:
         table = grouped_means(kept or _hands(run), keys, column).reset_index()
         return table.assign(**{k: [_LABELS[k][c] for c in table[k]] for k in keys}).set_index(keys)
 
-    by_source = [means(["opening"], column) for column in _CHIPS]
+    by_source = [means(["opening"], column) for column in CHIP_FIELDS]
     lengths, ends = run.deal_lengths(), _ending_sums(run)
     rounds, counts = lengths.index.to_numpy(), lengths["deals"].to_numpy()
     return Play(
         deals=run.deals,
-        seed=run.seed,
         void_deals=int(lengths["void_deals"].sum()),
         checksum=run.checksum,
         seats=run.summary(),
@@ -96,7 +93,7 @@ def _classed(rows: pd.DataFrame) -> pd.DataFrame:
     codes = {name: class_codes(name, lambda fact: rows[fact].to_numpy()) for name in HAND_CLASS}
     codes["open_rank"] = rows["open_card"].cat.codes.to_numpy() % RANKS
     codes["gap"] = np.minimum(rows["opening_gap"].to_numpy(), len(GAPS) - 1)
-    return rows[["deal", *_CHIPS]].assign(**{k: c.astype(np.int8) for k, c in codes.items()})
+    return rows[["deal", *CHIP_FIELDS]].assign(**{k: c.astype(np.int8) for k, c in codes.items()})
 
 
 def _ending_sums(run: Run) -> list[int]:

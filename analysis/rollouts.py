@@ -12,14 +12,12 @@ from numpy.typing import NDArray
 from dragulji.analysis.intervals import Z95, Estimate
 from dragulji.analysis.workers import Workers
 from dragulji.sim.errors import InputError
-from dragulji.sim.job import Fields, Job, play_deals
+from dragulji.sim.job import CHIP_FIELDS, CHIP_SOURCES, Fields, Job, play_deals
 from dragulji.sim.state import OUT, PLAYING
 
-SOURCES = ("gems", "bonuses", "penalties", "fees")
-MEASURES = ("chips", *SOURCES, "out", "no_opening", "void")
+MEASURES = ("chips", *CHIP_SOURCES, "out", "no_opening", "void")
 ROLLOUT_FIELDS = (
-    "chips",
-    *(f"chips_{s}" for s in SOURCES),
+    *CHIP_FIELDS,
     "status",
     "laid_opening",
     "void",
@@ -90,8 +88,7 @@ def tally_rollouts(fields: Fields, deals: range) -> Tally:
     }
     measures = np.array(
         [
-            hero["chips"],
-            *(hero[f"chips_{source}"] for source in SOURCES),
+            *(hero[name] for name in CHIP_FIELDS),
             hero["status"] == OUT,
             (hero["status"] == PLAYING) & (hero["laid_opening"] == 0) & (hero["void"] == 0),
             hero["void"],

@@ -20,21 +20,19 @@ from dragulji.analysis.intervals import Estimate, grouped_rate, mean_from_sums, 
 from dragulji.analysis.workers import Workers
 from dragulji.sim.cards import COPIES, HAND_SIZE, JOKERS, PACK_SIZE
 from dragulji.sim.errors import InputError
-from dragulji.sim.job import LUCK_FIELDS, Branch, Fields, Job
+from dragulji.sim.job import CHIP_FIELDS, CHIP_SOURCES, LUCK_FIELDS, Branch, Fields, Job
 from dragulji.sim.player import Player
 from dragulji.sim.rules import Rules
 from dragulji.sim.state import DROPPED, LUCK_SCALE, PASSED
 
 DEFAULT_GAMES = 40_000
 SMALLEST_ERROR = 0.001
-SOURCES = ("gems", "bonuses", "penalties", "fees")
 RATES = ("win_rate", "pass_rate", "drop_rate", "void_rate")
 
-_CHIPS = ("chips", *(f"chips_{source}" for source in SOURCES))
 _DEALT = ("opening_gap", "gem_pair", "gems", "wilds")
-_FIELDS = (*_CHIPS, "won", "status", "void", *_DEALT, *LUCK_FIELDS)
+_FIELDS = (*CHIP_FIELDS, "won", "status", "void", *_DEALT, *LUCK_FIELDS)
 # A group's columns, each summed over its games. The controls follow them.
-_COLUMNS = ("one", "chips_squared", *_CHIPS, *RATES)
+_COLUMNS = ("one", "chips_squared", *CHIP_FIELDS, *RATES)
 _CONTROLS = slice(len(_COLUMNS), None)
 
 _FOLDS = 10
@@ -76,13 +74,12 @@ class Edge:
         return {
             "deals": self.games,
             "void_deals": self.void_games,
-            **_with_interval("edge", self.chips),
+            **self.chips.entries("edge"),
             "variance_ratio": self.variance_ratio,
             "sources": [
-                {"source": name, **_with_interval("edge", each)}
-                for name, each in self.sources.items()
+                {"source": name, **each.entries("edge")} for name, each in self.sources.items()
             ],
-            **{k: v for name in RATES for k, v in _with_interval(name, self.rates[name]).items()},
+            **{k: v for name in RATES for k, v in self.rates[name].entries(name).items()},
         }
 
 
@@ -132,7 +129,7 @@ def group_rows(fields: Fields) -> NDArray[np.int64]:
     own = {name: np.einsum("gss->gs", values).astype(np.int64) for name, values in fields.items()}
     summed = [
         own["chips"] ** 2,
-        *(own[name] for name in _CHIPS),
+        *(own[name] for name in CHIP_FIELDS),
         own["won"],
         own["status"] == PASSED,
         own["status"] == DROPPED,
@@ -171,14 +168,14 @@ def edge_from_products(products: Any, players: int, rules: Rules) -> Edge:
     means = np.zeros(len(whole) - len(_COLUMNS))
     means[: len(_DEALT)] = players * np.array(dealt_means(rules))
 
-    chips, *sources = (_controlled_mean(folds, name, means, players) for name in _CHIPS)
+    chips, *sources = (_controlled_mean(folds, name, means, players) for name in CHIP_FIELDS)
     plain_variance = (totals["chips_squared"] / games - (totals["chips"] / games) ** 2) / games
     variance = (chips.margin / t_quantile(groups - 1)) ** 2
     return Edge(
         games=games,
         void_games=int(totals["void_rate"]),
         chips=chips,
-        sources=dict(zip(SOURCES, sources, strict=True)),
+        sources=dict(zip(CHIP_SOURCES, sources, strict=True)),
         rates={name: _grouped_rate(whole, name, players) for name in RATES},
         variance_ratio=float(plain_variance / variance) if variance else math.inf,
     )
@@ -211,7 +208,3 @@ def _fitted_slopes(products: Any, column: int) -> Any:
 def _grouped_rate(whole: Any, name: str, players: int) -> Estimate:
     column = _COLUMNS.index(name)
     return grouped_rate(whole[0, 0], players, whole[0, column], whole[column, column])
-
-
-def _with_interval(name: str, estimate: Estimate) -> dict[str, Any]:
-    return {name: estimate.value, f"{name}_ci95": estimate.ci95}

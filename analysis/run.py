@@ -13,9 +13,11 @@ from dragulji.analysis.replay import Replay, check_deal, replay_deals
 from dragulji.analysis.run_folder import Contents, RunFolder
 from dragulji.analysis.run_manifest import Manifest, read_manifest
 from dragulji.analysis.run_parts import COLUMNS
+from dragulji.analysis.study_figures import reach_of
 from dragulji.analysis.text_files import FilePath
 from dragulji.analysis.wording import counted
 from dragulji.sim.errors import InputError, unknown_name
+from dragulji.sim.job import CHIP_FIELDS
 from dragulji.sim.rules import Rules
 
 if TYPE_CHECKING:
@@ -24,7 +26,6 @@ if TYPE_CHECKING:
 
 SUMMARY_HEADERS = ("Seat", "Policy", "Chips a deal", "Wins", "Passes", "Drops")
 MAX_CELLS = 250_000_000  # of `Run.rows`: about a gigabyte
-_CHIP_COLUMNS = tuple(name for name in COLUMNS if name.startswith("chips"))
 
 Columns = str | Iterable[str]
 
@@ -86,8 +87,8 @@ class Run:
         keys = _checked_columns(by)
         if "deal" in keys:
             raise InputError("the chips of every deal sum to zero; group by other columns")
-        if of not in _CHIP_COLUMNS:
-            raise unknown_name("source of chips", of, _CHIP_COLUMNS)
+        if of not in CHIP_FIELDS:
+            raise unknown_name("source of chips", of, CHIP_FIELDS)
         return grouped_means(self._read([*keys, "deal", of]), keys, of)
 
     def plot_expected_chips(
@@ -150,15 +151,14 @@ class Run:
         for seat, policy, figures in self._seats():
             entry: dict[str, object] = {"seat": seat, "policy": policy}
             for name, figure in figures.items():
-                entry |= {name: figure.value, f"{name}_ci95": figure.ci95}
+                entry |= figure.entries(name)
             seats.append(entry)
         return {
             "players": self.players,
             "deals": self.deals,
             "seed": self.seed,
             "turns": totals.turns,
-            "turns_per_deal": self._turns().value,
-            "turns_per_deal_ci95": self._turns().ci95,
+            **self._turns().entries("turns_per_deal"),
             "void_deals": totals.void_deals,
             "checksum": self.checksum,
             "seats": seats,
@@ -249,8 +249,7 @@ def _checked_columns(columns: Columns) -> list[str]:
 
 
 def _as_percent(share: Estimate) -> str:
-    wider_side = max(share.value - share.low, share.high - share.value)
-    return f"{100 * share.value:.1f}% ± {100 * wider_side:.1f}"
+    return f"{100 * share.value:.1f}% ± {100 * reach_of(share):.1f}"
 
 
 def _with_margin(figure: Estimate, style: str) -> str:

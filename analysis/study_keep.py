@@ -10,6 +10,7 @@ import numpy as np
 
 from dragulji.analysis.counts import check_seed, parse_count
 from dragulji.analysis.intervals import Estimate, mean_from_sums, t_quantile
+from dragulji.analysis.keep_samples import ROUNDS
 from dragulji.analysis.policy import DEFAULT_POLICY, Policy, PolicyLike
 from dragulji.analysis.result_views import Block, Shown, TextTable
 from dragulji.analysis.rules_file import RulesLike, resolve_rules
@@ -28,13 +29,12 @@ from dragulji.analysis.workers import Scheduler, open_workers
 from dragulji.sim.conditions import FACT_NAMES
 from dragulji.sim.errors import InputError, unknown_name
 from dragulji.sim.job import Branch, Fields, Job, Start
-from dragulji.sim.state import DROP_ROUND, DROPPED, PASS_ROUND, PASSED
+from dragulji.sim.state import DROPPED, PASSED
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-_ROUNDS = {"pass": PASS_ROUND, "drop": DROP_ROUND}
 _STATUSES = {"pass": PASSED, "drop": DROPPED}
 _GERUNDS = {"pass": "passing", "drop": "dropping"}
 _MOST_CELLS_PLOTTED = 400
@@ -241,8 +241,8 @@ def keep_values(
     and anything that a pass rule may ask about, such as `gems`, `wilds`, `seat` or `playing`.
     """
     sizes, deals, seed = table_sizes(players), parse_count("deals", deals), check_seed(seed)
-    if not isinstance(decision, str) or decision not in _ROUNDS:
-        raise unknown_name("decision", decision, _ROUNDS)
+    if not isinstance(decision, str) or decision not in ROUNDS:
+        raise unknown_name("decision", decision, ROUNDS)
     keys, table, house = _checked_keys(by), Policy(policy), resolve_rules(rules)
     facts = dict.fromkeys(f"at_{fact}" for name in keys for fact in facts_behind(name))
     jobs = [
@@ -252,7 +252,7 @@ def keep_values(
             tuple(Branch((0,) * size, action=action) for action in ("keep", decision)),
             seed,
             ("reached", "chips", "status", "won", "void", *facts),
-            Start(round=_ROUNDS[decision]),
+            Start(round=ROUNDS[decision]),
         )
         for size in sizes
     ]

@@ -111,14 +111,5 @@ def split(deals: range, size: int) -> Iterator[range]:
     return (deals[start : start + size] for start in range(0, len(deals), size))
 
 
-def keep_fields(fields: Fields, chunk: range) -> Fields:
-    """The reducer for callers who want every row."""
-    return fields
-
-
-def joined(parts: list[Fields]) -> Fields:
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-
-
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

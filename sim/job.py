@@ -55,6 +55,8 @@ def _row_fields() -> Iterator[str]:
 
 ROW_FIELDS = tuple(_row_fields())
 STORED_FIELDS = ROW_FIELDS[:OUTCOME_FIELDS]
+CHIP_SOURCES = ("gems", "bonuses", "penalties", "fees")
+CHIP_FIELDS = ("chips", *(f"chips_{source}" for source in CHIP_SOURCES))
 LUCK_FIELDS = tuple(_ARRAY_NAMES["luck"])
 FACT_FIELDS = tuple(name for name in ROW_FIELDS if name.startswith("at_"))
 EXTRA_FIELDS = tuple(name for name in ROW_FIELDS if name.startswith("extra_"))

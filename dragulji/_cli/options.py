@@ -15,3 +15,11 @@ Scheduler = Annotated[
     str | None,
     Option("--scheduler", metavar="ADDRESS|local", help="Run on a Dask cluster, not on threads."),
 ]
+# These are None when left out, since a stored run may supply them.
+Lineup = Annotated[
+    list[str] | None,
+    Option("--policy", metavar="P...", help="One for all, or one a seat. Default: strong."),
+]
+SeedOrStored = Annotated[
+    int | None, Option("--seed", help="The same seed gives the same result. Default: 0.")
+]

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Context, Option
 
-from dragulji._cli.options import AsJson, RulesFile, Scheduler, Threads
+from dragulji._cli.options import AsJson, Lineup, RulesFile, Scheduler, SeedOrStored, Threads
 from dragulji.sim.errors import InputError
 
 
@@ -24,10 +24,7 @@ def report(
     out: Annotated[
         Path, Option("--out", metavar="DIR", help="The folder. An earlier report is replaced.")
     ] = Path("dragulji-report"),
-    policy: Annotated[
-        list[str] | None,
-        Option("--policy", metavar="P...", help="One for all, or one a seat. Default: strong."),
-    ] = None,
+    policy: Lineup = None,
     run: Annotated[
         Path | None, Option("--run", metavar="RUN", help="Report on a run from simulate --out.")
     ] = None,
@@ -35,9 +32,7 @@ def report(
         bool, Option("--markdown", help="Write README.md, for a code host, in place of the page.")
     ] = False,
     rules: RulesFile = None,
-    seed: Annotated[
-        int | None, Option("--seed", help="The same seed gives the same result. Default: 0.")
-    ] = None,
+    seed: SeedOrStored = None,
     threads: Threads = None,
     scheduler: Scheduler = None,
     as_json: AsJson = False,

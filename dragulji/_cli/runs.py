@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Option
 
-from dragulji._cli.options import AsJson, RulesFile, Scheduler, Threads
+from dragulji._cli.options import AsJson, Lineup, RulesFile, Scheduler, SeedOrStored, Threads
 from dragulji.sim.errors import InputError
 
 if TYPE_CHECKING:
@@ -24,10 +24,7 @@ def simulate(
         str | None,
         Option("--deals", metavar="N", help="How many deals: 250k, 1M, 1e6... Default: 100k."),
     ] = None,
-    policy: Annotated[
-        list[str] | None,
-        Option("--policy", metavar="P...", help="One for all, or one a seat. Default: strong."),
-    ] = None,
+    policy: Lineup = None,
     out: Annotated[
         Path | None, Option("--out", metavar="RUN", help="Store every row in this new folder.")
     ] = None,
@@ -35,9 +32,7 @@ def simulate(
         bool, Option("--resume", help="Finish, mend or extend the run in --out.")
     ] = False,
     rules: RulesFile = None,
-    seed: Annotated[
-        int | None, Option("--seed", help="The same seed gives the same result. Default: 0.")
-    ] = None,
+    seed: SeedOrStored = None,
     threads: Threads = None,
     scheduler: Scheduler = None,
     as_json: AsJson = False,
