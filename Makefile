@@ -18,6 +18,7 @@ lint: $(VENV)/.has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 bench: $(VENV)/.has-bench
 	$(BIN)/python -m benchmarks $(FLAGS)
@@ -34,7 +35,7 @@ notebooks: $(VENV)/.has-dev
 	$(BIN)/python notebooks/execute.py
 
 # The shipped data. Each step builds on the one before, and takes many minutes.
-DATA := analysis/data
+DATA := analysis/policies/data
 SIZES := 2 3 4 5 6 7 8 9
 .PHONY: strong solutions cards
 

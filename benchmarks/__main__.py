@@ -6,7 +6,7 @@ import platform
 from importlib.metadata import version
 from importlib.util import find_spec
 
-from dragulji.analysis.counts import parse_count
+from dragulji.analysis.text.counts import parse_count
 
 
 def main() -> None:

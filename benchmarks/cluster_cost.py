@@ -13,12 +13,12 @@ from statistics import median
 
 from benchmarks.timing import SEED, deals_lasting, interleaved, spread, table_of
 from dragulji._cli.output import print_table
-from dragulji.analysis.run_folder import temporary_folder
-from dragulji.analysis.run_parts import NewPart, Part, PartEncoder
-from dragulji.analysis.run_totals import totals_of
-from dragulji.analysis.simulation import ROWS_IN_A_PART, ROWS_IN_A_TOTAL, chunk_size
-from dragulji.analysis.workers import Workers, open_workers, split
-from dragulji.sim.job import Fields, Job, play_deals
+from dragulji.analysis.compute.workers import Workers, open_workers, split
+from dragulji.analysis.runs.folder import temporary_folder
+from dragulji.analysis.runs.parts import NewPart, Part, PartEncoder
+from dragulji.analysis.runs.simulation import ROWS_IN_A_PART, ROWS_IN_A_TOTAL, chunk_size
+from dragulji.analysis.runs.totals import totals_of
+from dragulji.sim.play.job import Fields, Job, play_deals
 
 BILLION, POLICIES, CORES = 10**9, ("greedy", "strong"), (16, 128, 1024)
 _CHUNKS_A_SECOND = 60

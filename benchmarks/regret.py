@@ -12,18 +12,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from dragulji.analysis.advice import options_of
-from dragulji.analysis.intervals import mean_of
-from dragulji.analysis.policy import Policy
-from dragulji.analysis.position import Position
-from dragulji.analysis.rollouts import ROLLOUT_FIELDS, check_reachable, tally_rollouts
-from dragulji.analysis.workers import Workers, open_workers
-from dragulji.sim import hands
-from dragulji.sim.cards import CARD_BY_NAME, NO_CARD, card_name
-from dragulji.sim.errors import InputError
-from dragulji.sim.job import Branch, Job, record_deal
-from dragulji.sim.notation import show_cards
-from dragulji.sim.rules import Rules
+from dragulji.analysis.advice.advise import options_of
+from dragulji.analysis.advice.position import Position
+from dragulji.analysis.advice.rollouts import ROLLOUT_FIELDS, check_reachable, tally_rollouts
+from dragulji.analysis.compute.workers import Workers, open_workers
+from dragulji.analysis.notation.parser import show_cards
+from dragulji.analysis.policies.policy import Policy
+from dragulji.analysis.stats.intervals import mean_of
+from dragulji.sim.base.cards import CARD_BY_NAME, NO_CARD, card_name
+from dragulji.sim.base.errors import InputError
+from dragulji.sim.base.rules import Rules
+from dragulji.sim.hand import hands
+from dragulji.sim.play.job import Branch, Job, record_deal
 
 PLAYERS = 4
 

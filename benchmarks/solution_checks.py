@@ -14,11 +14,11 @@ from dataclasses import replace
 import numpy as np
 
 import dragulji as dg
-from dragulji.analysis.intervals import mean_of
-from dragulji.analysis.keep_samples import decision_job, take_samples
-from dragulji.analysis.paired import paired_gain
-from dragulji.analysis.workers import open_workers
-from dragulji.sim.job import Branch, Job, play_deals, record_deal
+from dragulji.analysis.compute.paired import paired_gain
+from dragulji.analysis.compute.workers import open_workers
+from dragulji.analysis.solving.keep_samples import decision_job, take_samples
+from dragulji.analysis.stats.intervals import mean_of
+from dragulji.sim.play.job import Branch, Job, play_deals, record_deal
 
 RULES = dg.Rules()
 THRESHOLDS = (

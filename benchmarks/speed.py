@@ -11,11 +11,11 @@ import dragulji as dg
 from benchmarks import openspiel_turns
 from benchmarks.timing import SEED, deals_lasting, interleaved, ratios, spread, table_of
 from dragulji._cli.output import print_table
-from dragulji.analysis.run_folder import temporary_folder
-from dragulji.analysis.run_parts import PartEncoder
-from dragulji.analysis.simulation import ROWS_IN_A_PART
-from dragulji.analysis.workers import split
-from dragulji.sim.job import play_deals
+from dragulji.analysis.compute.workers import split
+from dragulji.analysis.runs.folder import temporary_folder
+from dragulji.analysis.runs.parts import PartEncoder
+from dragulji.analysis.runs.simulation import ROWS_IN_A_PART
+from dragulji.sim.play.job import play_deals
 
 NEVER_FOLDING = "strong:pass=never,drop=never"
 TIMES_OPENSPIEL = {"greedy": 250, NEVER_FOLDING: 80, "strong": 80}

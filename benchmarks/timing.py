@@ -4,12 +4,12 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from statistics import median
 
-from dragulji.analysis.lineup import read_policies, seated
-from dragulji.analysis.progress import progress_bar
-from dragulji.analysis.run_manifest import Manifest, new_manifest
-from dragulji.analysis.run_parts import PART_FIELDS
-from dragulji.sim.job import Job, play_deals, prepare
-from dragulji.sim.rules import Rules
+from dragulji.analysis.display.progress import progress_bar
+from dragulji.analysis.policies.lineup import read_policies, seated
+from dragulji.analysis.runs.manifest import Manifest, new_manifest
+from dragulji.analysis.runs.parts import PART_FIELDS
+from dragulji.sim.base.rules import Rules
+from dragulji.sim.play.job import Job, play_deals, prepare
 
 SEED = 1
 _TRIAL_DEALS = 1000

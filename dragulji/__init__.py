@@ -10,59 +10,59 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 from dragulji._version import VERSION as _VERSION
 
 if _TYPE_CHECKING:
-    from dragulji.analysis.advice import advise as advise
-    from dragulji.analysis.card import card as card
-    from dragulji.analysis.chasing import chase_prices as chase_prices
-    from dragulji.analysis.compare import compare as compare
-    from dragulji.analysis.explorer import explorer as explorer
-    from dragulji.analysis.hand import Hand as Hand
-    from dragulji.analysis.house_rules import house_rule_effects as house_rule_effects
-    from dragulji.analysis.odds import odds as odds
-    from dragulji.analysis.policy import Policy as Policy
-    from dragulji.analysis.report import report as report
-    from dragulji.analysis.rules_file import load_rules as load_rules
-    from dragulji.analysis.run import Run as Run
-    from dragulji.analysis.run import load_run as load_run
-    from dragulji.analysis.settlement import settle as settle
-    from dragulji.analysis.simulation import simulate as simulate
-    from dragulji.analysis.solving import solve as solve
-    from dragulji.analysis.study_folds import fold_rates as fold_rates
-    from dragulji.analysis.study_gems import gem_worth as gem_worth
-    from dragulji.analysis.study_keep import keep_values as keep_values
-    from dragulji.analysis.sweep import sweep as sweep
-    from dragulji.analysis.tournament import tournament as tournament
-    from dragulji.analysis.tuning import tune as tune
-    from dragulji.sim.errors import InputError as InputError
-    from dragulji.sim.rules import Rules as Rules
+    from dragulji.analysis.advice.advise import advise as advise
+    from dragulji.analysis.advice.explorer import explorer as explorer
+    from dragulji.analysis.card.card import card as card
+    from dragulji.analysis.files.rules_file import load_rules as load_rules
+    from dragulji.analysis.hands.hand import Hand as Hand
+    from dragulji.analysis.hands.odds import odds as odds
+    from dragulji.analysis.matches.compare import compare as compare
+    from dragulji.analysis.matches.sweep import sweep as sweep
+    from dragulji.analysis.matches.tournament import tournament as tournament
+    from dragulji.analysis.matches.tuning import tune as tune
+    from dragulji.analysis.policies.policy import Policy as Policy
+    from dragulji.analysis.report.report import report as report
+    from dragulji.analysis.runs.run import Run as Run
+    from dragulji.analysis.runs.run import load_run as load_run
+    from dragulji.analysis.runs.simulation import simulate as simulate
+    from dragulji.analysis.scoring.settlement import settle as settle
+    from dragulji.analysis.solving.solve import solve as solve
+    from dragulji.analysis.studies.chasing import chase_prices as chase_prices
+    from dragulji.analysis.studies.folds import fold_rates as fold_rates
+    from dragulji.analysis.studies.gems import gem_worth as gem_worth
+    from dragulji.analysis.studies.house_rules import house_rule_effects as house_rule_effects
+    from dragulji.analysis.studies.keep import keep_values as keep_values
+    from dragulji.sim.base.errors import InputError as InputError
+    from dragulji.sim.base.rules import Rules as Rules
 
 __version__ = _VERSION
 
 # Loaded on first use, so that `dragulji --help` needs neither numba nor pandas.
 _HOMES = {
-    "Hand": "analysis.hand",
-    "InputError": "sim.errors",
-    "Policy": "analysis.policy",
-    "Rules": "sim.rules",
-    "Run": "analysis.run",
-    "advise": "analysis.advice",
-    "card": "analysis.card",
-    "chase_prices": "analysis.chasing",
-    "compare": "analysis.compare",
-    "explorer": "analysis.explorer",
-    "fold_rates": "analysis.study_folds",
-    "gem_worth": "analysis.study_gems",
-    "house_rule_effects": "analysis.house_rules",
-    "keep_values": "analysis.study_keep",
-    "load_rules": "analysis.rules_file",
-    "load_run": "analysis.run",
-    "odds": "analysis.odds",
-    "report": "analysis.report",
-    "settle": "analysis.settlement",
-    "simulate": "analysis.simulation",
-    "solve": "analysis.solving",
-    "sweep": "analysis.sweep",
-    "tournament": "analysis.tournament",
-    "tune": "analysis.tuning",
+    "Hand": "analysis.hands.hand",
+    "InputError": "sim.base.errors",
+    "Policy": "analysis.policies.policy",
+    "Rules": "sim.base.rules",
+    "Run": "analysis.runs.run",
+    "advise": "analysis.advice.advise",
+    "card": "analysis.card.card",
+    "chase_prices": "analysis.studies.chasing",
+    "compare": "analysis.matches.compare",
+    "explorer": "analysis.advice.explorer",
+    "fold_rates": "analysis.studies.folds",
+    "gem_worth": "analysis.studies.gems",
+    "house_rule_effects": "analysis.studies.house_rules",
+    "keep_values": "analysis.studies.keep",
+    "load_rules": "analysis.files.rules_file",
+    "load_run": "analysis.runs.run",
+    "odds": "analysis.hands.odds",
+    "report": "analysis.report.report",
+    "settle": "analysis.scoring.settlement",
+    "simulate": "analysis.runs.simulation",
+    "solve": "analysis.solving.solve",
+    "sweep": "analysis.matches.sweep",
+    "tournament": "analysis.matches.tournament",
+    "tune": "analysis.matches.tuning",
 }
 __all__ = list(_HOMES)
 

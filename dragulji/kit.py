@@ -12,19 +12,19 @@ from numba.core.errors import TypingError
 from numba.cpython.unsafe.tuple import tuple_setitem
 from numba.extending import overload, register_jitable
 
-from dragulji.sim import cards as _cards
-from dragulji.sim.bag import Bag, copies, kinds, load, minus, plus, store
-from dragulji.sim.bits import JOKER_BIT, SUITED, first_card
-from dragulji.sim.cards import COPIES, JOKER, JOKERS, LANE, NO_CARD
-from dragulji.sim.conditions import FACT_NAMES
-from dragulji.sim.dice import derive
-from dragulji.sim.features import describe_view
-from dragulji.sim.jit import helper
-from dragulji.sim.notation import parse_card
-from dragulji.sim.policy import INHERIT
-from dragulji.sim.records import field_at
-from dragulji.sim.search import within
-from dragulji.sim.state import UserView
+from dragulji.analysis.notation.parser import parse_card
+from dragulji.sim.base import cards as _cards
+from dragulji.sim.base.cards import COPIES, JOKER, JOKERS, LANE, NO_CARD
+from dragulji.sim.game.state import UserView
+from dragulji.sim.hand.bag import Bag, copies, kinds, load, minus, plus, store
+from dragulji.sim.hand.bits import JOKER_BIT, SUITED, first_card
+from dragulji.sim.hand.search import within
+from dragulji.sim.machine.jit import helper
+from dragulji.sim.machine.records import field_at
+from dragulji.sim.machine.streams import derive
+from dragulji.sim.play.policy import INHERIT
+from dragulji.sim.seen.conditions import FACT_NAMES
+from dragulji.sim.seen.features import describe_view
 
 __all__ = [
     "CLUBS",

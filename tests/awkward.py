@@ -5,8 +5,8 @@ from collections import Counter
 
 import referee
 
-from dragulji.sim.cards import CARD_BY_NAME
-from dragulji.sim.rules import Rules
+from dragulji.sim.base.cards import CARD_BY_NAME
+from dragulji.sim.base.rules import Rules
 
 HOUSES = [
     {},

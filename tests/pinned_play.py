@@ -1,12 +1,13 @@
 """Checksums of the released presets. `python tests/pinned_play.py` pins those of a new preset."""
 
 import json
-from pathlib import Path
+
+from places import SAMPLES
 
 import dragulji as dg
-from dragulji.analysis.presets import ABOUT as PRESETS
+from dragulji.analysis.policies.presets import ABOUT as PRESETS
 
-PINNED = Path(__file__).parent / "samples" / "checksums.json"
+PINNED = SAMPLES / "checksums.json"
 SIZES, DEALS, SEED = (2, 4, 9), 200, 11
 CHIPS = {"pass_fee": 7, "drop_fee": 19, "no_opening": 5, "super_sequence": 11, "super_group": 6}
 CHIPS |= {"marriage": 13, "gem": 3, "gem_pair": 8, "gem_super_group": 23}

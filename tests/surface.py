@@ -3,17 +3,17 @@
 import inspect
 import json
 import sys
-from pathlib import Path
 from typing import get_args
 
+from places import SAMPLES
 from typer.main import get_command
 
 import dragulji as dg
 from dragulji import kit
 from dragulji._cli.app import app
-from dragulji.sim.conditions import FACT_NAMES
+from dragulji.sim.seen.conditions import FACT_NAMES
 
-PINNED = Path(__file__).parent / "samples" / "surface.json"
+PINNED = SAMPLES / "surface.json"
 
 
 def python_surface():

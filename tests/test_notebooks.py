@@ -59,7 +59,8 @@ def test_committed_notebook_is_fit_to_read(path):
 def test_bars_show_in_a_notebook_and_then_vanish(tmp_path, small_kernel):
     source = """
 from IPython.display import DisplayHandle
-from dragulji.analysis import notebook_bars, progress
+from dragulji.analysis.display import notebook_bars
+from dragulji.analysis.display import progress
 
 notebook_bars.REDRAW_SECONDS, update = 0, DisplayHandle.update
 DisplayHandle.update = lambda self, shown, raw: (print(shown), update(self, shown, raw=raw))

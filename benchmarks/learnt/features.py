@@ -4,19 +4,27 @@ from typing import Any
 
 from numba import njit
 
-from dragulji.sim import bits
-from dragulji.sim.bag import copies, load, minus, minus_all, minus_each, plus_each, suited_copies
-from dragulji.sim.features import (
+from dragulji.sim.bots.valuation import holdings, opening_chance, outlook_of, run_chance
+from dragulji.sim.hand import bits
+from dragulji.sim.hand.bag import (
+    copies,
+    load,
+    minus,
+    minus_all,
+    minus_each,
+    plus_each,
+    suited_copies,
+)
+from dragulji.sim.hand.free_melds import most_complete_melds
+from dragulji.sim.hand.layout import lay_down
+from dragulji.sim.hand.search import PURE_READY, search
+from dragulji.sim.hand.terms import held_gem_chips, wilds_in
+from dragulji.sim.seen.features import (
     nearest_openings,
     opening_outs,
     super_group_outs,
     super_sequence_outs,
 )
-from dragulji.sim.free_melds import most_complete_melds
-from dragulji.sim.layout import lay_down
-from dragulji.sim.search import PURE_READY, search
-from dragulji.sim.terms import held_gem_chips, wilds_in
-from dragulji.sim.valuation import holdings, opening_chance, outlook_of, run_chance
 
 FEATURES = 56
 

@@ -6,17 +6,17 @@ import numpy as np
 from numba import njit
 
 from benchmarks.learnt.features import FEATURES, describe_discard
-from dragulji.sim.bag import kinds, load
-from dragulji.sim.bits import JOKER_BIT, first_card
-from dragulji.sim.deal import play
-from dragulji.sim.dealing import deal_cards
-from dragulji.sim.dice import below, derive
-from dragulji.sim.layout import Laying
-from dragulji.sim.records import copy_record, dtype_of, fill_record
-from dragulji.sim.settlement import settle
-from dragulji.sim.state import DISCARD
-from dragulji.sim.table import pile_top
-from dragulji.sim.valued_play import valued_discard
+from dragulji.sim.bots.valued_play import valued_discard
+from dragulji.sim.game.settlement import settle
+from dragulji.sim.game.state import DISCARD
+from dragulji.sim.game.table import pile_top
+from dragulji.sim.hand.bag import kinds, load
+from dragulji.sim.hand.bits import JOKER_BIT, first_card
+from dragulji.sim.hand.layout import Laying
+from dragulji.sim.machine.records import copy_record, dtype_of, fill_record
+from dragulji.sim.machine.streams import below, derive
+from dragulji.sim.play.deal import play
+from dragulji.sim.play.dealing import deal_cards
 
 PLAYERS = 4
 DEAL_ENDED, NOT_PLAYED = -1, -2  # in `after`, which else holds the row of the player's next turn

@@ -12,14 +12,14 @@ from threadpoolctl import threadpool_limits
 import dragulji as dg
 from benchmarks.learnt import play
 from benchmarks.learnt.features import FEATURES
-from dragulji.sim.dealing import Position
-from dragulji.sim.hooks import HOOK_SIGNATURE, hook_for
-from dragulji.sim.job import Start, _fill_position
-from dragulji.sim.player import fill_strategy
-from dragulji.sim.policy import Strategy
-from dragulji.sim.records import new, new_array
-from dragulji.sim.state import Workspace
-from dragulji.sim.terms import terms_by_open_card
+from dragulji.sim.game.state import Workspace
+from dragulji.sim.hand.terms import terms_by_open_card
+from dragulji.sim.machine.records import new, new_array
+from dragulji.sim.play.dealing import Position
+from dragulji.sim.play.hooks import HOOK_SIGNATURE, hook_for
+from dragulji.sim.play.job import Start, _fill_position
+from dragulji.sim.play.player import fill_strategy
+from dragulji.sim.play.policy import Strategy
 
 STRONG = "strong:pass=never,drop=never"
 CHIPS_A_UNIT = 20.0

@@ -5,8 +5,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from dragulji._cli.options import AsJson, Players, RulesFile, Scheduler, Seed, Threads
-from dragulji.sim.cards import HAND_SIZE
-from dragulji.sim.errors import InputError
+from dragulji.sim.base.cards import HAND_SIZE
+from dragulji.sim.base.errors import InputError
 
 
 def advise(
@@ -45,8 +45,8 @@ def advise(
 ) -> None:
     """Say whether to keep or pass, which to draw, or what to discard."""
     from dragulji._cli.output import print_json, print_table
-    from dragulji.analysis import advice
-    from dragulji.analysis.position import read_cards
+    from dragulji.analysis.advice import advise as advice
+    from dragulji.analysis.advice.position import read_cards
 
     if (
         len(cards) > 1

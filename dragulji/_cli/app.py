@@ -20,7 +20,7 @@ from dragulji._cli.settle import settle
 from dragulji._cli.solve import solve
 from dragulji._cli.tune import tune
 from dragulji._version import VERSION
-from dragulji.sim.errors import InputError
+from dragulji.sim.base.errors import InputError
 
 BAD_INPUT, INTERRUPTED = 2, 130
 

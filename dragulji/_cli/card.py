@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from dragulji._cli.options import AsJson, Players, RulesFile, Scheduler, Seed, Threads
-from dragulji.sim.errors import InputError
+from dragulji.sim.base.errors import InputError
 
 
 def card(
@@ -31,9 +31,9 @@ def card(
 ) -> None:
     """Show the pass/keep card to take to the table, and what it costs."""
     from dragulji._cli.output import print_json, print_table
-    from dragulji.analysis.card import card as make_card
-    from dragulji.analysis.policy import check_policy_path
-    from dragulji.analysis.safe_files import check_new
+    from dragulji.analysis.card.card import card as make_card
+    from dragulji.analysis.files.safe_files import check_new
+    from dragulji.analysis.policies.policy import check_policy_path
 
     if out and out.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--out writes a page to print, so {out} must end in .html")

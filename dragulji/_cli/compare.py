@@ -39,7 +39,7 @@ def compare(
 ) -> None:
     """Measure what one policy wins from a table of another."""
     from dragulji._cli.results import show_result
-    from dragulji.analysis.compare import compare as run
+    from dragulji.analysis.matches.compare import compare as run
 
     show_result(
         lambda: run(
@@ -72,7 +72,7 @@ def tournament(
 ) -> None:
     """Compare every pair of policies."""
     from dragulji._cli.results import show_result
-    from dragulji.analysis.tournament import tournament as run
+    from dragulji.analysis.matches.tournament import tournament as run
 
     show_result(
         lambda: run(

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from dragulji._cli.options import AsJson, Players, RulesFile
-from dragulji.sim.errors import InputError
+from dragulji.sim.base.errors import InputError
 
 
 def hand(
@@ -40,13 +40,13 @@ def hand(
 
 def _show_one(cards: str, open_card: str, players: int, rules: Path | None, as_json: bool) -> None:
     from dragulji._cli.output import print_json, print_table
-    from dragulji.analysis.hand import Hand
+    from dragulji.analysis.hands.hand import Hand
 
     held = Hand(cards, open_card, players=players, rules=rules)
     if as_json:
         print_json(held.to_dict())
         return
-    from dragulji.analysis.hand_views import DISCARD_HEADERS, discard_rows
+    from dragulji.analysis.hands.hand_views import DISCARD_HEADERS, discard_rows
 
     print(held)
     if rows := discard_rows(held._study, held._open_card):
@@ -56,8 +56,8 @@ def _show_one(cards: str, open_card: str, players: int, rules: Path | None, as_j
 
 def _show_many(file: Path, players: int, rules: Path | None, as_json: bool) -> None:
     from dragulji._cli.output import print_json, print_table
-    from dragulji.analysis.hand import read_hands
-    from dragulji.analysis.layout_views import mark_cards
+    from dragulji.analysis.display.layout_views import mark_cards
+    from dragulji.analysis.hands.hand import read_hands
 
     hands = read_hands(file, players, rules)
     if as_json:

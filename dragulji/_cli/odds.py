@@ -40,8 +40,8 @@ def odds(
 ) -> None:
     """Show the chance of holding each meld: exactly after blind draws, and in play."""
     from dragulji._cli.results import show_result
-    from dragulji.analysis.odds import odds as find_odds
-    from dragulji.sim.errors import InputError
+    from dragulji.analysis.hands.odds import odds as find_odds
+    from dragulji.sim.base.errors import InputError
 
     if policy and len(policy) > 1:
         raise InputError("odds takes one --policy, which fills every seat")

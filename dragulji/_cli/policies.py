@@ -17,11 +17,11 @@ def policies(
     """List the policies, their settings, and the features that conditions may use."""
     from dragulji._cli.output import print_json
     from dragulji._cli.results import print_blocks
-    from dragulji.analysis.glossary import FEATURES
-    from dragulji.analysis.policy import Policy
-    from dragulji.analysis.presets import ABOUT
-    from dragulji.analysis.result_views import TextTable
-    from dragulji.sim.settings import SETTINGS
+    from dragulji.analysis.display.result_views import TextTable
+    from dragulji.analysis.policies.glossary import FEATURES
+    from dragulji.analysis.policies.policy import Policy
+    from dragulji.analysis.policies.presets import ABOUT
+    from dragulji.sim.bots.settings import SETTINGS
 
     listed = [Policy(name) for name in chosen or ABOUT]
     if as_json:

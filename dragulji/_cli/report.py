@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Context, Option
 
 from dragulji._cli.options import AsJson, Lineup, RulesFile, Scheduler, SeedOrStored, Threads
-from dragulji.sim.errors import InputError
+from dragulji.sim.base.errors import InputError
 
 
 def report(
@@ -56,7 +56,7 @@ def report(
     matplotlib.use("Agg")  # no windows, whatever the desktop offers
     from dragulji._cli.output import print_json
     from dragulji._cli.results import print_blocks
-    from dragulji.analysis.report import report as write
+    from dragulji.analysis.report.report import report as write
 
     written = write(
         players=table_sizes if players else None,

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from dragulji._cli.output import print_json, print_table
-from dragulji.analysis.plot_style import check_plot_path, figure_of, save_figure
-from dragulji.analysis.result_views import Block
+from dragulji.analysis.display.plot_style import check_plot_path, figure_of, save_figure
+from dragulji.analysis.display.result_views import Block
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

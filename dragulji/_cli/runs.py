@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Context, Option
 
 from dragulji._cli.options import AsJson, Lineup, RulesFile, Scheduler, SeedOrStored, Threads
-from dragulji.sim.errors import InputError
+from dragulji.sim.base.errors import InputError
 
 if TYPE_CHECKING:
-    from dragulji.analysis.run import Run
+    from dragulji.analysis.runs.run import Run
 
 StoredRun = Annotated[Path, Argument(metavar="RUN", help="A folder written by simulate --out.")]
 
@@ -43,7 +43,7 @@ def simulate(
             f"unexpected argument {context.args[0]!r}; list the policies after one --policy, "
             "or give --policy before each"
         )
-    from dragulji.analysis.simulation import simulate as play
+    from dragulji.analysis.runs.simulation import simulate as play
 
     run = play(
         players,
@@ -64,7 +64,7 @@ def simulate(
 
 def summary(run: StoredRun, as_json: AsJson = False) -> None:
     """Check a stored run and show how each seat fared."""
-    from dragulji.analysis.run import load_run
+    from dragulji.analysis.runs.run import load_run
 
     _show(load_run(run), as_json)
 
@@ -82,10 +82,10 @@ def replay(
 ) -> None:
     """Show deals of a stored run, turn by turn."""
     from dragulji._cli.output import print_json
-    from dragulji.analysis.lineup import read_policies
-    from dragulji.analysis.replay import parse_deals, replay_deals
-    from dragulji.analysis.run_folder import RunFolder
-    from dragulji.analysis.run_manifest import read_manifest
+    from dragulji.analysis.policies.lineup import read_policies
+    from dragulji.analysis.runs.folder import RunFolder
+    from dragulji.analysis.runs.manifest import read_manifest
+    from dragulji.analysis.runs.replay import parse_deals, replay_deals
 
     # Only the parts with these deals are read, so an unfinished run can be replayed too.
     manifest = read_manifest(run.expanduser())
@@ -100,7 +100,7 @@ def replay(
 
 def _show(run: "Run", as_json: bool) -> None:
     from dragulji._cli.output import print_json, print_table
-    from dragulji.analysis.run import SUMMARY_HEADERS
+    from dragulji.analysis.runs.run import SUMMARY_HEADERS
 
     if as_json:
         print_json(run.to_dict())

@@ -23,8 +23,8 @@ def settle(
 ) -> None:
     """Score a deal or an evening: who pays whom, and why."""
     from dragulji._cli.output import print_json, print_table
-    from dragulji.analysis.safe_files import check_new, csv_text, write_new
-    from dragulji.analysis.settlement import settle_with_notices
+    from dragulji.analysis.files.safe_files import check_new, csv_text, write_new
+    from dragulji.analysis.scoring.settlement import settle_with_notices
 
     if csv:
         check_new(csv)

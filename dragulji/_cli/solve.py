@@ -25,7 +25,7 @@ def solve(
 ) -> None:
     """Solve when to pass and drop at a table."""
     from dragulji._cli.output import print_json, print_table
-    from dragulji.analysis import solving
+    from dragulji.analysis.solving import solve as solving
 
     result = solving.solve(
         players,

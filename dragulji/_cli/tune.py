@@ -26,7 +26,7 @@ def tune(
 ) -> None:
     """Optimise a policy's settings for a table."""
     from dragulji._cli.output import print_json, print_table
-    from dragulji.analysis.tuning import tune as optimise
+    from dragulji.analysis.matches.tuning import tune as optimise
 
     result = optimise(
         policy,

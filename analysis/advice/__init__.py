@@ -1,0 +1,1 @@
+"""Advice on one position, by playing it out."""

@@ -1,0 +1,254 @@
+"""`dragulji.advise`: price the options of a position, and say which is best."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from numbers import Real
+from typing import TYPE_CHECKING, Any
+
+from dragulji.analysis.advice import rollouts as rolling
+from dragulji.analysis.advice.position import (
+    Cards,
+    Position,
+    check_position,
+    read_by_seat,
+    read_cards,
+)
+from dragulji.analysis.compute.workers import Scheduler, open_workers
+from dragulji.analysis.display.html_views import html_heading, html_paragraph, html_table, html_view
+from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
+from dragulji.analysis.hands.hand import Hand
+from dragulji.analysis.notation.parser import parse_open_card
+from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy, PolicyLike
+from dragulji.analysis.stats.intervals import Estimate, rate
+from dragulji.analysis.text.counts import check_players, check_seed, parse_count
+from dragulji.sim.base.cards import NO_CARD, card_name
+from dragulji.sim.base.errors import InputError, whole_number
+from dragulji.sim.base.rules import MAX_ROUNDS
+from dragulji.sim.game.state import DROP_ROUND, PASS_ROUND
+from dragulji.sim.play.job import CHIP_SOURCES, Branch, Job
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+HEADERS = ("Option", "Chips", "Gems", "Bonuses", "Penalties", "Fees", "Goes out", "No opening")
+_FOLDS = {PASS_ROUND: "pass", DROP_ROUND: "drop"}
+_PHRASES = {"stock": "draw from the stock", "pile": "take the pile"}
+_FEWEST_ROLLOUTS = 100
+
+
+class Advice:
+    """What `dragulji.advise` found. The options are in order, best first."""
+
+    def __init__(self, position: Position, job: Job, verdict: rolling.Verdict) -> None:
+        self._position, self._job, self._verdict = position, job, verdict
+        self._ranking = verdict.tally.ranking()
+        self._edge = verdict.tally.edge(self._ranking[0], self._ranking[1], verdict.edge_z)
+
+    @property
+    def best(self) -> str:
+        """keep, pass, drop, stock, pile, or a discard such as "discard 7H"."""
+        return self._action(self._ranking[0])
+
+    @property
+    def clear(self) -> bool:
+        """False if it is too close to call."""
+        return self._verdict.tally.is_clear(self._verdict.edge_z)
+
+    @property
+    def edge(self) -> float:
+        """Chips that the best option gains over the runner-up."""
+        return self._edge.value
+
+    @property
+    def edge_ci95(self) -> list[float]:
+        return self._edge.ci95
+
+    @property
+    def rollouts(self) -> int:
+        return self._verdict.tally.count
+
+    @property
+    def options(self) -> "pd.DataFrame":
+        """By action: chips, their sources, and the chances of going out and of no opening."""
+        import pandas as pd
+
+        rows = {
+            self._action(option): {
+                column: value
+                for name, estimate in self._figures(option).items()
+                for column, value in estimate.columns(name).items()
+            }
+            for option in self._ranking
+        }
+        table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("action")
+        return table.assign(rollouts=self.rollouts)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `dragulji advise --json` prints."""
+        options = []
+        for option in self._ranking:
+            entry: dict[str, Any] = {"action": self._action(option)}
+            for name, estimate in self._figures(option).items():
+                entry |= estimate.entries(name)
+            options.append(entry)
+        return {
+            "open": card_name(self._position.open_card),
+            "cards": [card_name(card) for card in self._position.hand],
+            "best": self.best,
+            "clear": self.clear,
+            "edge": self.edge,
+            "edge_ci95": self.edge_ci95,
+            "rollouts": self.rollouts,
+            "seed": self._job.seed,
+            "options": options,
+            "verdict": self._sentence(),
+            "assumptions": self._position.assumptions(),
+        }
+
+    def _action(self, option: int) -> str:
+        branch = self._job.branches[option]
+        return branch.action if branch.card == NO_CARD else f"discard {card_name(branch.card)}"
+
+    def _figures(self, option: int) -> dict[str, Estimate]:
+        tally, z = self._verdict.tally, self._verdict.z
+        figures = {"chips": tally.mean("chips", option, z)}
+        figures |= {f"chips_{each}": tally.mean(each, option, z) for each in CHIP_SOURCES}
+        for event in ("out", "no_opening", "void"):
+            hits = int(tally.totals[rolling.MEASURES.index(event), option])
+            figures[f"{event}_rate"] = rate(hits, tally.count)
+        return figures
+
+    def _sentence(self) -> str:
+        tally, z, (first, *others) = self._verdict.tally, self._verdict.edge_z, self._ranking
+        best, second = (_PHRASES.get(a, a) for a in map(self._action, self._ranking[:2]))
+        gain = f"{self._edge.value:.2f} ± {self._edge.margin:.2f} chips"
+        if self.clear:
+            return f"{best[0].upper()}{best[1:]}: it is worth {gain} more than to {second}."
+        sentence = f"Too close to call between '{best}' and '{second}': the first leads by {gain}."
+        for other in others:
+            if self._action(other) in _FOLDS.values() and tally.edge(first, other, z).low > 0:
+                sentence += f" Either way, do not {self._action(other)}."
+        return sentence
+
+    def _rows(self) -> list[tuple[str, ...]]:
+        rows = []
+        for option in self._ranking:
+            figures = self._figures(option)
+            sources = (f"{figures[f'chips_{each}'].value:+.1f}" for each in CHIP_SOURCES)
+            chances = (f"{figures[name].value:.0%}" for name in ("out_rate", "no_opening_rate"))
+            rows.append((self._action(option), str(figures["chips"]), *sources, *chances))
+        return rows
+
+    def _notes(self) -> list[str]:
+        opponents, own = (player.name for player in self._job.players)
+        void = int(self._verdict.tally.totals[rolling.MEASURES.index("void")].max())
+        return [
+            f"{self.rollouts:,} rollouts of each option, seed {self._job.seed}, 95% intervals. "
+            f"You play on as {own}, against {opponents}.",
+            *([f"Up to {void:,} rollouts of an option were void, and count as 0."] if void else []),
+            *self._position.assumptions(),
+        ]
+
+    def __repr__(self) -> str:
+        rows = (f"  {action:<12}{chips:>15}" for action, chips, *_ in self._rows())
+        return "\n".join([self._sentence(), *rows, *self._notes()])
+
+    def _repr_html_(self) -> str:
+        return html_view(
+            html_heading(self._sentence()),
+            html_table(HEADERS, self._rows()),
+            html_paragraph(*self._position.describe(), *self._notes()),
+        )
+
+
+def advise(
+    cards: Cards | Hand,
+    *,
+    open: str | None = None,
+    players: int = 4,
+    seat: int = 1,
+    round: int = 1,
+    passed: int = 0,
+    dropped: int | None = None,
+    seen: Cards | None = None,
+    pile: str | None = None,
+    taken: Mapping[int, Cards] | None = None,
+    shown: Mapping[int, Cards] | None = None,
+    opponents: PolicyLike = DEFAULT_POLICY,
+    policy: PolicyLike = DEFAULT_POLICY,
+    error: float | None = None,
+    rollouts: int | str | None = None,
+    seed: int = 0,
+    rules: RulesLike = None,
+    threads: int | None = None,
+    scheduler: Scheduler = None,
+) -> Advice:
+    """Price keeping against passing or dropping, the stock against `pile`, or 17 cards' discards.
+
+    `seen` cards lie under the top of the pile. By seat, `taken` are cards that others took from it
+    and `shown` the gems of those who left. `policy` plays your later turns. Rollouts stop once the
+    verdict is clear, or at a margin of `error` chips, or after exactly `rollouts`.
+    """
+    if isinstance(cards, Hand):
+        open = cards.open if open is None else open
+        rules = cards._rules if rules is None else rules
+        cards = cards.cards
+    if open is None:
+        raise InputError("give the open card: open=")
+    players, house = check_players(players), resolve_rules(rules)
+    top = read_cards("pile", pile)
+    if len(top) > 1:
+        raise InputError("pile is its top card alone; give the cards under it as seen")
+    position = Position(
+        hand=read_cards("hand", cards),
+        open_card=parse_open_card(open),
+        players=players,
+        seat=whole_number("seat", seat, 1, players),
+        round=whole_number("round", round, 1, MAX_ROUNDS),
+        passed=whole_number("passed", passed, 0, players - 1),
+        dropped=None if dropped is None else whole_number("dropped", dropped, 0, players - 1),
+        seen=read_cards("seen", seen),
+        pile=top[0] if top else NO_CARD,
+        taken=read_by_seat("taken", taken, players),
+        shown=read_by_seat("shown", shown, players),
+    )
+    check_position(position, house)
+    if error is not None and rollouts is not None:
+        raise InputError("give error or rollouts, not both")
+    if error is not None and not (isinstance(error, Real) and error > 0):
+        raise InputError(f"error must be a number of chips above 0, not {error!r}")
+    if rollouts is not None:
+        rollouts = parse_count("rollouts", rollouts, _FEWEST_ROLLOUTS, rolling.MAX_ROLLOUTS)
+    table = tuple(Policy(each)._player(players, house) for each in (opponents, policy))
+    job = Job(
+        house,
+        table,
+        options_of(position),
+        check_seed(seed),
+        rolling.ROLLOUT_FIELDS,
+        position.start(),
+    )
+    with open_workers(threads, scheduler) as workers:
+        rolling.check_reachable(job)
+        if rollouts is not None:
+            verdict = rolling.fixed_rollouts(workers, job, rollouts)
+        elif error is not None:
+            verdict = rolling.rollouts_to_precision(workers, job, error)
+        else:
+            verdict = rolling.rollouts_until_clear(workers, job)
+    return Advice(position, job, verdict)
+
+
+def options_of(position: Position) -> tuple[Branch, ...]:
+    """The others play policy 0, and the hero policy 1."""
+    table = Branch((0,) * position.players, hero_plays=1)
+    if position.has_drawn:
+        return tuple(replace(table, action="discard", card=c) for c in dict.fromkeys(position.hand))
+    actions = ["keep"] if position.pile == NO_CARD else ["stock", "pile"]
+    actions += [_FOLDS[position.round]] if position.round in _FOLDS else []
+    if len(actions) == 1:
+        raise InputError(
+            f"nobody may pass or drop in round {position.round}: give the top of the pile to "
+            "weigh the draw, or 17 cards to weigh the discard"
+        )
+    return tuple(replace(table, action=action) for action in actions)

@@ -1,0 +1,109 @@
+"""`dragulji.explorer`: widgets that put a hand to `advise` in a notebook."""
+
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+
+from dragulji.analysis.advice.advise import advise
+from dragulji.analysis.display.html_views import (
+    html_card,
+    html_card_group,
+    html_heading,
+    html_paragraph,
+    html_view,
+)
+from dragulji.analysis.display.layout_views import sort_cards
+from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
+from dragulji.analysis.hands.hand import Hand
+from dragulji.analysis.notation.parser import show_cards
+from dragulji.analysis.text.counts import check_players, check_seed
+from dragulji.sim.base.cards import (
+    ALL_CARDS,
+    HAND_SIZE,
+    MAX_PLAYERS,
+    MIN_PLAYERS,
+    SUITED_CARDS,
+    card_name,
+    copies_in_play,
+)
+from dragulji.sim.base.errors import InputError
+from dragulji.sim.base.rules import Rules
+
+
+def explorer(players: int = 4, *, seed: int = 0, rules: RulesLike = None) -> Any:
+    """A panel for a notebook: type or deal a hand, set the seat and table size, see the advice.
+
+    `seed` fixes the hands that are dealt, and the advice.
+    """
+    players, seed, house = check_players(players), check_seed(seed), resolve_rules(rules)
+    if find_spec("ipywidgets") is None:
+        raise InputError('the explorer needs ipywidgets: install Dragulji with its "jupyter" extra')
+    return _Explorer(players, seed, house).panel
+
+
+class _Explorer:
+    def __init__(self, players: int, seed: int, rules: Rules) -> None:
+        import ipywidgets as widgets
+
+        self._seed, self._rules = seed, rules
+        self._dealer = np.random.default_rng(seed)
+        self._busy = False
+        self._hand = widgets.Text(
+            description="Hand", continuous_update=False, layout={"width": "98%"}
+        )
+        narrow = {"width": "170px"}
+        self._open = widgets.Text(description="Open card", continuous_update=False, layout=narrow)
+        self._players = widgets.Dropdown(
+            description="Players",
+            options=range(MIN_PLAYERS, MAX_PLAYERS + 1),
+            value=players,
+            layout=narrow,
+        )
+        self._seat = widgets.Dropdown(
+            description="Seat", options=range(1, players + 1), layout=narrow
+        )
+        table = [self._open, self._players, self._seat]
+        deal = widgets.Button(description="Deal a hand")
+        self._answer = widgets.HTML()
+        controls = widgets.HBox([*table, deal], layout={"flex_flow": "row wrap"})
+        self.panel = widgets.VBox([self._hand, controls, self._answer])
+        deal.on_click(lambda _: self._refresh(deal=True))
+        for each in (self._hand, *table):
+            each.observe(lambda _: self._refresh(), "value")
+        self._refresh(deal=True)
+
+    def _refresh(self, deal: bool = False) -> None:
+        if self._busy:  # setting a widget below calls back here
+            return
+        self._busy = True
+        try:
+            if deal:
+                self._deal()
+            players, seat = self._players.value, self._seat.value
+            self._seat.options = range(1, players + 1)
+            self._seat.value = min(seat, players)
+            self._answer.value = html_paragraph("Playing the hand out…")
+            self._answer.value = self._advice()
+        except InputError as error:
+            self._answer.value = html_view(html_heading(f"Error: {error}"))
+        finally:
+            self._busy = False
+
+    def _deal(self) -> None:
+        open_card = int(self._dealer.choice(SUITED_CARDS))
+        pack = [card for card in ALL_CARDS for _ in range(copies_in_play(card, open_card))]
+        cards = self._dealer.choice(pack, HAND_SIZE, replace=False).tolist()
+        self._hand.value = show_cards(sort_cards(cards, open_card))
+        self._open.value = card_name(open_card)
+
+    def _advice(self) -> str:
+        hand = Hand(self._hand.value, self._open.value, rules=self._rules)
+        advice = advise(hand, players=self._players.value, seat=self._seat.value, seed=self._seed)
+        faces = (html_card(card, hand._open_card) for card in hand._cards)
+        caption = f"{hand.open} open; distance {hand.distance}"
+        # Jupyter styles tables only under this class, which a widget's HTML lacks.
+        return (
+            '<div class="jp-RenderedHTMLCommon rendered_html" style="line-height:1.4">'
+            f"{html_card_group(faces, caption)}{advice._repr_html_()}</div>"
+        )

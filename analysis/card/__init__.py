@@ -1,0 +1,1 @@
+"""The pass/keep card to take to the table."""

@@ -1,0 +1,1 @@
+"""Running a job's deals, on threads or on a cluster."""

@@ -1,0 +1,1 @@
+"""One deal, move by move: its record, and `Table`."""

@@ -1,0 +1,1 @@
+"""The one way to show a result: blocks, their renderers, plots and progress bars."""

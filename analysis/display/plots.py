@@ -1,0 +1,150 @@
+"""The two kinds of plot that the studies and the report share: heat maps, and series of points."""
+
+import math
+import textwrap
+from collections.abc import Mapping, Sequence
+from itertools import cycle
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from dragulji.analysis.display import plot_style
+from dragulji.analysis.stats.figures import THIN_DEALS, reach_of, show_number, sign_of
+from dragulji.analysis.stats.intervals import Estimate
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+WIDTH = 6.4  # inches; wider figures shrink past reading on a phone
+_TITLE_LETTERS_AN_INCH = 7.6
+_NOTE_LETTERS_AN_INCH = 11.5
+
+
+class Labels(NamedTuple):
+    title: str
+    x: str
+    y: str
+    note: str  # the sample, shown under the x axis
+
+
+class Cell(NamedTuple):
+    figure: Estimate
+    deals: int
+
+
+def heat_map(
+    ax: "Axes | None",
+    cells: Mapping[tuple[str, str], Cell],
+    rows: Sequence[str],
+    columns: Sequence[str],
+    labels: Labels,
+    unit: str,
+    fee: float | None = None,
+) -> "Axes":
+    """Blue above zero and vermilion below. For fees, blue is below `fee` and vermilion above."""
+    from matplotlib.colors import AsinhNorm
+    from matplotlib.patches import Rectangle
+
+    size = max(WIDTH, 2.4 + 0.56 * len(columns)), 1.9 + 0.48 * len(rows)
+    ax = plot_style.get_axes(ax, size)
+    leads = {
+        place: figure if fee is None else Estimate(*(fee - figure[at] for at in (0, 2, 1)))
+        for place, (figure, _) in cells.items()
+    }
+    sound = [abs(leads[at].value) for at, cell in cells.items() if cell.deals >= THIN_DEALS]
+    reach = max(filter(math.isfinite, [1.0, *sound]))
+    # Stretched near zero, so that one rich class does not wash out the close calls.
+    shade, colours = AsinhNorm(reach / 6, -reach, reach), plot_style.diverging_map()
+    for place, (figure, deals) in cells.items():
+        x, y, thin = columns.index(place[1]), rows.index(place[0]), deals < THIN_DEALS
+        level = 0.5 if thin else float(shade(np.array([leads[place].value]))[0])
+        corner = x - 0.5, y - 0.5
+        if thin:
+            ax.add_patch(Rectangle(corner, 1, 1, fc="white", ec="#D8D8D8", hatch="////", lw=0))
+        ax.add_patch(Rectangle(corner, 1, 1, fc=colours(level), ec="white", lw=1.5, fill=not thin))
+        ink = "#555555" if thin else plot_style.ink_on(colours(level))
+        digits = 2 if reach_of(figure) < 0.1 and not thin else int(abs(figure.value) < 99.95)
+        value = show_number(figure.value, digits, signed=fee is None)
+        weight = "bold" if sign_of(leads[place]) and not thin else "normal"
+        below = f"n={deals}" if thin else f"±{reach_of(figure):.{digits}f}"
+        ax.text(x, y - 0.12, value, ha="center", va="center", color=ink, size=9.5, weight=weight)
+        ax.text(x, y + 0.24, below, ha="center", va="center", color=ink, size=8)
+    ax.set_xticks(range(len(columns)), columns, parse_math=False)
+    ax.set_yticks(range(len(rows)), rows, parse_math=False)
+    ax.set(xlim=(-0.5, len(columns) - 0.5), ylim=(len(rows) - 0.5, -0.5))
+    ax.grid(False)
+    ax.spines[:].set_visible(False)
+    ax.tick_params(length=0)
+    key = f"Bold: the interval leaves out\xa0{fee or 0:g}."
+    if any(cell.deals < THIN_DEALS for cell in cells.values()):
+        key += f" Hatched: under {THIN_DEALS} deals."
+    label(ax, labels._replace(note=f"{unit}. {labels.note} {key}"), inset=1.3)
+    return ax
+
+
+def point_series(
+    ax: "Axes | None",
+    series: Mapping[str, Mapping[str, Estimate]],
+    ticks: Sequence[str],
+    labels: Labels,
+    *,
+    percent: bool = False,
+    legend_title: str | None = None,
+) -> "Axes":
+    """For each series, a point with its interval at each of the ticks that it has."""
+    from matplotlib.ticker import FuncFormatter
+
+    ax = plot_style.get_axes(ax, (WIDTH, 4.3))
+    ax.axhline(0, color=plot_style.MUTED, linewidth=0.8)
+    looks = zip(series.values(), cycle(plot_style.PALETTE), cycle("osD^v<>PX"))
+    drawn = []
+    for number, (points, colour, marker) in enumerate(looks):
+        aside = (number - (len(series) - 1) / 2) * 0.3 / len(series)
+        figures = np.array(list(points.values())).reshape(-1, 3)
+        bars = ax.errorbar(
+            [ticks.index(tick) + aside for tick in points],
+            figures[:, 0],
+            abs(figures[:, 1:].T - figures[:, 0]),
+            marker=marker,
+            linewidth=1.2,
+            color=colour,
+            markersize=5,
+            capsize=2,
+        )
+        drawn.append(bars)
+    ax.set_xticks(range(len(ticks)), ticks)
+    ax.set_xlim(-0.5, len(ticks) - 0.5)
+    if percent:
+        ax.yaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:g}%"))
+    if len(series) > 1:
+        beside: dict[str, Any] = {
+            "loc": "center left",
+            "bbox_to_anchor": (1, 0.5),
+            "handlelength": 1.2,
+        }
+        ax.legend(drawn, list(series), title=legend_title, frameon=False, fontsize=9, **beside)
+    label(ax, labels)
+    return ax
+
+
+def label(ax: "Axes", labels: Labels, inset: float = 0.5) -> None:
+    """`inset` is the inches that the tick labels take from the figure's width."""
+    width = plot_style.figure_of(ax).get_figwidth() - inset
+    title = _wrapped(labels.title, int(width * _TITLE_LETTERS_AN_INCH) + 6)
+    plot_style.label_axes(ax, title, labels.x, labels.y)
+    ax.annotate(
+        _wrapped(labels.note, int(width * _NOTE_LETTERS_AN_INCH) + 10),
+        (0, 0),
+        xycoords=("axes fraction", ax.xaxis.label),
+        xytext=(0, -5),
+        textcoords="offset points",
+        va="top",
+        size=8.5,
+        color="#555555",
+        parse_math=False,
+    )
+
+
+def _wrapped(text: str, width: int) -> str:
+    """Never inside a number, nor between it and its interval."""
+    return textwrap.fill(text.replace(" ± ", "\xa0±\xa0"), width, break_on_hyphens=False)

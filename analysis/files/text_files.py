@@ -1,0 +1,155 @@
+"""Reading text and TOML files as Notepad, Excel and word processors leave them."""
+
+import codecs
+import json
+import re
+import tomllib
+import unicodedata
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from dragulji.sim.base.errors import InputError
+
+FilePath = str | PathLike[str]
+
+MAX_FILE_BYTES = 5_000_000
+# UTF-32 first: its little-endian mark begins with that of UTF-16.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8"),
+)
+_PLAIN_PUNCTUATION = str.maketrans("“”„‘’−–", '"""\'\'--', "\u200b\ufeff")
+_SETTING = re.compile(r"\s*([\w.-]+(?: [\w.-]+)*)\s*[=:]([^#]*)(#.*)?")
+
+
+def read_bytes(path: FilePath, what: str) -> bytes:
+    """The file's bytes. `what` names it in messages, as in "rules file"."""
+    if not isinstance(path, str | PathLike):
+        raise InputError(f"the {what} must be given as a path, not {type(path).__name__}")
+    file = Path(path).expanduser()
+    if file.is_dir():
+        raise InputError(f"the {what} {path} is a folder, not a file")
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(MAX_FILE_BYTES + 1)
+    except FileNotFoundError:
+        raise InputError(f"the {what} {path} does not exist") from None
+    except OSError as error:
+        raise InputError(f"cannot read the {what} {path}: {error.strerror}") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"the {what} {path} is over the limit of {MAX_FILE_BYTES // 10**6} MB")
+    return data
+
+
+def read_text(path: FilePath, what: str) -> str:
+    """The file's text, whatever its encoding, with every line ending in a plain newline."""
+    return decode_text(read_bytes(path, what), f"the {what} {path}")
+
+
+def decode_text(data: bytes, name: str) -> str:
+    encoding = _encoding_of(data)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        raise InputError(f"{name} is not text, or is damaged; save it again as UTF-8") from None
+    if "\0" in text:
+        raise InputError(f"{name} is not text: it has NUL bytes; save it again as UTF-8")
+    return re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+
+
+def read_toml(path: FilePath, what: str) -> dict[str, Any]:
+    """A TOML file, with its keys in lower case.
+
+    Curly quotes, odd spaces, `True`, a decimal comma and text without quotes are forgiven.
+    A quoted number stays text.
+    """
+    text = read_text(path, what)
+    try:
+        return _lower_keys(_parse_toml(text))
+    except RecursionError:
+        raise InputError(f"the {what} {path} is nested too deeply") from None
+    except ValueError as error:
+        raise InputError(f"the {what} {path}: {_with_line(str(error), text)}") from None
+
+
+def _encoding_of(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    even, odd = data[0::2].count(0), data[1::2].count(0)
+    if max(even, odd) > len(data) / 20 + 4 * min(even, odd):
+        return "utf-16-le" if odd > even else "utf-16-be"
+    try:
+        data.decode("utf-8")
+    except UnicodeDecodeError:
+        return _code_page_of(data)
+    return "utf-8"
+
+
+def _code_page_of(data: bytes) -> str:
+    """Which Windows code page: Cyrillic, Central European (Serbian Latin) or Western."""
+    words = re.findall(r"[^\W\d_]{2,}", data.decode("cp1251", "replace"))
+    # Read as Cyrillic, an accented Latin word comes out in two scripts; a Cyrillic word in one.
+    mixed = [bool(re.search("[A-Za-z]", word)) for word in words if not word.isascii()]
+    if mixed.count(False) > mixed.count(True):
+        return "cp1251"
+    letters = {c for c in data.decode("cp1250", "replace").lower() if c.isalpha() and c > "z"}
+    return "cp1250" if letters <= set("čšž") or letters & set("ćđ") else "cp1252"
+
+
+def _parse_toml(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        return tomllib.loads("\n".join(_mend_line(line) for line in text.split("\n")))
+
+
+def _mend_line(line: str) -> str:
+    if _is_toml(line):
+        return line
+    line = unicodedata.normalize("NFKC", line).translate(_PLAIN_PUNCTUATION)
+    if line.lstrip().startswith("```"):
+        return ""
+    setting = _SETTING.fullmatch(line)
+    if _is_toml(line) or not setting:
+        return line
+    key, value = setting[1].replace(" ", "_"), setting[2].strip()
+    if value.lower() in ("true", "false"):
+        value = value.lower()
+    elif re.fullmatch(r"-?\d+,\d{1,2}", value):
+        value = value.replace(",", ".")
+    elif value and value[0] not in "\"'[{" and not _is_toml(f"key = {value}"):
+        value = json.dumps(value, ensure_ascii=False)
+    return f"{key} = {value}"
+
+
+def _is_toml(line: str) -> bool:
+    try:
+        tomllib.loads(line)
+    except tomllib.TOMLDecodeError:
+        return False
+    return True
+
+
+def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:
+    lowered: dict[str, Any] = {}
+    for key, value in table.items():
+        if key.lower() in lowered:
+            raise InputError(f"{key.lower()} is given twice")
+        lowered[key.lower()] = _lower_keys(value) if isinstance(value, dict) else value
+    return lowered
+
+
+def _with_line(message: str, text: str) -> str:
+    """tomllib's complaint, with the line that it is about."""
+    place = re.search(r" \(at (?:line (\d+), column \d+|end of document)\)$", message)
+    if not place:
+        return message
+    lines = text.split("\n")
+    number = int(place[1]) if place[1] else len(text.rstrip().split("\n"))
+    reason = message[: place.start()].replace("Cannot overwrite a value", "This is set twice")
+    return f"line {number}, {lines[number - 1].strip()[:80]!r}: {reason[0].lower()}{reason[1:]}"

@@ -1,0 +1,163 @@
+"""The chance of holding a meld after blind draws, by counting.
+
+Each count is a generating function: a list whose item k is the number of ways to draw k of some
+unseen cards so that a condition holds. Conditions on separate cards combine by multiplying their
+polynomials. Counts are Python integers, so nothing is rounded before the last division.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from itertools import zip_longest
+from math import comb
+
+from dragulji.sim.base.cards import (
+    ALL_CARDS,
+    COPIES,
+    JACK,
+    JOKER,
+    PACK_SIZE,
+    RANKS,
+    SUITED_CARDS,
+    copies_in_play,
+    flanks_of,
+    gems_of,
+    make_card,
+    marriage_of,
+)
+from dragulji.sim.base.rules import Rules
+
+Ways = list[int]
+Curves = dict[str, list[Fraction]]
+
+_OPENING_LENGTH = 4
+
+
+class _Pack:
+    """What one player knows: the open card, the cards held, and those still unseen."""
+
+    def __init__(self, open_card: int, held: Sequence[int], seen: Sequence[int], draws: int):
+        self.open_card = open_card
+        self.draws = draws
+        self.held = Counter(held)
+        gone = self.held + Counter(seen)
+        self.unseen = {card: copies_in_play(card, open_card) - gone[card] for card in ALL_CARDS}
+
+    def holding(self, cards: Iterable[int], least: int = 0, most: int = PACK_SIZE) -> Ways:
+        """Ways to draw among `cards` and end up with from `least` to `most` of them in all."""
+        pool = list(cards)
+        held = sum(self.held[card] for card in pool)
+        unseen = sum(self.unseen[card] for card in pool)
+        return [comb(unseen, k) * (least <= held + k <= most) for k in range(unseen + 1)]
+
+    def others_than(self, cards: Iterable[int]) -> Ways:
+        return self.holding(set(ALL_CARDS).difference(cards))
+
+    def times(self, *factors: Ways) -> Ways:
+        product = [1]
+        for factor in factors:
+            size = min(len(product) + len(factor) - 1, self.draws + 1)
+            grown = [0] * size
+            for i, left in enumerate(product):
+                for j, right in enumerate(factor[: size - i]):
+                    grown[i + j] += left * right
+            product = grown
+        return product
+
+    def each_of(self, cards: Sequence[int]) -> Ways:
+        """Ways to hold at least one of every card named."""
+        return self.times(*(self.holding([card], 1) for card in cards), self.others_than(cards))
+
+    def several_of_one(self, cards: Sequence[int], copies: int) -> Ways:
+        """Ways to hold at least `copies` of some card named."""
+        short = (self.holding([card], most=copies - 1) for card in cards)
+        return self.all_but(self.times(*short, self.others_than(cards)))
+
+    def all_but(self, ways: Ways) -> Ways:
+        return _plus(self.holding(ALL_CARDS), [-count for count in ways])
+
+
+def _plus(*terms: Ways) -> Ways:
+    return [sum(counts) for counts in zip_longest(*terms, fillvalue=0)]
+
+
+def _opening(pack: _Pack, rules: Rules) -> Ways:
+    wild = () if rules.gems_at_face_value else gems_of(pack.open_card)
+    stretches = (
+        _no_long_run(pack, [make_card(rank, suit) for rank in ranks], wild)
+        for suit in range(4)
+        for ranks in (range(JACK), range(JACK, RANKS))
+    )
+    return pack.all_but(pack.times(*stretches, pack.holding([JOKER])))
+
+
+def _no_long_run(pack: _Pack, cards: Sequence[int], wild: Sequence[int]) -> Ways:
+    """Ways to draw among consecutive `cards` and hold no four in a row."""
+    by_run: list[Ways] = [[1]]  # indexed by the length of the run that ends at the last card
+    for card in cards:
+        any_run = _plus(*by_run)
+        if card in wild:
+            by_run = [pack.times(any_run, pack.holding([card]))]
+        else:
+            longer = [pack.times(ways, pack.holding([card], 1)) for ways in by_run]
+            by_run = [pack.times(any_run, pack.holding([card], most=0)), *longer][:_OPENING_LENGTH]
+    return _plus(*by_run)
+
+
+def _super_sequence(pack: _Pack, rules: Rules) -> Ways:
+    twin, (below, above) = pack.open_card, flanks_of(pack.open_card)
+    ways = pack.each_of([below, twin, above])
+    if rules.wild_in_super_sequence:
+        wilds = [JOKER, *gems_of(twin)]
+        for held, lacking in ((below, above), (above, below)):
+            one_ended = pack.times(
+                pack.holding([twin], 1),
+                pack.holding([held], 1),
+                pack.holding([lacking], most=0),
+                pack.holding(wilds, 1),
+                pack.others_than([below, twin, above, *wilds]),
+            )
+            ways = _plus(ways, one_ended)
+    return ways
+
+
+def _super_group(pack: _Pack, rules: Rules) -> Ways:
+    gems = gems_of(pack.open_card)
+    return pack.several_of_one([card for card in SUITED_CARDS if card not in gems], COPIES)
+
+
+_COUNTERS: dict[str, Callable[[_Pack, Rules], Ways]] = {
+    "opening": _opening,
+    "super_sequence": _super_sequence,
+    "super_group": _super_group,
+    "marriage_pair": lambda pack, _: pack.each_of(marriage_of(pack.open_card)),
+    "gem": lambda pack, _: pack.several_of_one(gems_of(pack.open_card), 1),
+    "gem_pair": lambda pack, _: pack.several_of_one(gems_of(pack.open_card), 2),
+    "gem_super_group": lambda pack, _: pack.several_of_one(gems_of(pack.open_card), COPIES),
+}
+EVENTS = tuple(_COUNTERS)
+
+
+def holding_odds(
+    open_card: int, held: Sequence[int], seen: Sequence[int], draws: int, rules: Rules
+) -> Curves:
+    """For each event, the chance of holding it after 0, 1, ... `draws` random unseen cards."""
+    pack = _Pack(open_card, held, seen, draws)
+    every = pack.holding(ALL_CARDS)
+    curves = {}
+    for event, count in _COUNTERS.items():
+        ways = count(pack, rules)
+        curves[event] = [Fraction(ways[k], every[k]) for k in range(draws + 1)]
+    return curves
+
+
+def holding_odds_for_any_open(draws: int, rules: Rules) -> Curves:
+    """As `holding_odds` from no cards, averaged over the open card. Its suit changes nothing."""
+    by_rank = [holding_odds(make_card(rank, 0), [], [], draws, rules) for rank in range(RANKS)]
+    return {
+        event: [
+            sum((curves[event][k] for curves in by_rank), Fraction()) / RANKS
+            for k in range(draws + 1)
+        ]
+        for event in EVENTS
+    }

@@ -1,0 +1,1 @@
+"""Policy against policy: `compare`, `tournament`, `sweep` and `tune`."""

@@ -1,0 +1,184 @@
+"""`dragulji.tune`: optimise a policy's settings with CMA-ES."""
+
+import math
+import warnings
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dragulji.analysis.compute.paired import hero_values, paired_gain
+from dragulji.analysis.compute.workers import Scheduler, Workers, open_workers
+from dragulji.analysis.display.html_views import html_paragraph, html_table, html_view
+from dragulji.analysis.display.progress import progress_bar
+from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
+from dragulji.analysis.files.text_files import FilePath
+from dragulji.analysis.policies.policy import Policy, PolicyLike, check_policy_path
+from dragulji.analysis.stats.intervals import Estimate
+from dragulji.analysis.text.counts import check_players, check_seed, parse_count
+from dragulji.sim.base.errors import InputError
+from dragulji.sim.base.rules import Rules
+from dragulji.sim.bots.settings import FIXED_SETTINGS, SETTINGS
+from dragulji.sim.play.job import Branch, Fields, Job
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+TUNED = tuple(name for name in SETTINGS if name not in FIXED_SETTINGS)
+DEFAULT_GAMES, DEFAULT_GENERATIONS = 3_000_000, 30
+_CANDIDATES = 14
+_FIRST_STEP = 0.5  # in the logarithm of each setting
+_SHARE_FOR_CHECKING = 0.1
+
+
+@dataclass(frozen=True, repr=False)
+class Tuning:
+    """What `dragulji.tune` found."""
+
+    policy: Policy
+    _original: Policy
+    _opponents: Policy
+    _gain: Estimate
+    _deals: int
+    _seed: int
+
+    @property
+    def gain(self) -> float:
+        """Chips a deal over the original, in the same seats and on deals not tuned on."""
+        return self._gain.value
+
+    @property
+    def gain_ci95(self) -> list[float]:
+        return self._gain.ci95
+
+    @property
+    def settings(self) -> "pd.DataFrame":
+        """Each tuned setting, `before` and `after`."""
+        import pandas as pd
+
+        rows = {name: (self._original.settings[name], self.policy.settings[name]) for name in TUNED}
+        table = pd.DataFrame.from_dict(rows, orient="index", columns=["before", "after"])
+        return table.rename_axis("setting")
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `dragulji tune --json` prints."""
+        return {
+            "gain": self.gain,
+            "gain_ci95": self.gain_ci95,
+            "deals": self._deals,
+            "seed": self._seed,
+            "opponents": self._opponents.name,
+            "settings": self.policy.settings,
+        }
+
+    def __repr__(self) -> str:
+        verdict = "" if self._gain.low > 0 else " That is no clear gain; more deals may find one."
+        return (
+            f"Tuning gains {self._gain} chips a deal over {self._original.name}, against a table "
+            f"of {self._opponents.name} ({self._deals:,} fresh deals, 95% interval, "
+            f"seed {self._seed}).{verdict}"
+        )
+
+    def _repr_html_(self) -> str:
+        rows = [(name, f"{old:g}", f"{new:g}") for name, old, new in self.settings.itertuples()]
+        return html_view(
+            html_paragraph(repr(self)), html_table(("Setting", "Before", "After"), rows)
+        )
+
+
+def tune(
+    policy: PolicyLike,
+    *,
+    players: int = 4,
+    opponents: PolicyLike | None = None,
+    deals: int | str = DEFAULT_GAMES,
+    generations: int | str = DEFAULT_GENERATIONS,
+    out: FilePath | None = None,
+    seed: int = 0,
+    rules: RulesLike = None,
+    threads: int | None = None,
+    scheduler: Scheduler = None,
+) -> Tuning:
+    """Find the settings that win most at this table. `deals` counts the games played in tuning.
+
+    With no `opponents`, each generation plays against the best settings so far.
+    """
+    original, players, seed = Policy(policy), check_players(players), check_seed(seed)
+    rivals = None if opponents is None else Policy(opponents)
+    generations = parse_count("generations", generations, high=10_000)
+    games = parse_count("deals", deals, low=2 * _CANDIDATES * generations)
+    table = _Table(players, resolve_rules(rules), seed)
+    if original._spec.style != "valued":
+        raise InputError(f"{original.name} has no settings to tune; start from strong or opener")
+    if out is not None:
+        original._text()
+        check_policy_path(out)
+
+    per_generation = games // (generations * _CANDIDATES)
+    search = _optimiser(seed)
+    with open_workers(threads, scheduler) as workers:
+        with progress_bar("Tuning", generations) as advance:
+            for generation in range(generations):
+                steps = search.ask()
+                field = rivals or _moved(original, search.mean)
+                first = generation * per_generation
+                candidates = [_moved(original, step) for step in steps]
+                chips = table.play(workers, candidates, field, range(first, first + per_generation))
+                search.tell(steps, (-chips / per_generation).tolist())
+                advance(1)
+        tuned = Policy(_moved(original, search.mean), name=f"tuned {original.name}")
+        fresh = range(games, games + max(2, int(games * _SHARE_FOR_CHECKING)))
+        job = table.job([tuned, original], rivals or original)
+        gain = paired_gain(workers, job, fresh, "Checking on fresh deals")[0]
+    if out is not None:
+        tuned.save(out)
+    return Tuning(tuned, original, rivals or original, gain, len(fresh), seed)
+
+
+@dataclass(frozen=True)
+class _Table:
+    players: int
+    rules: Rules
+    seed: int
+
+    def job(self, candidates: list[Policy], field: Policy) -> Job:
+        """Every candidate plays the same deals in the same seat."""
+        everyone = tuple(each._player(self.players, self.rules) for each in (field, *candidates))
+        table = Branch((0,) * self.players)
+        branches = tuple(replace(table, hero_plays=1 + at) for at in range(len(candidates)))
+        return Job(self.rules, everyone, branches, self.seed, ("chips",))
+
+    def play(
+        self, workers: Workers, candidates: list[Policy], field: Policy, deals: range
+    ) -> NDArray[np.int64]:
+        job = self.job(candidates, field)
+        return np.asarray(workers.total(job, deals, _total_chips, "This generation", chunk=200))
+
+
+def _total_chips(fields: Fields, deals: range) -> Any:
+    return hero_values(fields["chips"], deals).sum(axis=0, dtype=np.int64)
+
+
+def _optimiser(seed: int) -> Any:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        import cma
+
+    generator = np.random.default_rng(seed)
+    options = {
+        "popsize": _CANDIDATES,
+        "randn": lambda *shape: generator.standard_normal(shape),
+        "seed": math.nan,  # leaves numpy's global generator alone
+        "verbose": -9,
+    }
+    return cma.CMAEvolutionStrategy(np.zeros(len(TUNED)), _FIRST_STEP, options)
+
+
+def _moved(original: Policy, steps: NDArray[np.float64]) -> Policy:
+    """Scale each setting by exp(step). One that is 0 starts from its untuned value."""
+    changes: dict[str, Any] = {}
+    for name, step in zip(TUNED, steps, strict=True):
+        start = original._spec.settings[name] or SETTINGS[name].start
+        changes[name] = min(SETTINGS[name].high, float(f"{start * math.exp(step):.3g}"))
+    return Policy(original, name=original.name, **changes)

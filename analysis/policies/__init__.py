@@ -1,0 +1,1 @@
+"""Ways to play: presets, settings, policy files and users' own code."""

@@ -1,0 +1,61 @@
+"""The named policies, and the tuned and solved data that ships with them."""
+
+import json
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+from dragulji.analysis.policies.fold_rules import KeepModel
+from dragulji.analysis.policies.point_count import PointCount
+from dragulji.analysis.policies.spec import UNTUNED, Spec, changed, from_table
+from dragulji.sim.base.errors import unknown_name
+
+ABOUT = {
+    "strong": "tuned card play, with the solved pass and drop decisions",
+    "card": "strong's card play, passing and dropping by the printed card",
+    "opener": "the opening before all else; ignores bonus melds",
+    "racer": "goes out as fast as it can; ignores bonus melds",
+    "chaser": "chases bonus melds hard; melds=marriage+super_sequence picks which",
+    "greedy": "the fixed yardstick: always the least distance",
+    "random": "any legal draw and discard; goes out when it can",
+}
+_FAMILY: dict[str, dict[str, object]] = {
+    "opener": {"opening": 8, "melds": "none"},
+    "racer": {"opening": 0.3, "speed": 3, "speed_opened": 3, "shed": 0, "melds": "none"},
+    "chaser": {"melds": "all"},
+}
+
+
+@cache
+def preset(name: str) -> Spec:
+    word = name.strip().lower()
+    if word not in ABOUT:
+        raise unknown_name("policy", name, ABOUT)
+    if word in _FAMILY:
+        return changed(Spec("valued", UNTUNED), _FAMILY[word])
+    if word in ("greedy", "random"):
+        return Spec(word)
+    rule = "card" if word == "card" else "solved"
+    return changed(_shipped("strong"), {"pass": rule, "drop": rule})
+
+
+def shipped_rule(word: str, decision: str, players: int) -> str | KeepModel:
+    """What `solved` or `card` means at this table size."""
+    if word == "card":
+        return shipped_count(decision, players).condition()
+    rule = _shipped(f"solved-{players}").folding[decision]
+    return rule if isinstance(rule, str) else rule[players]
+
+
+def shipped_count(decision: str, players: int) -> PointCount:
+    fields = json.loads(_data(f"card-{players}.json"))["counts"][decision]
+    return PointCount(**fields | {"needs": tuple(map(tuple, fields["needs"]))})
+
+
+@cache
+def _shipped(name: str) -> Spec:
+    return from_table(tomllib.loads(_data(f"{name}.toml")), preset)
+
+
+def _data(name: str) -> str:
+    return (files(__package__) / "data" / name).read_text(encoding="utf-8")

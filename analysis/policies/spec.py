@@ -1,0 +1,120 @@
+"""A policy as plain data: changing its settings, and its form in files."""
+
+import hashlib
+import math
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from dragulji.analysis.policies.fold_rules import FoldRule, read_fold_rule, write_fold_rule
+from dragulji.analysis.policies.user_code import frozen_function
+from dragulji.sim.base.errors import InputError, unknown_name, whole_number
+from dragulji.sim.bots.settings import BONUS_SETTINGS, SETTINGS
+from dragulji.sim.play.policy import DECISIONS, PLAY_STYLES
+
+FILE_VERSION = 1
+HARD_CHASE = 6.0  # times a meld's face value
+UNTUNED = {name: float(setting.start) for name, setting in SETTINGS.items()}
+_WORDS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
+
+
+@dataclass(frozen=True, eq=False)
+class Spec:
+    style: str
+    settings: Mapping[str, float] = field(default_factory=dict)
+    folding: Mapping[str, FoldRule] = field(
+        default_factory=lambda: {"pass": "never", "drop": "never"}
+    )
+    functions: Mapping[str, Any] = field(default_factory=dict)
+    code_digest: str = ""  # tells one version of the user's code from another
+
+
+def changed(spec: Spec, changes: Mapping[str, object]) -> Spec:
+    for typed, value in changes.items():
+        key = setting_key(typed)
+        if key in spec.folding:
+            spec = replace(spec, folding={**spec.folding, key: read_fold_rule(key, value)})
+        elif key in DECISIONS:
+            spec = _with_function(spec, key, value)
+        elif key not in (*SETTINGS, "melds"):
+            raise unknown_name(
+                "policy setting", typed, (*spec.folding, *SETTINGS, "melds", *DECISIONS)
+            )
+        elif spec.style != "valued":
+            raise InputError(f"{spec.style} takes only pass= and drop=, not {key}=")
+        else:
+            values = _chasing(value) if key == "melds" else {key: _number(key, value)}
+            spec = replace(spec, settings={**spec.settings, **values})
+    return spec
+
+
+def setting_key(typed: str) -> str:
+    return re.sub(r"[ -]", "_", typed.strip().lower()).rstrip("_")
+
+
+def with_code_digest(spec: Spec, source: str) -> Spec:
+    digest = hashlib.sha256((spec.code_digest + source).encode()).hexdigest()[:16]
+    return replace(spec, code_digest=digest)
+
+
+def to_table(spec: Spec) -> dict[str, Any]:
+    table: dict[str, Any] = {"version": FILE_VERSION, "style": spec.style}
+    table |= {decision: write_fold_rule(rule) for decision, rule in spec.folding.items()}
+    return table | ({"settings": dict(spec.settings)} if spec.settings else {})
+
+
+def from_table(table: Mapping[str, Any], preset: Callable[[str], Spec]) -> Spec:
+    """A whole policy names its `style`; one written by hand can change a `base` preset instead."""
+    rest = dict(table)
+    version = whole_number("version", rest.pop("version", FILE_VERSION), 1, 10**6)
+    if version > FILE_VERSION:
+        raise InputError(
+            f"it is version {version}, and this Dragulji reads version {FILE_VERSION}; "
+            "upgrade Dragulji"
+        )
+    if "style" in rest and "base" in rest:
+        raise InputError("give base or style, not both")
+    if "style" in rest:
+        if (style := rest.pop("style")) not in PLAY_STYLES:
+            raise unknown_name("style", style, PLAY_STYLES)
+        spec = Spec(style, UNTUNED if style == "valued" else {})
+    else:
+        spec = preset(str(rest.pop("base", "strong")))
+    settings = rest.pop("settings", {})
+    if not isinstance(settings, Mapping):
+        raise InputError("settings must be a table: [settings]")
+    return changed(changed(spec, rest), settings)
+
+
+def _number(key: str, value: Any) -> float:
+    try:
+        number = float(
+            _WORDS.get(value.strip().lower(), value) if isinstance(value, str) else value
+        )
+    except (TypeError, ValueError):
+        number = math.nan
+    if not 0 <= number <= SETTINGS[key].high:
+        raise InputError(f"{key} must be a number from 0 to {SETTINGS[key].high}, not {value!r}")
+    if key == "count_seen" and number not in (0, 1):
+        raise InputError(f"count_seen must be 0 or 1, not {value!r}")
+    return number
+
+
+def _chasing(value: object) -> dict[str, float]:
+    """Chase the named melds hard and ignore the others, though a gem is still worth having."""
+    listed = value if isinstance(value, list | tuple) else str(value).split("+")
+    names = [re.sub(r"[ -]", "_", str(name).strip().lower()) for name in listed]
+    for name in names:
+        if name not in (*BONUS_SETTINGS, "all", "none"):
+            raise unknown_name("meld", name, (*BONUS_SETTINGS, "all", "none"))
+    return {
+        meld: HARD_CHASE if meld in names or "all" in names else float(meld == "gems")
+        for meld in BONUS_SETTINGS
+    }
+
+
+def _with_function(spec: Spec, decision: str, function: Any) -> Spec:
+    compiled, fingerprint = frozen_function(decision, function)
+    spec = replace(spec, functions={**spec.functions, decision: compiled})
+    return with_code_digest(spec, decision + fingerprint)

@@ -1,0 +1,129 @@
+"""A report's folder. A file in it is ours only if the last report wrote exactly those bytes."""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from dragulji.analysis.files.safe_files import check_new
+from dragulji.analysis.files.text_files import FilePath
+from dragulji.sim.base.errors import InputError
+
+LEDGER = ".dragulji-report.json"
+_VERSION = 1
+_DRAFTS = ".dragulji-draft-"
+
+Ledger = dict[str, list[str]]  # the digests that each file may have
+
+
+class ReportFolder:
+    """`wanted` matches every name that this report might write; `known`, any report."""
+
+    def __init__(
+        self, path: FilePath, subfolders: list[str], wanted: re.Pattern[str], known: re.Pattern[str]
+    ) -> None:
+        if not isinstance(path, str | os.PathLike) or not os.fspath(path):
+            raise InputError(f"a report's folder must be given as a path, not {path!r}")
+        self.path = Path(path).expanduser()
+        self._subfolders, self._wanted, self._known = subfolders, wanted, known
+
+    def check(self) -> Ledger:
+        """Refuse a folder where someone else's file is in the way. Return our own files."""
+        for name in ("", *self._subfolders):
+            check_new(self.path / name / _DRAFTS)  # a name that is free wherever we can write
+            if name and (self.path / name).is_symlink():
+                raise self._in_the_way(name)
+        ours = {name: sums for name, sums in self._ledger().items() if self._digest(name) in sums}
+        for folder in (self.path, *(self.path / name for name in self._subfolders)):
+            for entry in sorted(folder.iterdir()) if folder.is_dir() else ():
+                name = entry.relative_to(self.path).as_posix()
+                # Some file systems take Index.html for index.html.
+                if self._wanted.fullmatch(name.lower()) and name not in ours:
+                    raise self._in_the_way(name)
+        return ours
+
+    def replace_with(self, files: Mapping[str, bytes]) -> None:
+        """Swap the last report for these files, or leave it as it was."""
+        old = self.check()
+        new = {name: [_digest_of(data)] for name, data in files.items()}
+        folders = [self.path / name for name in self._subfolders]
+        made = [f for f in (*folders, self.path, *self.path.parents) if not f.exists()]
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(prefix=_DRAFTS, dir=self.path) as drafts:
+                # The ledger first admits both reports, in case the process is killed midway.
+                both = {name: old.get(name, []) + new.get(name, []) for name in old | new}
+                steps: list[tuple[str, bytes | None]] = [(LEDGER, _ledger_bytes(both))]
+                steps += [*files.items(), *((name, None) for name in old if name not in new)]
+                self._apply([*steps, (LEDGER, _ledger_bytes(new))], Path(drafts))
+        except OSError as error:
+            raise InputError(f"cannot write {self.path}: {error.strerror}") from None
+        finally:
+            for folder in made:
+                with suppress(OSError):
+                    folder.rmdir()  # only if it was left empty
+
+    def _apply(self, steps: list[tuple[str, bytes | None]], drafts: Path) -> None:
+        """Write or remove each file. All that can fill the disk comes before the first change."""
+        for number, (name, data) in enumerate(steps):
+            if data is not None:
+                (drafts / f"{number}.new").write_bytes(data)
+            if (self.path / name).exists():
+                shutil.copy2(self.path / name, drafts / f"{number}.old")
+        begun = 0
+        try:
+            for begun, (name, data) in enumerate(steps):
+                if data is None:
+                    (self.path / name).unlink()
+                else:
+                    (self.path / name).parent.mkdir(exist_ok=True)
+                    os.replace(drafts / f"{begun}.new", self.path / name)
+        except BaseException:
+            for number in range(begun, -1, -1):
+                kept, file = drafts / f"{number}.old", self.path / steps[number][0]
+                with suppress(OSError):
+                    os.replace(kept, file) if kept.exists() else file.unlink()
+            raise
+
+    def _ledger(self) -> Ledger:
+        path = self.path / LEDGER
+        if not os.path.lexists(path):
+            return {}
+        try:
+            table = json.loads(path.read_bytes())
+            if table["version"] != _VERSION or path.is_symlink():
+                raise ValueError
+            files = table["files"].items()
+            return {name: list(sums) for name, sums in files if self._known.fullmatch(name)}
+        except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
+            raise InputError(
+                f"{path} is damaged or from a later version, so it is not known which files there "
+                "are a report's; choose another folder with --out"
+            ) from None
+
+    def _digest(self, name: str) -> str:
+        file = self.path / name
+        linked = file.is_symlink() or (file.parent != self.path and file.parent.is_symlink())
+        return _digest_of(file.read_bytes()) if file.is_file() and not linked else "none"
+
+    def _in_the_way(self, name: str) -> InputError:
+        return InputError(
+            f"{self.path / name} was not written by a report, or was changed since; "
+            "move it, or choose another folder with --out"
+        )
+
+
+def _digest_of(data: bytes) -> str:
+    # Git may change the line endings of a published report.
+    return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:32]
+
+
+def _ledger_bytes(files: Ledger) -> bytes:
+    return (
+        json.dumps({"version": _VERSION, "files": files}, indent=0, sort_keys=True) + "\n"
+    ).encode()

@@ -1,0 +1,92 @@
+"""What a report is to cover, checked before any work is done."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from dragulji.analysis.files.grids import cell_text
+from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
+from dragulji.analysis.files.text_files import FilePath
+from dragulji.analysis.policies.lineup import Policies, read_policies, seated
+from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy
+from dragulji.analysis.runs.run import Run, load_run
+from dragulji.analysis.studies.sizes import USUAL_SIZES, Sizes, table_sizes
+from dragulji.analysis.text.counts import check_seed, parse_count
+from dragulji.sim.base.errors import InputError
+from dragulji.sim.base.rules import Rules
+
+DEFAULT_DEALS, QUICK_DEALS = 100_000, 12_000
+MOST_DEALS = 10**8
+_USUAL_TABLE = 4
+_FOLDERS_OF_A_FILE = re.compile(r"(?i)^.*[/\\](?=[^/\\]*\.(toml|py)\b)")
+
+
+@dataclass(frozen=True)
+class Plan:
+    sizes: Sequence[int]
+    policies: Sequence[Policy]  # one for every seat, or one for each
+    rules: Rules
+    deals: int
+    seed: int
+    run: Run | None
+    run_name: str  # of its folder
+
+    @property
+    def focus(self) -> int:
+        """The table size of the findings, and of the studies too dear to repeat for each."""
+        return min(self.sizes, key=lambda size: (abs(size - _USUAL_TABLE), -size))
+
+    @property
+    def policy(self) -> Policy:
+        """The one that the studies give to every seat."""
+        return self.policies[0]
+
+
+def checked_plan(
+    players: Sizes | None,
+    deals: int | str | None,
+    policy: Policies | None,
+    run: Run | FilePath | None,
+    quick: bool,
+    seed: int | None,
+    rules: RulesLike,
+) -> Plan:
+    if quick and deals is not None:
+        raise InputError("give --quick or --deals, not both")
+    usual = QUICK_DEALS if quick else DEFAULT_DEALS
+    deals = usual if deals is None else parse_count("deals", deals, high=MOST_DEALS)
+    sizes = None if players is None else table_sizes(players)
+    seed = None if seed is None else check_seed(seed)
+    house, given = resolve_rules(rules), [] if policy is None else read_policies(policy)
+    run_name = "RUN" if run is None or isinstance(run, Run) else Path(str(run)).absolute().name
+    if run is None:
+        given = given or [Policy(DEFAULT_POLICY)]
+        sizes = sizes or (list(USUAL_SIZES) if len(given) == 1 else table_sizes(len(given)))
+    else:
+        run = run if isinstance(run, Run) else load_run(run)
+        run.batches()  # refuses a run that kept no rows
+        if sizes not in (None, [run.players]):
+            raise InputError(f"the run has {run.players} players; leave out --players")
+        if rules is not None and house != run.rules:
+            raise InputError("the run was played under other rules; leave out --rules")
+        sizes, house, seed = [run.players], run.rules, run.seed if seed is None else seed
+        given = run._manifest.lineup(given or run._lineup)
+    for size in sizes:
+        for each in seated(given, size):
+            each._resolved(size)  # refuses a size that it was not fitted for
+    policies = _named_for_readers(given, sizes[0])
+    return Plan(sizes, policies, house, deals, seed or 0, run, cell_text(run_name))
+
+
+def _named_for_readers(policies: Sequence[Policy], players: int) -> list[Policy]:
+    """Names on one line, with no folders in them, and different for different play."""
+    named: dict[str, Policy] = {}
+    lineup = []
+    for seat, policy in enumerate(policies, 1):
+        name = _FOLDERS_OF_A_FILE.sub("", cell_text(policy.name)) or "unnamed"
+        renamed = Policy(policy, name=name)
+        if name in named and named[name]._resolved(players) != renamed._resolved(players):
+            renamed = Policy(policy, name=f"{name} in seat {seat}")
+        lineup.append(named.setdefault(renamed.name, renamed))
+    return lineup if len(named) > 1 else lineup[:1]

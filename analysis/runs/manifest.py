@@ -1,0 +1,134 @@
+"""A run's manifest: all that is needed to play its deals again."""
+
+import hashlib
+import json
+import platform
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from dragulji._version import VERSION
+from dragulji.analysis.text.counts import MAX_DEALS, check_players, check_seed
+from dragulji.analysis.policies.policy import Policy, policy_from_resolved
+from dragulji.analysis.files.text_files import read_text
+from dragulji.sim.base.errors import InputError, whole_number
+from dragulji.sim.play.job import ENGINE_VERSION, Branch, Job
+from dragulji.sim.base.rules import Rules
+
+FORMAT, FORMAT_VERSION = "dragulji-run", 1
+MANIFEST_NAME = "manifest.json"
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """Rules and policies stay as they were written, so that the run's id never changes."""
+
+    deals: int
+    seed: int
+    rules: Json
+    policies: list[Json]  # resolved, one for each seat
+    engine_version: int
+    packages: dict[str, str]
+
+    @property
+    def players(self) -> int:
+        return len(self.policies)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(str(policy["name"]) for policy in self.policies)
+
+    @cached_property
+    def id(self) -> str:
+        """The same for any two runs whose deal N is the same deal."""
+        play = [self.seed, self.rules, [*map(_play_of, self.policies)], self.engine_version]
+        return hashlib.sha256(json.dumps(play, sort_keys=True).encode()).hexdigest()[:16]
+
+    def with_deals(self, deals: int) -> "Manifest":
+        return replace(self, deals=deals)
+
+    def to_bytes(self) -> bytes:
+        head = {"format": FORMAT, "version": FORMAT_VERSION, "id": self.id, "players": self.players}
+        body = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        return (json.dumps(head | body, indent=2) + "\n").encode()
+
+    def plays_as(self, seat: int, policy: Policy) -> bool:
+        """Whether the policy is the one in that seat, counted from 0, whatever its name."""
+        return _play_of(_resolved(policy, self.players)) == _play_of(self.policies[seat])
+
+    def lineup(self, given: Sequence[Policy] = ()) -> list[Policy]:
+        """Each seat's policy. Those with their user's own code must be among `given`."""
+        seats = range(self.players)
+        for policy in given:
+            if not any(self.plays_as(seat, policy) for seat in seats):
+                raise InputError(
+                    f"the policy {policy.name} did not play in this run: "
+                    "its code or settings differ from those of every seat"
+                )
+        return [
+            next((policy for policy in given if self.plays_as(seat, policy)), None)
+            or policy_from_resolved(self.policies[seat])
+            for seat in seats
+        ]
+
+    def job(self, lineup: Sequence[Policy], fields: tuple[str, ...]) -> Job:
+        rules, distinct = Rules(**self.rules), list(dict.fromkeys(lineup))
+        players = tuple(policy._player(self.players, rules) for policy in distinct)
+        return Job(rules, players, (Branch(tuple(map(distinct.index, lineup))),), self.seed, fields)
+
+
+def new_manifest(deals: int, seed: int, rules: Rules, lineup: Sequence[Policy]) -> Manifest:
+    packages = {"dragulji": VERSION, "python": platform.python_version()}
+    packages |= {name: version(name) for name in ("numba", "numpy", "pyarrow")}
+    policies = [_resolved(policy, len(lineup)) for policy in lineup]
+    return Manifest(deals, seed, rules.to_dict(), policies, ENGINE_VERSION, packages)
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST_NAME
+    if not path.is_file():
+        lack = f"it has no {MANIFEST_NAME}" if folder.is_dir() else "there is no such folder"
+        raise InputError(f"{folder} is not a run: {lack}")
+    text = read_text(path, "manifest")
+    try:
+        table = json.loads(text)
+        if table["format"] != FORMAT:
+            raise ValueError(f"its format is not {FORMAT}")
+        if table["version"] <= FORMAT_VERSION:
+            return _checked(table)
+    except KeyError as error:
+        raise InputError(f"the manifest {path} is damaged: it lacks {error}") from None
+    except (ValueError, TypeError, AttributeError, RecursionError) as error:
+        raise InputError(f"the manifest {path} is damaged: {error}") from None
+    raise InputError(
+        f"the run {folder} is version {table['version']}, and this Dragulji reads version "
+        f"{FORMAT_VERSION}; upgrade Dragulji"
+    )
+
+
+def _checked(table: Json) -> Manifest:
+    manifest = Manifest(
+        whole_number("deals", table["deals"], 1, MAX_DEALS),
+        check_seed(table["seed"]),
+        table["rules"],
+        table["policies"],
+        table["engine_version"],
+        table["packages"],
+    )
+    if manifest.id != table["id"] or check_players(table["players"]) != len(manifest.names):
+        raise ValueError("its players, seed, rules or policies were changed after it was written")
+    return manifest
+
+
+def _resolved(policy: Policy, players: int) -> Json:
+    as_stored: Json = json.loads(json.dumps(policy._resolved(players)))
+    return as_stored
+
+
+def _play_of(policy: Json) -> Json:
+    return {key: value for key, value in policy.items() if key != "name"}

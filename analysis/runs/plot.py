@@ -1,0 +1,75 @@
+"""The plot of expected chips by one or two columns."""
+
+from itertools import cycle
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from dragulji.analysis.display import plot_style
+from dragulji.analysis.files.grids import cell_text
+from dragulji.sim.base.errors import InputError
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# Rarer groups have intervals so wide that they would flatten the rest.
+FEWEST_DEALS_PLOTTED = 30
+_MOST_LEVEL_LETTERS = 70
+_MOST_TICKS = 60
+
+
+def plot_chips(table: pd.DataFrame, about: str, ax: "Axes | None") -> "Axes":
+    """The first level of the index runs along the axis; a second gives a series for each value."""
+    by, column = [str(name) for name in table.index.names], table.columns[2]
+    shown = table[table["deals"] >= FEWEST_DEALS_PLOTTED].reset_index(
+        names=["x", "series"][: len(by)]
+    )
+    if shown.empty:
+        raise InputError(f"no group has the {FEWEST_DEALS_PLOTTED} deals that a plot needs")
+    places, labels = pd.factorize(shown["x"], sort=True, use_na_sentinel=False)
+    series, names = pd.factorize(
+        shown["series"] if len(by) > 1 else np.zeros(len(shown)), sort=True, use_na_sentinel=False
+    )
+    if len(names) > len(plot_style.PALETTE):
+        raise InputError(f"{by[1]} has {len(names)} values, too many to tell apart; put it first")
+
+    ax = plot_style.get_axes(ax)
+    ax.axhline(0, color=plot_style.MUTED, linewidth=0.8)
+    looks = zip(names, plot_style.PALETTE, cycle("osD^v<>"), strict=False)
+    drawn = []
+    for number, (_, colour, marker) in enumerate(looks):
+        rows = shown[series == number]
+        aside = (number - (len(names) - 1) / 2) * 0.6 / len(names)
+        bars = ax.errorbar(
+            places[series == number] + aside,
+            rows[column],
+            rows[f"{column}_high"] - rows[column],
+            fmt=marker,
+            color=colour,
+            markersize=5,
+            capsize=2,
+        )
+        drawn.append(bars)
+    ticks = range(0, len(labels), 1 + len(labels) // _MOST_TICKS)
+    texts = [_label(labels[tick]) for tick in ticks]
+    upright = sum(len(text) + 1 for text in texts) > _MOST_LEVEL_LETTERS
+    ax.set_xticks(ticks, texts, rotation=90 * upright, parse_math=False)
+    ax.set_xlim(-0.5, len(labels) - 0.5)
+    if len(by) > 1:
+        legend = ax.legend(drawn, [*map(_label, names)], title=_label(by[1], True), frameon=False)
+        for text in legend.get_texts():
+            text.set_parse_math(False)
+    note = f"{about}; 95% intervals"
+    if len(shown) < len(table):
+        note += f"; groups of under {FEWEST_DEALS_PLOTTED} deals left out"
+    what = column.replace("_", " from ")
+    title = f"Expected {what} by {' and '.join(by).replace('_', ' ')}"
+    plot_style.label_axes(ax, title, f"{_label(by[0], True)}\n({note})", "Chips a deal")
+    return ax
+
+
+def _label(value: object, is_column: bool = False) -> str:
+    if is_column:
+        return str(value).replace("_", " ").capitalize()
+    return "never" if value is pd.NA else cell_text(str(value))

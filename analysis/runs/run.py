@@ -1,0 +1,257 @@
+"""`dragulji.Run`: the deals that were played, and what they show."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from dragulji.analysis.files.grids import cell_text
+from dragulji.analysis.display.html_views import html_paragraph, html_table, html_view
+from dragulji.analysis.stats.intervals import Estimate, mean_from_sums, rate
+from dragulji.analysis.policies.lineup import Policies, read_policies
+from dragulji.analysis.policies.policy import Policy
+from dragulji.analysis.display.progress import progress_bar
+from dragulji.analysis.runs.replay import Replay, check_deal, replay_deals
+from dragulji.analysis.runs.folder import Contents, RunFolder
+from dragulji.analysis.runs.manifest import Manifest, read_manifest
+from dragulji.analysis.runs.parts import COLUMNS
+from dragulji.analysis.stats.figures import reach_of
+from dragulji.analysis.files.text_files import FilePath
+from dragulji.analysis.text.wording import counted
+from dragulji.sim.base.errors import InputError, unknown_name
+from dragulji.sim.play.job import CHIP_FIELDS
+from dragulji.sim.base.rules import Rules
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+SUMMARY_HEADERS = ("Seat", "Policy", "Chips a deal", "Wins", "Passes", "Drops")
+MAX_CELLS = 250_000_000  # of `Run.rows`: about a gigabyte
+
+Columns = str | Iterable[str]
+
+
+class Run:
+    """What `dragulji.simulate` and `dragulji.load_run` give. Its rows stay on disk."""
+
+    def __init__(
+        self,
+        manifest: Manifest,
+        contents: Contents,
+        folder: RunFolder | None,
+        lineup: Sequence[Policy] = (),
+    ) -> None:
+        self._manifest, self._folder, self._lineup = manifest, folder, lineup
+        self._totals, self._parts = contents.totals, contents.parts
+
+    @property
+    def players(self) -> int:
+        return self._manifest.players
+
+    @property
+    def deals(self) -> int:
+        return self._totals.deals
+
+    @property
+    def seed(self) -> int:
+        return self._manifest.seed
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(**self._manifest.rules)
+
+    @property
+    def checksum(self) -> str:
+        """Of every move and outcome."""
+        return self._totals.checksum
+
+    def summary(self) -> "pd.DataFrame":
+        """By seat: `policy`, `deals`, and `chips` and the rates with their intervals."""
+        import pandas as pd
+
+        rows = []
+        for seat, policy, figures in self._seats():
+            row: dict[str, object] = {"seat": seat, "policy": policy, "deals": self.deals}
+            for name, figure in figures.items():
+                row |= figure.columns(name)
+            rows.append(row)
+        return pd.DataFrame(rows).set_index("seat")
+
+    def expected_chips(self, by: Columns = "seat", *, of: str = "chips") -> "pd.DataFrame":
+        """Mean chips for each combination of the columns `by`, with counts and intervals.
+
+        `of` can pick one source, such as `chips_gems`. The table shows who held what, not what a
+        choice causes.
+        """
+        from dragulji.analysis.runs.tables import grouped_means
+
+        keys = _checked_columns(by)
+        if "deal" in keys:
+            raise InputError("the chips of every deal sum to zero; group by other columns")
+        if of not in CHIP_FIELDS:
+            raise unknown_name("source of chips", of, CHIP_FIELDS)
+        return grouped_means(self._read([*keys, "deal", of]), keys, of)
+
+    def plot_expected_chips(
+        self, by: Columns = "seat", *, of: str = "chips", ax: "Axes | None" = None
+    ) -> "Axes":
+        """Plot `expected_chips` by one column, or by two with a series for each of the second."""
+        from dragulji.analysis.runs.plot import plot_chips
+
+        keys = _checked_columns(by)
+        if len(keys) > 2:
+            raise InputError(f"a plot takes one or two columns, not {len(keys)}")
+        return plot_chips(self.expected_chips(keys, of=of), self._size(), ax)
+
+    def meld_frequencies(self) -> "pd.DataFrame":
+        """By meld: the share of all hands that were `dealt` it, ever `held` it, and `laid` it."""
+        from dragulji.analysis.runs import tables as run_tables
+
+        return run_tables.meld_frequencies(self._read(run_tables.MELD_COLUMNS), self.players)
+
+    def deal_lengths(self) -> "pd.DataFrame":
+        """By the round in which they ended: `deals`, how many were void, and their `share`."""
+        from dragulji.analysis.runs import tables as run_tables
+
+        return run_tables.deal_lengths(self._read(run_tables.LENGTH_COLUMNS))
+
+    def batches(self, columns: Columns | None = None) -> Iterator["pd.DataFrame"]:
+        """The rows in order, some thousands at a time. A deal's seats are never split."""
+        from dragulji.analysis.runs.tables import as_frame
+
+        wanted = COLUMNS if columns is None else _checked_columns(columns)
+        folder, manifest = self._folder, self._manifest
+        if folder is None:
+            raise InputError("this run kept only its totals; simulate it without rows=False")
+        return (
+            as_frame(folder.rows(manifest, part, wanted), manifest.names) for part in self._parts
+        )
+
+    def rows(self, columns: Columns | None = None) -> "pd.DataFrame":
+        """One row for each seat of each deal, all in memory."""
+        import pandas as pd
+
+        wanted = COLUMNS if columns is None else _checked_columns(columns)
+        if (cells := self.deals * self.players * len(wanted)) > MAX_CELLS:
+            raise InputError(
+                f"that is {cells:,} values, over the limit of {MAX_CELLS:,}; "
+                "ask for fewer columns, or use batches()"
+            )
+        return pd.concat(self._read(wanted), ignore_index=True)
+
+    def replay(self, deal: int, *, policy: Policies | None = None) -> Replay:
+        """The deal, move by move. A loaded run needs any `policy` that has your own code in it."""
+        deal = check_deal(deal, self.deals)
+        if policy is not None or not self._lineup:
+            self._lineup = self._manifest.lineup(() if policy is None else read_policies(policy))
+        return next(replay_deals(self._manifest, self._folder, self._lineup, [deal]))
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `dragulji simulate --json` prints."""
+        totals, seats = self._totals, []
+        for seat, policy, figures in self._seats():
+            entry: dict[str, object] = {"seat": seat, "policy": policy}
+            for name, figure in figures.items():
+                entry |= figure.entries(name)
+            seats.append(entry)
+        return {
+            "players": self.players,
+            "deals": self.deals,
+            "seed": self.seed,
+            "turns": totals.turns,
+            **self._turns().entries("turns_per_deal"),
+            "void_deals": totals.void_deals,
+            "checksum": self.checksum,
+            "seats": seats,
+        }
+
+    def __repr__(self) -> str:
+        return f"<Run: {self._size()}, checksum {self.checksum}>"
+
+    def _repr_html_(self) -> str:
+        return html_view(
+            html_paragraph(self._heading()),
+            html_table(SUMMARY_HEADERS, self._summary_rows(), left=(1,)),
+            html_paragraph(*self._footnotes()),
+        )
+
+    def _read(self, columns: Iterable[str]) -> Iterator["pd.DataFrame"]:
+        batches = self.batches(columns)
+        with progress_bar("Reading the run", len(self._parts)) as advance:
+            for batch in batches:
+                yield batch
+                advance(1)
+
+    def _seats(self) -> Iterator[tuple[int, str, dict[str, Estimate]]]:
+        totals = self._totals
+        for at, name in enumerate(self._manifest.names):
+            figures = {
+                "chips": mean_from_sums(self.deals, totals.chips[at], totals.chips_squared[at]),
+                "win_rate": rate(totals.wins[at], self.deals),
+                "pass_rate": rate(totals.passes[at], self.deals),
+                "drop_rate": rate(totals.drops[at], self.deals),
+            }
+            yield at + 1, name, figures
+
+    def _turns(self) -> Estimate:
+        return mean_from_sums(self.deals, self._totals.turns, self._totals.turns_squared)
+
+    def _size(self) -> str:
+        return f"{counted(self.deals, 'deal')}, {self.players} players, seed {self.seed}"
+
+    def _heading(self) -> str:
+        return f"{self._size()}, {'default' if self.rules == Rules() else 'house'} rules"
+
+    def _summary_rows(self) -> list[tuple[object, ...]]:
+        rows = []
+        for seat, policy, figures in self._seats():
+            chips, *rates = figures.values()
+            shown = map(_as_percent, rates)
+            rows.append((seat, cell_text(policy), _with_margin(chips, "+.2f"), *shown))
+        return rows
+
+    def _footnotes(self) -> list[str]:
+        return [
+            f"Turns a deal: {_with_margin(self._turns(), '.2f')}",
+            f"Void deals: {self._totals.void_deals:,}",
+            f"Checksum: {self.checksum}",
+            "Each ± is a 95% interval.",
+        ]
+
+
+def load_run(path: FilePath) -> Run:
+    """Open a stored run. Every part is checked: an unfinished or damaged run is refused."""
+    folder = RunFolder(path)
+    manifest = read_manifest(folder.shown)
+    contents = folder.examine(manifest)
+    if problems := contents.problems(manifest.deals):
+        raise InputError(
+            f"the run {folder.shown} has {contents.totals.deals:,} sound deals of "
+            f"{manifest.deals:,}: {'; '.join(problems)}; {folder.how_to_finish()}"
+        )
+    if contents.totals.deals != manifest.deals:
+        raise InputError(
+            f"the run {folder.shown} has parts beyond its {manifest.deals:,} deals; "
+            f"to take them in, resume it with --deals {contents.parts[-1].deals.stop}"
+        )
+    return Run(manifest, contents, folder)
+
+
+def _checked_columns(columns: Columns) -> list[str]:
+    names = (
+        [columns] if isinstance(columns, str) or not isinstance(columns, Iterable) else [*columns]
+    )
+    if not names:
+        raise InputError("name at least one column")
+    for name in names:
+        if name not in COLUMNS:
+            raise unknown_name("column", name, COLUMNS)
+    return list(dict.fromkeys(names))
+
+
+def _as_percent(share: Estimate) -> str:
+    return f"{100 * share.value:.1f}% ± {100 * reach_of(share):.1f}"
+
+
+def _with_margin(figure: Estimate, style: str) -> str:
+    known = figure.margin >= 0  # one deal has no interval
+    return f"{figure.value:{style}}" + f" ± {figure.margin:.2f}" * known

@@ -1,0 +1,1 @@
+"""When to pass and drop: best replies, and how far they can be beaten."""

@@ -1,0 +1,91 @@
+"""Best replies for Dragulji's pass and drop decisions: the sampling behind `best_reply`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from dragulji.analysis.compute.workers import Workers
+from dragulji.analysis.policies.fold_rules import MODEL_SHAPE
+from dragulji.analysis.solving.best_reply import Models, damped_replies, moments
+from dragulji.analysis.solving.keep_samples import (
+    ROUNDS,
+    Floats,
+    Samples,
+    decision_job,
+    join_samples,
+    take_samples,
+)
+from dragulji.sim.base.rules import Rules
+from dragulji.sim.bots.keep_model import TERM_NAMES
+from dragulji.sim.play.job import Fields
+from dragulji.sim.play.player import Player
+
+# Histories that are rare in play still need an answer, so some deals are spent on them.
+_SHARE_OF_ANY_HISTORY = 0.12
+_GROWTH, _STEPS_OF_GROWTH = 1.15, 11  # later steps, which count for most, get more deals
+
+
+@dataclass(frozen=True)
+class Solver:
+    workers: Workers
+    rules: Rules
+    players: int
+    card_play: Player
+    opponents: Player | None  # None: they use the same models
+    seed: int
+
+    def hero(self, models: Models) -> Player:
+        return replace(self.card_play, passing=models["pass"], dropping=models["drop"])
+
+    def table(self, models: Models) -> Player:
+        return self.opponents or self.hero(models)
+
+    def replies(
+        self, start: Models, deals: range, steps: int, near_start: bool = False
+    ) -> Iterator[Models]:
+        """Yield the models after each step. No deal serves in two steps."""
+        ends = np.cumsum([0, *_GROWTH ** np.minimum(np.arange(steps), _STEPS_OF_GROWTH)])
+        bounds = (ends * len(deals) / ends[-1]).astype(int).tolist()
+
+        def sample(models: Models, step: int) -> Models:
+            part = deals[bounds[step] : bounds[step + 1]]
+            halves = part[: len(part) // 2], part[len(part) // 2 :]
+            return {
+                d: self._moments(models, d, half) for d, half in zip(ROUNDS, halves, strict=True)
+            }
+
+        return damped_replies(sample, start, self.players, steps, near_start)
+
+    def samples(self, models: Models, decision: str, deals: range) -> Samples:
+        """The decision as it comes up in play."""
+        players = self.table(models), self.hero(models), self.players
+        job = decision_job(self.rules, *players, decision, self.seed)
+        return join_samples(self.workers.run(job, deals, take_samples, "Sampling hands", 500))
+
+    def _moments(self, models: Models, decision: str, deals: range) -> Floats:
+        rare = 0 if self.opponents else int(len(deals) * _SHARE_OF_ANY_HISTORY)
+        reduce, sums = partial(_sample_moments, models[decision]), np.zeros(())
+        players = self.table(models), self.hero(models), self.players
+        for any_history, part in ((True, deals[:rare]), (False, deals[rare:])):
+            if part:
+                job = decision_job(
+                    self.rules, *players, decision, self.seed, any_history=any_history
+                )
+                sums = sums + self.workers.total(job, part, reduce, f"Keep or {decision}")
+        return sums
+
+
+def first_guess() -> Models:
+    """Fold the hands that lack two cards of every opening."""
+    weights = np.zeros(MODEL_SHAPE)
+    weights[..., TERM_NAMES.index("constant")] = 1
+    weights[..., TERM_NAMES.index("far")] = -2
+    return dict.fromkeys(ROUNDS, weights)
+
+
+def _sample_moments(weights: Floats, fields: Fields, deals: range) -> Floats:
+    samples = take_samples(fields, deals)
+    columns = np.column_stack([samples.terms(), samples.luck, samples.gain])
+    return moments(samples.fact("ahead"), samples.fact("behind"), columns, samples.values(weights))

@@ -1,0 +1,87 @@
+"""Samples of keep-minus-fold: one seat's decision played both ways from the same deal."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dragulji.analysis.compute.paired import hero_values
+from dragulji.sim.base.rules import Rules
+from dragulji.sim.bots.keep_model import TERM_COUNT, fill_term_rows
+from dragulji.sim.game.state import DROP_ROUND, LUCK_SCALE, PASS_ROUND
+from dragulji.sim.machine.records import dtype_of
+from dragulji.sim.play.job import EXTRA_FIELDS, FACT_FIELDS, LUCK_FIELDS, Branch, Fields, Job, Start
+from dragulji.sim.play.player import Player
+from dragulji.sim.seen.conditions import FACT_NAMES
+from dragulji.sim.seen.features import Facts
+
+ROUNDS = {"pass": PASS_ROUND, "drop": DROP_ROUND}
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Samples:
+    """One row for each deal in which the hero came to the decision."""
+
+    deals: NDArray[np.int64]
+    facts: NDArray[np.int32]  # in the order of FACT_NAMES
+    extras: NDArray[np.int32]
+    gain: Floats  # of keeping over folding
+    luck: Floats  # of the draws after the decision; mean zero
+
+    def fact(self, name: str) -> NDArray[np.int32]:
+        return self.facts[:, FACT_NAMES.index(name)]
+
+    def terms(self) -> Floats:
+        terms = np.empty((len(self.facts), TERM_COUNT))
+        fill_term_rows(np.ascontiguousarray(self.facts).view(dtype_of(Facts)).ravel(), terms)
+        return terms
+
+    def values(self, weights: Floats) -> Floats:
+        """What a keep model makes of each row. It folds below zero."""
+        rows = weights[self.fact("ahead"), self.fact("behind")]
+        return np.asarray(np.einsum("st,st->s", self.terms(), rows))
+
+
+def decision_job(
+    rules: Rules,
+    table: Player,
+    hero: Player,
+    players: int,
+    decision: str,
+    seed: int,
+    *,
+    any_history: bool = False,
+    extras: bool = False,
+) -> Job:
+    """With `any_history`, every count of earlier passes is as likely, however rare in play."""
+    branches = tuple(Branch((0,) * players, 1, action) for action in ("keep", decision))
+    fields = ("chips", "reached", *FACT_FIELDS, *LUCK_FIELDS)
+    fields += ("open_card", *EXTRA_FIELDS) if extras else ()
+    start = Start(round=ROUNDS[decision], conditioned=any_history)
+    return Job(rules, (table, hero), branches, seed, fields, start)
+
+
+def take_samples(fields: Fields, deals: range) -> Samples:
+    """The reducer for a `decision_job`."""
+    hero = {name: hero_values(values, deals) for name, values in fields.items()}
+    reached = hero["reached"][:, 0] == 1
+
+    def columns(names: tuple[str, ...]) -> NDArray[np.int32]:
+        rows = np.array([hero[name][reached, 0] for name in names if name in hero], np.int32)
+        return np.ascontiguousarray(rows.reshape(len(rows), int(reached.sum())).T)
+
+    own = columns(LUCK_FIELDS)
+    rivals = np.array([fields[name][reached, 0].sum(axis=1) for name in LUCK_FIELDS]).T - own
+    chips = hero["chips"][reached].astype(float)
+    return Samples(
+        deals=np.arange(deals.start, deals.stop)[reached],
+        facts=columns(FACT_FIELDS),
+        extras=columns(("open_card", *EXTRA_FIELDS)),
+        gain=chips[:, 0] - chips[:, 1],
+        luck=np.hstack([own, rivals]) / LUCK_SCALE,
+    )
+
+
+def join_samples(parts: list[Samples]) -> Samples:
+    return Samples(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))

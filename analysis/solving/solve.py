@@ -1,0 +1,219 @@
+"""`dragulji.solve`: pass and drop strategies that are best replies to each other."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from dragulji.analysis.compute.paired import hero_values
+from dragulji.analysis.compute.workers import Scheduler, open_workers
+from dragulji.analysis.display.html_views import html_paragraph, html_table, html_view
+from dragulji.analysis.display.progress import notice, progress_bar
+from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
+from dragulji.analysis.files.text_files import FilePath
+from dragulji.analysis.policies.fold_rules import KeepModel
+from dragulji.analysis.policies.policy import (
+    DEFAULT_POLICY,
+    Policy,
+    PolicyLike,
+    check_policy_path,
+    without_folding,
+)
+from dragulji.analysis.solving.best_reply import Models
+from dragulji.analysis.solving.equilibrium import Solver, first_guess
+from dragulji.analysis.solving.keep_samples import ROUNDS
+from dragulji.analysis.stats.intervals import Estimate, rate
+from dragulji.analysis.text.counts import check_players, check_seed, parse_count
+from dragulji.sim.game.state import DROPPED, PASSED
+from dragulji.sim.play.job import Branch, Fields, Job
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+DEFAULT_DEALS, DEFAULT_STEPS = 1_000_000, 12
+MAX_DEALS = 50_000_000  # the test of the solution holds its samples in memory
+HEADERS = ("Seat", "Passes", "Drops", "Deals")
+_SHARE_FOR_TESTING = 0.3
+_SHARE_FOR_RATES = 0.05
+_PROBE_DEALS = 4000
+
+
+@dataclass(frozen=True, repr=False)
+class Solution:
+    """What `dragulji.solve` found."""
+
+    policy: Policy
+    _opponents: Policy | None
+    _exploitability: Estimate
+    _scored_deals: int
+    _counts: list[list[int]]  # by seat: deals, passes, drops
+    _steps: list[dict[str, float]]
+    _seed: int
+
+    @property
+    def exploitability(self) -> float:
+        """A lower bound on the chips a deal that one player gains by folding differently."""
+        return self._exploitability.value
+
+    @property
+    def exploitability_ci95(self) -> list[float]:
+        return self._exploitability.ci95
+
+    @property
+    def rates(self) -> "pd.DataFrame":
+        """By seat: the shares of deals that the solution passes and drops."""
+        import pandas as pd
+
+        rows = [
+            {"seat": seat, "deals": deals}
+            | rate(passes, deals).columns("pass_rate")
+            | rate(drops, deals).columns("drop_rate")
+            for seat, (deals, passes, drops) in enumerate(self._counts, 1)
+        ]
+        return pd.DataFrame(rows).set_index("seat")
+
+    @property
+    def convergence(self) -> "pd.DataFrame":
+        """By step: the share of a probe's decisions that it changed, and that it then folds."""
+        import pandas as pd
+
+        return pd.DataFrame(self._steps).set_index("step")
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `dragulji solve --json` prints."""
+        rates: dict[str, Any] = {}
+        for column, name in ((1, "pass_rate"), (2, "drop_rate")):
+            estimates = [rate(counts[column], counts[0]) for counts in self._counts]
+            rates[name] = [estimate.value for estimate in estimates]
+            rates[f"{name}_ci95"] = [estimate.ci95 for estimate in estimates]
+        return {
+            "players": len(self._counts),
+            **rates,
+            "deals_by_seat": [counts[0] for counts in self._counts],
+            "exploitability": self.exploitability,
+            "exploitability_ci95": self.exploitability_ci95,
+            "scored_deals": self._scored_deals,
+            "steps": self._steps,
+            "seed": self._seed,
+        }
+
+    def _rows(self) -> list[tuple[object, ...]]:
+        return [
+            (seat, *(f"{r.value:.1%} ± {r.margin:.1%}" for r in (rate(p, n), rate(d, n))), f"{n:,}")
+            for seat, (n, p, d) in enumerate(self._counts, 1)
+        ]
+
+    def __repr__(self) -> str:
+        found = self._exploitability
+        table = f"a table of {self._opponents.name}" if self._opponents else "its own kind"
+        return (
+            f"Against {table}, a fresh reply from a richer model gains {found.value:.3f} ± "
+            f"{found.margin:.3f} chips a deal over this solution ({self._scored_deals:,} new "
+            f"deals, 95% interval, seed {self._seed}). That is a lower bound on its "
+            "exploitability, for passing and dropping with card play held fixed."
+        )
+
+    def _repr_html_(self) -> str:
+        return html_view(html_table(HEADERS, self._rows()), html_paragraph(repr(self)))
+
+
+def solve(
+    players: int = 4,
+    *,
+    policy: PolicyLike = DEFAULT_POLICY,
+    opponents: PolicyLike | None = None,
+    deals: int | str = DEFAULT_DEALS,
+    steps: int | str = DEFAULT_STEPS,
+    out: FilePath | None = None,
+    seed: int = 0,
+    rules: RulesLike = None,
+    threads: int | None = None,
+    scheduler: Scheduler = None,
+) -> Solution:
+    """Solve when to pass and drop, for `policy`'s card play at a table of its own kind.
+
+    With `opponents`, find the best reply to that fixed table instead. `deals` are those fitted on;
+    about a third as many again go to testing the result.
+    """
+    players, seed, house = check_players(players), check_seed(seed), resolve_rules(rules)
+    card_play = without_folding(Policy(policy))
+    rivals = None if opponents is None else Policy(opponents)
+    steps = parse_count("steps", steps, high=100)
+    deals = parse_count("deals", deals, low=max(1000, 80 * steps), high=MAX_DEALS)
+    table = rivals._player(players, house) if rivals else None
+    if out is not None:
+        card_play._text()
+        check_policy_path(out)
+
+    # Slow to import, yet needed before the limit below, which reaches only loaded libraries.
+    from dragulji.analysis.solving.exploitability import exploitability
+
+    # The fits are small, and spare threads would only spin while the deals are played.
+    with open_workers(threads, scheduler) as workers, threadpool_limits(1):
+        solver = Solver(workers, house, players, card_play._player(players, house), table, seed)
+        models, history = _iterate(solver, range(deals), steps)
+        testing = range(deals, deals + int(deals * _SHARE_FOR_TESTING))
+        exploited = exploitability(
+            workers,
+            house,
+            solver.table(models),
+            solver.hero(models),
+            models,
+            players,
+            seed,
+            testing,
+        )
+        counts = fold_counts(solver, models, testing[: max(100, int(deals * _SHARE_FOR_RATES))])
+    solved = with_models(card_play, models, solver, name=f"solved for {players}")
+    if out is not None:
+        solved.save(out)
+    return Solution(
+        solved, rivals, exploited, len(testing) - len(testing) // 2, counts, history, seed
+    )
+
+
+def with_models(card_play: Policy, models: Models, solver: Solver, name: str) -> Policy:
+    folding: dict[str, Any] = {
+        decision: {solver.players: KeepModel(weights, solver.rules)}
+        for decision, weights in models.items()
+    }
+    return Policy(card_play, name=name, **folding)
+
+
+def fold_counts(solver: Solver, models: Models, deals: range) -> list[list[int]]:
+    """By seat: the hero's deals, passes and drops."""
+    table = Branch((0,) * solver.players, hero_plays=1)
+    players = solver.table(models), solver.hero(models)
+    job = Job(solver.rules, players, (table,), solver.seed, ("status",))
+    counts: list[list[int]] = solver.workers.total(job, deals, _count_folds, "Counting").tolist()
+    return counts
+
+
+def _count_folds(fields: Fields, deals: range) -> Any:
+    players = fields["status"].shape[2]
+    status, seats = hero_values(fields["status"], deals)[:, 0], np.array(deals) % players
+    chosen = (seats, seats[status == PASSED], seats[status == DROPPED])
+    return np.column_stack([np.bincount(each, minlength=players) for each in chosen])
+
+
+def _iterate(solver: Solver, deals: range, steps: int) -> tuple[Models, list[dict[str, float]]]:
+    before, history = first_guess(), []
+    with progress_bar("Solving", steps) as advance:
+        for step, models in enumerate(solver.replies(before, deals, steps), 1):
+            row: dict[str, float] = {"step": step}
+            for decision in ROUNDS:
+                probe = solver.samples(
+                    before, decision, deals[: min(_PROBE_DEALS, len(deals) // 20)]
+                )
+                was, now = (probe.values(each[decision]) < 0 for each in (before, models))
+                row[f"{decision}_changed"] = float((was != now).sum() / max(1, len(now)))
+                row[f"{decision}_rate"] = float(now.sum() / max(1, len(now)))
+            notice(
+                f"Step {step} of {steps}: changed {row['pass_changed']:.1%} of pass decisions and "
+                f"{row['drop_changed']:.1%} of drop decisions"
+            )
+            history.append(row)
+            before = models
+            advance(1)
+    return before, history

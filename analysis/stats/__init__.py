@@ -1,0 +1,1 @@
+"""The one statistics core: every interval is made here."""

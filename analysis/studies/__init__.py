@@ -1,0 +1,1 @@
+"""Tables that answer one question of strategy each."""

@@ -1,0 +1,110 @@
+"""`dragulji.fold_rates`: how often each seat passes and drops."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from dragulji.analysis.compute.workers import Scheduler, open_workers
+from dragulji.analysis.display.plots import Labels, point_series
+from dragulji.analysis.display.result_views import Block, Shown, TextTable
+from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
+from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy, PolicyLike
+from dragulji.analysis.runs.run import Run
+from dragulji.analysis.runs.simulation import simulate
+from dragulji.analysis.stats.figures import estimate_in, show_share
+from dragulji.analysis.studies.sizes import USUAL_SIZES, Sizes, table_sizes
+from dragulji.analysis.text.counts import check_seed, parse_count
+from dragulji.sim.base.errors import unknown_name
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+_VERBS = {"pass": "passes", "drop": "drops"}
+
+
+class FoldRates(Shown):
+    """What `dragulji.fold_rates` found."""
+
+    def __init__(self, runs: Sequence[Run]) -> None:
+        import pandas as pd
+
+        self._deals, self._seed = runs[0].deals, runs[0].seed
+        seats = {
+            run.players: run.summary().assign(void_deals=run.to_dict()["void_deals"])
+            for run in runs
+        }
+        self._seats = pd.concat(seats, names=["players"])
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        """By table size and seat: `pass_rate` and `drop_rate`, each a share of all deals."""
+        rates = self._seats.filter(regex="^(pass|drop)_rate")
+        return self._seats[["deals", "void_deals"]].join(rates)
+
+    def plot(self, ax: "Axes | None" = None, *, decision: str = "pass") -> "Axes":
+        """Plot the rate of passing or dropping by seat, with a line for each table size."""
+        if decision not in _VERBS:
+            raise unknown_name("decision", decision, _VERBS)
+        series = {
+            str(size): {
+                str(seat): estimate_in(row, f"{decision}_rate")
+                for seat, row in rows.droplevel("players").iterrows()
+            }
+            for size, rows in self._seats.groupby("players")
+        }
+        labels = Labels(
+            self._finding(decision),
+            "Seat (the dealer sits last)",
+            f"Deals in which the seat {_VERBS[decision]}",
+            f"{self._deals:,} deals a table; 95% intervals.",
+        )
+        ticks = list(dict.fromkeys(seat for seats in series.values() for seat in seats))
+        return point_series(ax, series, ticks, labels, percent=True, legend_title="Players")
+
+    def _finding(self, decision: str) -> str:
+        rates = self._seats[f"{decision}_rate"].groupby("players").mean()
+        if not rates.any():
+            return f"Nobody {_VERBS[decision]}"
+        ends = dict.fromkeys([rates.index[0], rates.index[-1]])
+        shares = " and ".join(f"{rates[size]:.0%} of hands at {size} players" for size in ends)
+        return f"The table {_VERBS[decision]} {shares}"
+
+    def _blocks(self) -> list[Block]:
+        rows = [
+            (
+                str(row["players"]),
+                str(row["seat"]),
+                *(show_share(estimate_in(row, f"{decision}_rate")) for decision in _VERBS),
+            )
+            for row in self._seats.reset_index().to_dict("records")
+        ]
+        void = self._seats["void_deals"].groupby("players").first().sum()
+        return [
+            f"{self._finding('pass')}.",
+            TextTable(("Players", "Seat", "Passes", "Drops"), rows, ()),
+            f"Shares of all deals, with 95% intervals. {self._deals:,} deals a table of "
+            f"{self._seats['policy'].iloc[0]} from seed {self._seed}; {void:,} void.",
+        ]
+
+
+def fold_rates(
+    players: Sizes = USUAL_SIZES,
+    *,
+    policy: PolicyLike = DEFAULT_POLICY,
+    deals: int | str = 20_000,
+    seed: int = 0,
+    rules: RulesLike = None,
+    threads: int | None = None,
+    scheduler: Scheduler = None,
+) -> FoldRates:
+    """How often each seat passes and drops, in `deals` deals at each table size."""
+    sizes, deals, seed = table_sizes(players), parse_count("deals", deals), check_seed(seed)
+    table, house = Policy(policy), resolve_rules(rules)
+    for size in sizes:
+        table._player(size, house)  # refuses a size that it was not fitted for
+    with open_workers(threads, scheduler) as workers:
+        runs = [
+            simulate(size, deals, table, seed=seed, rules=house, rows=False, scheduler=workers)
+            for size in sizes
+        ]
+    return FoldRates(runs)

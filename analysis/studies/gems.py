@@ -1,0 +1,156 @@
+"""`dragulji.gem_worth`: what a gem is worth over a joker, by swapping one for the other."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from dragulji.analysis.compute.workers import Scheduler, open_workers
+from dragulji.analysis.display.plots import Labels, point_series
+from dragulji.analysis.display.result_views import Block, Shown, TextTable
+from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
+from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy, PolicyLike
+from dragulji.analysis.stats.figures import THIN_DEALS, show_chips, sign_of
+from dragulji.analysis.stats.intervals import Estimate, mean_from_sums
+from dragulji.analysis.studies.sizes import USUAL_SIZES, Sizes, table_sizes
+from dragulji.analysis.text.counts import check_seed, parse_count
+from dragulji.sim.base.cards import ALL_CARDS, HAND_SIZE, JOKER, copies_in_play, gems_of
+from dragulji.sim.play.job import Branch, Fields, Job, Start, play_deals
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+ACTIONS = ("keep", "pass")
+# Setting a hand up costs about as much as a few deals.
+DEALS_A_HAND = 10
+_FIGURES = ("worth", "with_gem", "with_joker")
+_HANDS_A_CHUNK = 25
+
+
+class GemWorth(Shown):
+    """What `dragulji.gem_worth` found."""
+
+    def __init__(self, policy: str, hands: int, seed: int, sums: Mapping[int, Any]) -> None:
+        self._policy, self._hands, self._seed, self._sums = policy, hands, seed, sums
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        """By table size and action: chips `with_gem` and `with_joker`, and the gem's `worth`."""
+        import pandas as pd
+
+        rows = []
+        for size in self._sums:
+            for action in ACTIONS:
+                row: dict[str, object] = {"players": size, "action": action, "hands": self._hands}
+                row |= {"deals": self._hands * DEALS_A_HAND, "void_deals": self._void(size, action)}
+                for name in _FIGURES:
+                    row |= self._figure(size, action, name).columns(name)
+                rows.append(row)
+        return pd.DataFrame(rows).set_index(["players", "action"])
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Plot the gem's worth by table size, in a hand that is kept and in one that is passed."""
+        series = {
+            name: {str(size): self._figure(size, action) for size in self._sums}
+            for name, action in zip(("kept", "passed"), ACTIONS, strict=True)
+        }
+        note = f"{self._hands:,} hands a table, {DEALS_A_HAND} deals each; 95% intervals."
+        labels = Labels(self._finding(), "Players", "Gem minus joker, chips a deal", note)
+        return point_series(ax, series, list(series["kept"]), labels, legend_title="Hand")
+
+    def _figure(self, size: int, action: str, name: str = "worth") -> Estimate:
+        sums, at = self._sums[size][ACTIONS.index(action)].tolist(), 2 * _FIGURES.index(name)
+        return mean_from_sums(self._hands, sums[at] / DEALS_A_HAND, sums[at + 1] / DEALS_A_HAND**2)
+
+    def _void(self, size: int, action: str) -> int:
+        return int(self._sums[size][ACTIONS.index(action), -1])
+
+    def _is_sound(self) -> bool:
+        return self._hands * DEALS_A_HAND >= THIN_DEALS
+
+    def _finding(self, size: int | None = None) -> str:
+        size = size or max(self._sums)
+        kept, passed = (self._figure(size, action) for action in ACTIONS)
+        if not self._is_sound() or not (sign_of(kept) or sign_of(passed)):
+            return f"At {size} players, no clear difference between a gem and a joker"
+        worths = [
+            f"{show_chips(worth)} chips" if sign_of(worth) else "no clear difference"
+            for worth in (kept, passed)
+        ]
+        return (
+            f"At {size} players, a gem in place of a joker makes {worths[0]} if you keep, "
+            f"and {worths[1]} if you pass"
+        )
+
+    def _blocks(self) -> list[Block]:
+        rows = [
+            (str(size), *(show_chips(self._figure(size, action)) for action in ACTIONS))
+            for size in self._sums
+        ]
+        void = sum(self._void(size, action) for size in self._sums for action in ACTIONS)
+        return [
+            f"{self._finding()}.",
+            TextTable(("Players", "If you keep", "If you pass"), rows, ()),
+            f"Chips a deal in seat 1, with 95% intervals. {self._hands:,} hands a table of "
+            f"{self._policy} from seed {self._seed}, {DEALS_A_HAND} deals each; {void:,} void.",
+        ]
+
+
+def gem_worth(
+    players: Sizes = USUAL_SIZES,
+    *,
+    policy: PolicyLike = DEFAULT_POLICY,
+    deals: int | str = 10_000,
+    seed: int = 0,
+    rules: RulesLike = None,
+    threads: int | None = None,
+    scheduler: Scheduler = None,
+) -> GemWorth:
+    """Price a gem against a joker: seat 1 gets 15 random cards, and then the one or the other.
+
+    Both hands are kept and passed, in `deals` deals a table: ten for each set of 15 cards.
+    """
+    sizes, deals, seed = table_sizes(players), parse_count("deals", deals), check_seed(seed)
+    table, house, hands = Policy(policy), resolve_rules(rules), max(2, -(-deals // DEALS_A_HAND))
+    seated = {size: (table._player(size, house),) for size in sizes}
+    sums = {}
+    with open_workers(threads, scheduler) as workers:
+        for size in sizes:
+            branches = tuple(Branch((0,) * size, action=action) for action in ACTIONS)
+            swaps = Job(house, seated[size], branches, seed, ("chips", "void"))
+            # A job has one starting hand. So this one turns up the open cards, and its reducer
+            # plays a job for each hand, wherever the chunk is.
+            turning_up = replace(swaps, branches=(Branch((0,) * size),), fields=("open_card",))
+            reduce, label = partial(_swap_sums, swaps), f"Gem or joker, {size} players"
+            sums[size] = workers.total(turning_up, range(hands), reduce, label, _HANDS_A_CHUNK)
+    return GemWorth(table.name, hands, seed, sums)
+
+
+def swapped_hands(seed: int, number: int, open_card: int) -> list[tuple[int, ...]]:
+    """The same 15 cards with a gem, and with a joker."""
+    random = np.random.default_rng([seed, number])
+    wilds = gems_of(open_card)[random.integers(2)], JOKER
+    pack = [c for c in ALL_CARDS for _ in range(copies_in_play(c, open_card) - (c in wilds))]
+    shared = random.permutation(pack)[: HAND_SIZE - 1].tolist()
+    return [(*shared, wild) for wild in wilds]
+
+
+def _swap_sums(job: Job, fields: Fields, chunk: range) -> Any:
+    """For each action: the sum and the sum of squares of each figure, then the void deals."""
+    sums = np.zeros((len(ACTIONS), 2 * len(_FIGURES) + 1), np.int64)
+    for number, open_card in zip(chunk, fields["open_card"][:, 0, 0].tolist(), strict=True):
+        starts = (
+            Start(1, 0, open_card, conditioned=True, passed=0, hand=hand)
+            for hand in swapped_hands(job.seed, number, open_card)
+        )
+        both = [
+            play_deals(replace(job, start=s), number * DEALS_A_HAND, DEALS_A_HAND) for s in starts
+        ]
+        gem, joker = (played["chips"][:, :, 0].sum(axis=0, dtype=np.int64) for played in both)
+        void = (both[0]["void"] | both[1]["void"])[:, :, 0].sum(axis=0)
+        powers = [chips**power for chips in (gem - joker, gem, joker) for power in (1, 2)]
+        sums += np.column_stack([*powers, void])
+    return sums

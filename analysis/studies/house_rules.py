@@ -1,0 +1,130 @@
+"""`dragulji.house_rule_effects`: how far the pass/keep advice moves under each house rule."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from threadpoolctl import threadpool_limits
+
+from dragulji.analysis.compute.paired import paired_gain
+from dragulji.analysis.compute.workers import Scheduler, open_workers
+from dragulji.analysis.display import plot_style
+from dragulji.analysis.display.progress import progress_bar
+from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
+from dragulji.analysis.policies.policy import Policy
+from dragulji.analysis.solving.best_reply import Models
+from dragulji.analysis.solving.equilibrium import Solver
+from dragulji.analysis.solving.solve import MAX_DEALS, fold_counts
+from dragulji.analysis.stats.intervals import rate
+from dragulji.analysis.text.counts import check_players, check_seed, parse_count
+from dragulji.sim.base.rules import CHOICES, SWITCHES, Rules, with_rule
+from dragulji.sim.play.job import Branch, Job
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+CONTROL = "no change"
+_STEPS = 4
+
+
+@dataclass(frozen=True, repr=False)
+class HouseRuleEffects:
+    """`table` has a row for each rule changed, after solving anew under it.
+
+    `changed` is the share of first-round decisions that differ from the shipped advice, and `cost`
+    the chips a deal lost by keeping that advice. The first row shows what solving anew does alone.
+    """
+
+    table: "pd.DataFrame"
+    _players: int
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        from matplotlib.ticker import PercentFormatter
+
+        table, ax = self.table, plot_style.get_axes(ax, size=(8, 3.8))
+        spread = [table.changed - table.changed_low, table.changed_high - table.changed]
+        colours = [plot_style.MUTED if rule == CONTROL else plot_style.BLUE for rule in table.index]
+        ax.barh(table.index, table.changed, xerr=spread, color=colours)
+        ax.invert_yaxis()
+        ax.grid(visible=False, axis="y")
+        ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        most = str(table.changed.idxmax())
+        clear = table.changed_low[most] > 1.5 * table.changed_high[CONTROL]
+        title = (
+            f"{most} moves the advice most" if clear else "No house rule clearly moves the advice"
+        )
+        x = f"First-round decisions that change at {self._players} players (95% intervals)"
+        plot_style.label_axes(ax, title, x, "")
+        return ax
+
+    def __repr__(self) -> str:
+        return repr(self.table)
+
+    def _repr_html_(self) -> str:
+        return self.table.round(3).to_html()
+
+
+def house_rule_effects(
+    players: int = 4,
+    *,
+    deals: int | str = 600_000,
+    seed: int = 0,
+    rules: RulesLike = None,
+    threads: int | None = None,
+    scheduler: Scheduler = None,
+) -> HouseRuleEffects:
+    """Switch each house rule in turn and solve anew. The `deals` are shared among the rules."""
+    import pandas as pd
+
+    players, seed, house = check_players(players), check_seed(seed), resolve_rules(rules)
+    variants = _variants(house)
+    each = max(200, parse_count("deals", deals, high=MAX_DEALS) // len(variants))
+    shipped = Policy()._player(players, Rules())
+    assert not isinstance(shipped.passing, str) and not isinstance(shipped.dropping, str)
+    start = {"pass": shipped.passing, "drop": shipped.dropping}
+    rows = {}
+    with (
+        open_workers(threads, scheduler) as workers,
+        threadpool_limits(1),
+        progress_bar("House rules", len(variants)) as advance,
+    ):
+        solver = Solver(workers, house, players, shipped, None, seed)
+        for name, variant in variants.items():
+            rows[name] = _effect(replace(solver, rules=variant), start, each)
+            advance(1)
+    return HouseRuleEffects(
+        pd.DataFrame.from_dict(rows, orient="index").rename_axis("rule"), players
+    )
+
+
+def _variants(rules: Rules) -> dict[str, Rules]:
+    values: dict[str, object] = {key: not getattr(rules, key) for key in SWITCHES}
+    others = {
+        key: next(v for v in both if v != getattr(rules, key)) for key, both in CHOICES.items()
+    }
+    changes = {
+        f"{key} = {str(value).lower()}": with_rule(rules, key, value)
+        for key, value in (others | values).items()
+    }
+    return {CONTROL: rules, **changes}
+
+
+def _effect(solver: Solver, shipped: Models, deals: int) -> dict[str, float]:
+    *_, models = solver.replies(shipped, range(deals), _STEPS, near_start=True)
+    fresh = range(deals, deals + deals // 2)
+    heroes = solver.hero(models), solver.hero(shipped)
+    branches = tuple(Branch((0,) * solver.players, hero) for hero in range(len(heroes)))
+    job = Job(solver.rules, heroes, branches, solver.seed, ("chips",))
+    (cost,) = paired_gain(solver.workers, job, fresh, "Measuring")
+    probe = fresh[: len(fresh) // 4]
+    seen, passes, drops = map(sum, zip(*fold_counts(solver, models, probe), strict=True))
+    hands = solver.samples(models, "pass", probe)
+    differs = (hands.values(models["pass"]) < 0) != (hands.values(shipped["pass"]) < 0)
+    return {
+        "deals": len(fresh),
+        **cost.columns("cost"),
+        "hands": seen,
+        **rate(int(differs.sum()), len(differs)).columns("changed"),
+        **rate(passes, seen).columns("pass_rate"),
+        **rate(drops, seen).columns("drop_rate"),
+    }

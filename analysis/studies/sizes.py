@@ -1,0 +1,25 @@
+"""The table sizes that a study covers."""
+
+from collections.abc import Iterable, Sequence
+
+from dragulji.analysis.text.counts import check_players
+from dragulji.analysis.text.wording import listed
+from dragulji.sim.base.errors import InputError
+
+Sizes = int | Iterable[int]
+USUAL_SIZES = (2, 4, 6, 9)
+
+
+def table_sizes(players: Sizes) -> list[int]:
+    """One size or several, in order and each once."""
+    given = players if isinstance(players, Iterable) and not isinstance(players, str) else [players]
+    sizes = sorted({check_players(size) for size in given})
+    if not sizes:
+        raise InputError("players must name at least one table size")
+    return sizes
+
+
+def sizes_text(sizes: Sequence[int]) -> str:
+    """As in "2, 4 and 9 players" or "2 to 9 players"."""
+    unbroken = len(sizes) > 2 and sizes[-1] - sizes[0] == len(sizes) - 1
+    return f"{f'{sizes[0]} to {sizes[-1]}' if unbroken else listed(map(str, sizes))} players"

@@ -1,0 +1,1 @@
+"""Words: the message catalogue, and counts as people type them."""

@@ -1,0 +1,36 @@
+"""Counts as people type them, and their limits."""
+
+import re
+from decimal import Decimal
+
+from dragulji.sim.base.cards import MAX_PLAYERS, MIN_PLAYERS
+from dragulji.sim.base.errors import InputError, whole_number
+
+MAX_DEALS = 10**11
+MAX_SEED = 2**63 - 1
+_SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
+_COUNT = re.compile(r"(-?\d{1,18}(?:\.\d{1,9})?(?:e\+?\d{1,2})?)([kmb]?)")
+
+
+def parse_count(what: str, value: int | float | str, low: int = 1, high: int = MAX_DEALS) -> int:
+    """Read 1000000, 1_000_000, 1,000,000, 1e6, 1M or 250k."""
+    if not isinstance(value, str):
+        return whole_number(what, value, low, high)
+    text = re.sub(r"[\s_]", "", value.lower())
+    if re.fullmatch(r"[1-9]\d{0,2}((,\d{3})+|(\.\d{3}){2,})", text):
+        text = re.sub(r"[,.]", "", text)
+    if re.fullmatch(r"\d{1,3}\.\d{3}", text):
+        raise InputError(f"{what} {value!r} is ambiguous; write it without the dot")
+    match = _COUNT.fullmatch(text)
+    number = Decimal(match[1]) * _SUFFIXES[match[2]] if match else None
+    if number is None or number != number.to_integral_value():
+        raise InputError(f"{what} must be a whole number such as 50000, 250k or 1M, not {value!r}")
+    return whole_number(what, int(number), low, high)
+
+
+def check_players(players: object) -> int:
+    return whole_number("players", players, MIN_PLAYERS, MAX_PLAYERS)
+
+
+def check_seed(seed: object) -> int:
+    return whole_number("seed", seed, 0, MAX_SEED)

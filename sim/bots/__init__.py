@@ -1,0 +1,1 @@
+"""The built-in players. They get a view, and cannot import the game."""

@@ -1,0 +1,68 @@
+"""The two policies without settings: `random` and the yardstick, `greedy`."""
+
+from dragulji.sim.hand.bag import copies, kinds, load, minus, plus
+from dragulji.sim.hand.bits import (
+    EVERY_SUIT,
+    HONOURS,
+    JOKER_BIT,
+    adjacent,
+    first_card,
+    group_completions,
+    lowest,
+    one_apart,
+    run_completions,
+    same_rank,
+)
+from dragulji.sim.hand.search import within
+from dragulji.sim.machine.jit import helper, inline
+from dragulji.sim.machine.streams import below, derive
+from dragulji.sim.seen.view import View
+
+_EDGES = HONOURS | EVERY_SUIT * 0b100000001  # with the 2 and the 10: in fewest runs
+
+
+@inline
+def random_takes_pile(view: View) -> bool:
+    return below(derive(view.dice, 0), 2) == 1
+
+
+@helper
+def random_discard(view: View) -> int:
+    hand = load(view.hand)
+    cards = kinds(hand) & ~view.barred
+    left = below(derive(view.dice, 1), copies(hand, cards))
+    while left >= copies(hand, lowest(cards)):
+        left -= copies(hand, lowest(cards))
+        cards &= cards - 1
+    return first_card(cards)
+
+
+@inline
+def greedy_takes_pile(view: View) -> bool:
+    return within(view.terms, plus(load(view.hand), view.pile_top), view.distance - 1)
+
+
+@inline
+def _prefer(cards: int, preferred: int) -> int:
+    return cards & preferred or cards
+
+
+@inline
+def greedy_discard(view: View, needless: int) -> int:
+    """Of the cards that keep the distance, the least connected. `needless` are known to keep it.
+
+    First go the cards that are no wild, then those in no complete meld; then spare copies and
+    cards with no neighbour in their suit, with none two away, with none of their rank; then edges.
+    """
+    terms, hand = view.terms, load(view.hand)
+    held, spare = hand.once & ~terms.gems, hand.twice & ~hand.thrice
+    melded = (run_completions(held) | group_completions(held) | hand.thrice) & ~spare
+    beside, apart, ranked = adjacent(held) & ~spare, one_apart(held) & ~spare, same_rank(held)
+    untried = kinds(hand) & ~view.barred
+    while True:
+        cards = _prefer(_prefer(untried, held), ~melded)
+        cards = _prefer(_prefer(_prefer(cards, ~beside), ~apart), ~(ranked | spare))
+        card = first_card(_prefer(cards, _EDGES | JOKER_BIT))
+        untried ^= 1 << card
+        if needless >> card & 1 or not untried or within(terms, minus(hand, card), view.distance):
+            return card

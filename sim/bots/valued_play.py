@@ -1,0 +1,248 @@
+"""Draws and discards of the policy family with settings: take the move that leaves most worth."""
+
+from typing import NamedTuple
+
+from dragulji.sim.bots.settings import Weights
+from dragulji.sim.bots.valuation import (
+    Outlook,
+    bonus_cards,
+    has_opening,
+    holdings,
+    opening_chance,
+    outlook_of,
+    race_worth,
+    run_chance,
+)
+from dragulji.sim.hand.bag import (
+    Bag,
+    kinds,
+    load,
+    minus,
+    minus_all,
+    minus_each,
+    plus,
+    suited_copies,
+)
+from dragulji.sim.hand.bits import (
+    HONOURS,
+    JOKER_BIT,
+    OPENING,
+    SUITED,
+    adjacent,
+    first_card,
+    group_completions,
+    lowest,
+    one_apart,
+    opening_cards,
+    openings_lacking,
+    partners,
+    run_cards,
+    run_completions,
+    run_starts,
+)
+from dragulji.sim.hand.search import Prospects, Windows, nothing_found, search, search_among, within
+from dragulji.sim.hand.terms import wilds_in
+from dragulji.sim.machine.jit import helper, inline
+from dragulji.sim.machine.records import Array, Record
+from dragulji.sim.seen.features import nearest_openings, super_group_outs, super_sequence_outs
+from dragulji.sim.seen.view import View
+
+# After this many pile draws in a row a player turns to the stock, so no table can cycle.
+MAX_PILE_STREAK = 5
+_LAST_ROUND_TO_DELAY = 15
+_WILDS_IN_A_WIN = 3
+_OUTS_OF_A_MELD = 12  # what breaking a complete meld counts as
+_NOTHING = -1e18
+_UNCOUNTED = Prospects(0, 0, SUITED, SUITED, SUITED)
+
+
+class Plan(Record):
+    """A discard worked out while weighing the pile, so that it need not be worked out again."""
+
+    ready: int
+    card: int
+    distance: int
+
+
+class Choice(NamedTuple):
+    card: int
+    distance: int
+    worth: float
+
+
+@inline
+def _completions(held: int) -> int:
+    return run_completions(held) | group_completions(held)
+
+
+@inline
+def _rate_discards(
+    view: View, weights: Weights, hand: Bag, cards: int, outlook: Outlook, worths: Array
+) -> None:
+    """Fill `worths` with what each discard leaves, apart from the race."""
+    terms = view.terms
+    held = hand.once & ~terms.gems
+    opening = opening_chance(terms, weights, hand.once, outlook)
+    whole = holdings(terms, weights, hand, outlook)
+    touchy = bonus_cards(terms, hand)
+    melded = run_cards(run_starts(held)) | group_completions(held)
+    loose = held & (~melded | hand.twice) & ~hand.thrice
+    loose_outs = _completions(loose)
+    # A wild will spare one of the pairs its penalty.
+    sheltered = partners(loose) if wilds_in(terms, hand) else 0
+    gap, openings = nearest_openings(terms, hand.once)
+    beside_opening = minus_each(
+        minus_all(hand, terms.gems), lowest(openings) * OPENING if gap <= 1 else 0
+    )
+    runnable = beside_opening.once
+    run = run_chance(terms, runnable, outlook)
+    per_run = (
+        0.0 if beside_opening.thrice else weights.runs * outlook.rivals * (0.3 + 0.7 * opening)
+    )
+    wanted = view.next_has_taken
+    feeds = adjacent(wanted) | one_apart(wanted) | terms.twin | terms.marriage
+    feeds_well = run_completions(wanted) | terms.gems | JOKER_BIT
+    link = weights.links * outlook.rivals * (0.3 + 0.7 * opening)
+    deadwood = weights.shed * outlook.rivals * opening * view.round / (view.round + 8.0)
+    while cards:
+        card = first_card(cards)
+        cards &= cards - 1
+        rest = minus(hand, card)
+        left = holdings(terms, weights, rest, outlook) if touchy >> card & 1 else whole
+        chance, worth = opening, left.regardless
+        if (beside_opening.once & ~beside_opening.twice) >> card & 1:
+            worth -= per_run * (run - run_chance(terms, runnable ^ 1 << card, outlook))
+        if not hand.twice >> card & 1:
+            chance = opening_chance(terms, weights, rest.once, outlook)
+        worth += chance * left.if_opened
+        if loose >> card & 1:
+            points = (1.0 if HONOURS >> card & 1 else 0.5) * (0.5 if sheltered >> card & 1 else 1.0)
+            worth += deadwood * points
+            if not hand.twice >> card & 1 or melded >> card & 1:
+                lost = loose_outs & ~_completions(loose ^ 1 << card)
+                worth -= link * suited_copies(outlook.unseen, lost)
+        else:
+            worth -= link * _OUTS_OF_A_MELD
+        worths[card] = worth - weights.feed * ((feeds >> card & 1) + 3 * (feeds_well >> card & 1))
+
+
+@inline
+def _best_of(cards: int, worths: Array) -> int:
+    best, most = 0, _NOTHING
+    while cards:
+        card = first_card(cards)
+        best, most = card if worths[card] > most else best, max(most, worths[card])
+        cards &= cards - 1
+    return best
+
+
+@helper
+def best_discard(
+    view: View,
+    weights: Weights,
+    hand: Bag,
+    distance: int,
+    barred: int,
+    to_beat: float,
+    outlook: Outlook,
+    worths: Array,
+) -> Choice:
+    """Search the discards in order of promise, until the rest cannot catch up or pass `to_beat`."""
+    terms = view.terms
+    cards = kinds(hand) & ~barred
+    if wilds_in(terms, hand) <= _WILDS_IN_A_WIN:
+        cards = cards & ~(terms.gems | JOKER_BIT) or cards
+    _rate_discards(view, weights, hand, cards, outlook, worths)
+    # No discard adds outs, and one that costs a step is given the same outs for want of a search.
+    counts_outs = 0 < distance <= weights.foresight
+    prospects = search(terms, hand, distance, True) if counts_outs else _UNCOUNTED
+    race_kept = race_worth(terms, weights, distance, prospects, outlook)
+    race_lost = race_worth(terms, weights, distance + 1, prospects, outlook)
+    windows = Windows(prospects.openings & terms.opening_starts, prospects.runs & terms.run_starts)
+    may_go = prospects.loose | terms.gems | JOKER_BIT
+    if cards & ~may_go:  # these all cost a step, so only the best of them counts
+        cards = cards & may_go | 1 << _best_of(cards & ~may_go, worths)
+    best = Choice(0, 0, to_beat)
+    while cards:
+        card = _best_of(cards, worths)
+        cards ^= 1 << card
+        if worths[card] + race_kept <= best.worth:
+            break
+        left = nothing_found()
+        if may_go >> card & 1:
+            left = search_among(terms, windows, minus(hand, card), distance, counts_outs)
+        race = race_kept if left.any else race_lost
+        if left.any and counts_outs:
+            race = race_worth(terms, weights, distance, left, outlook)
+        if worths[card] + race > best.worth:
+            best = Choice(card, distance if left.any else distance + 1, worths[card] + race)
+    return best
+
+
+@inline
+def valued_discard(view: View, weights: Weights, worths: Array) -> Choice:
+    hand, outlook = load(view.hand), outlook_of(view, weights)
+    return best_discard(view, weights, hand, view.distance, view.barred, _NOTHING, outlook, worths)
+
+
+@helper
+def valued_takes_pile(view: View, weights: Weights, worths: Array, plan: Plan) -> bool:
+    """If so, `plan` may get the discard to follow."""
+    terms, hand, top = view.terms, load(view.hand), view.pile_top
+    taken = plus(hand, top)
+    distance = view.distance - within(terms, taken, view.distance - 1)
+    if distance == 0 and view.distance > 0:
+        return True
+    if view.pile_streak >= MAX_PILE_STREAK:
+        return False
+    if (
+        has_opening(terms, taken.once)
+        and not has_opening(terms, hand.once)
+        and weights.opening >= 1
+    ):
+        return True
+    outlook = outlook_of(view, weights)
+    opening, now = (
+        opening_chance(terms, weights, hand.once, outlook),
+        holdings(terms, weights, hand, outlook),
+    )
+    then = holdings(terms, weights, taken, outlook)
+    opening_outs = opening_cards(openings_lacking(hand.once, 1) & terms.opening_starts) & ~hand.once
+    hope = suited_copies(outlook.unseen, opening_outs) * (1.0 - opening) * now.if_opened
+    gem = weights.gems * terms.gem_chips * outlook.opponents * opening
+    hope += suited_copies(outlook.unseen, terms.gems) * gem
+    to_beat = opening * now.if_opened + now.regardless + weights.pile_margin * outlook.rivals
+    to_beat += weights.stock_hope * outlook.per_draw * hope
+    # Near the end, a card that finishes a meld can widen the wait without lowering the distance.
+    may_widen = distance <= weights.foresight and _completions(hand.once & ~terms.gems) >> top & 1
+    if distance == view.distance and not may_widen:
+        standing = opening_chance(terms, weights, taken.once, outlook) * then.if_opened
+        if standing + then.regardless <= to_beat:
+            return False
+    prospects = _UNCOUNTED
+    if 0 < distance <= weights.foresight:
+        prospects = search(terms, hand, view.distance, True)
+    to_beat += race_worth(terms, weights, view.distance, prospects, outlook)
+    choice = best_discard(
+        view, weights, taken, distance, view.barred | 1 << top, to_beat, outlook, worths
+    )
+    if choice.worth <= to_beat:
+        return False
+    plan.ready, plan.card, plan.distance = True, choice.card, choice.distance
+    return True
+
+
+@helper
+def valued_goes_out(view: View, weights: Weights) -> bool:
+    """Wait only if the next draw promises more than the chip a rival that a round's risk costs."""
+    if weights.delay == 0 or view.round > _LAST_ROUND_TO_DELAY:
+        return True
+    terms, hand, outlook = view.terms, load(view.hand), outlook_of(view, weights)
+    unseen = outlook.unseen
+    sequences = suited_copies(unseen, super_sequence_outs(terms, hand))
+    groups = suited_copies(unseen, super_group_outs(hand))
+    bonuses = weights.super_sequence * terms.super_sequence_chips * sequences
+    bonuses += weights.super_group * terms.super_group_chips * groups
+    gems = weights.gems * terms.gem_chips * suited_copies(unseen, terms.gems)
+    promise = outlook.per_draw * (bonuses * outlook.rivals + gems * outlook.opponents)
+    return weights.delay * promise <= outlook.rivals

@@ -1,0 +1,1 @@
+"""The rules of a deal: its state, the legal actions, the one step, and the settlement."""

@@ -1,0 +1,84 @@
+"""What is noted during play: features, the arrival of melds, luck, and the moves."""
+
+from dragulji.sim.game.state import LUCK_SCALE, Game, Outcome, Seat
+from dragulji.sim.game.stock import next_draw_candidates, next_slot
+from dragulji.sim.game.table import unseen_by
+from dragulji.sim.hand.bag import copies, load
+from dragulji.sim.hand.bits import JOKER_BIT, SUITED, first_card
+from dragulji.sim.hand.search import search
+from dragulji.sim.hand.terms import Terms
+from dragulji.sim.machine.jit import helper, inline
+from dragulji.sim.machine.records import Array, dtype_of, field_at
+from dragulji.sim.machine.streams import derive
+from dragulji.sim.seen.features import (
+    HandFeatures,
+    describe_hand,
+    melds_held,
+    nearest_openings,
+    opening_outs,
+    super_group_outs,
+    super_sequence_outs,
+)
+
+OUTCOME_FIELDS = dtype_of(Outcome).itemsize // 4
+MOVE_FIELDS = ("seat", "action", "drawn", "discard", "out")
+
+
+@inline
+def note_features(terms: Terms, game: Game, seat: Seat, out: HandFeatures) -> None:
+    describe_hand(terms, load(seat.hand), unseen_by(game, seat), seat.distance, out)
+
+
+@inline
+def note_arrivals(terms: Terms, seat: Seat, round_: int) -> None:
+    fresh = melds_held(terms, load(seat.hand)) & ~seat.arrived
+    seat.arrived |= fresh
+    while fresh:
+        seat.row.arrived[first_card(fresh)] = round_
+        fresh &= fresh - 1
+
+
+@inline
+def note_move(game: Game, log: Array, action: int, drawn: int, discard: int, out: bool) -> None:
+    game.trace = derive(game.trace, action + 8 * (drawn + 1 + 64 * (discard + 1)))
+    if game.moves < len(log):
+        for field, value in enumerate((game.turn, action, drawn, discard, int(out))):
+            log[game.moves, field] = value
+    game.moves += 1
+
+
+@helper
+def note_luck(terms: Terms, game: Game, seat: Seat, key: int) -> None:
+    """Add how much better than expected the coming draw is, in the order of LUCK_KINDS.
+
+    Each kind's mask is fixed before the draw, so the sums have mean zero and can be
+    subtracted from a result without biasing it.
+    """
+    hand, candidates = load(seat.hand), next_draw_candidates(game.stock)
+    card = game.stock.cards[next_slot(game.stock, key)]
+    gap, _ = nearest_openings(terms, hand.once)
+    nearer = opening_outs(terms, hand.once)
+    outs = search(terms, hand, seat.distance, True).any
+    outs |= terms.gems if outs & JOKER_BIT else 0
+    masks = (
+        nearer if gap == 1 else 0,
+        nearer if gap > 1 else 0,
+        terms.gems,
+        JOKER_BIT,
+        super_sequence_outs(terms, hand) | super_group_outs(hand),
+        outs if seat.distance == 1 else 0,
+        outs if seat.distance == 2 else 0,
+        outs if seat.distance > 2 else 0,
+    )
+    per_card = LUCK_SCALE / copies(candidates, SUITED | JOKER_BIT)
+    for kind, mask in enumerate(masks):
+        expected = round(per_card * copies(candidates, mask))
+        seat.row.luck[kind] += LUCK_SCALE * (mask >> card & 1) - expected
+
+
+@inline
+def note_digest(game: Game, seat: Seat, deal: int) -> None:
+    total = 0
+    for field in range(OUTCOME_FIELDS):
+        total += field_at(seat.row, field) * (1 + 40503 * field * field)
+    seat.row.digest = derive(derive(game.trace, deal), total) >> 32

@@ -1,0 +1,1 @@
+"""One hand: its distance, its outs and its best layout."""

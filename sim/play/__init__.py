@@ -1,0 +1,1 @@
+"""Bots at the table: dealing, the deal loop, and the jobs that Python runs."""

@@ -1,0 +1,1 @@
+"""What one player can see: the view, the public history, and features of them."""

@@ -1,0 +1,143 @@
+import numpy as np
+import pytest
+
+import dragulji as dg
+from dragulji.analysis.advice import rollouts
+
+FAIR = "4H 5H 6H 9S 9D KC QC 2S 3D 8C JH AS 10D 5C JK 7S"
+GREAT = "3H 4H 5H 6H 9S 9D 9C KC QC JC 2S 3S JK 7S AH 5D"
+HOPELESS = "2H 2H 6H 10H 2S 6S 6S 10S QS 3C 9C KC 4D 10D AD JH"
+TABLE = {"open": "7D", "opponents": "greedy", "policy": "greedy"}
+
+
+def test_a_great_hand_is_kept_and_a_hopeless_one_passed(cli):
+    for cards, best in ((GREAT, "keep"), (HOPELESS, "pass")):
+        answer = cli("advise", cards, "--open", "7D", "--players", 4, "--seat", 1, "--json").json
+        assert (answer["best"], answer["clear"]) == (best, True)
+        first, second = answer["options"]
+        assert answer["edge"] == pytest.approx(first["chips"] - second["chips"])
+        assert 0 < answer["edge_ci95"][0] < answer["edge"] < answer["edge_ci95"][1]
+
+
+def test_passing_at_two_players_has_a_known_price():
+    # No gem is left for the other player: the hand holds all six, and shows a pair.
+    cards = "7S 7S 7S 7C 7C 7C 2H 6H 10H 2S QS 3C KC 4D AD JH"
+    passing = dg.advise(cards, players=2, rollouts=200, **TABLE).options.loc["pass"]
+    assert (passing.chips, passing.chips_gems, passing.chips_fees) == (1, 5, -4)
+    assert passing.chips_low == passing.chips_high == 1
+
+
+def test_the_sources_add_up_and_round_three_offers_a_drop():
+    options = dg.advise(FAIR, round=3, seat=2, rollouts=300, **TABLE).options
+    assert set(options.index) == {"keep", "drop"}
+    assert options.chips_fees["drop"] == -8
+    sources = options[["chips_gems", "chips_bonuses", "chips_penalties", "chips_fees"]]
+    assert sources.sum(axis=1).to_numpy() == pytest.approx(options.chips.to_numpy())
+
+
+def test_dead_outs_make_a_hand_worse():
+    def keeping(seen):
+        return dg.advise(FAIR, round=3, seen=seen, rollouts=2000, **TABLE).options.loc["keep"]
+
+    assert keeping("3H 3H 3H 7H 7H 7H").chips_high < keeping("AD AD AD 2C 2C 2C").chips_low
+
+
+def test_opponents_who_kept_are_tougher_than_those_who_keep_anything():
+    def keeping(opponents):
+        table = TABLE | {"opponents": opponents}
+        return dg.advise(FAIR, seat=4, rollouts=1500, **table).options.loc["keep"]
+
+    assert keeping("greedy:pass=opening_gap>=1").chips_high < keeping("greedy").chips_low
+
+
+def test_the_pile_is_taken_when_it_gives_the_opening():
+    advice = dg.advise(FAIR, round=2, pile="3H", **TABLE)
+    assert (advice.best, advice.clear, advice.options.no_opening_rate["pile"]) == ("pile", True, 0)
+
+
+def test_seventeen_cards_rank_each_distinct_discard():
+    options = dg.advise(f"{FAIR} 9S", round=4, rollouts=400, **TABLE).options
+    assert len(options) == 16
+    assert not {"discard 4H", "discard 5H", "discard 6H"} & set(options.index[:5])
+
+
+def test_a_winning_discard_goes_out():
+    advice = dg.advise(
+        "2H 3H 4H 5H 2C 3C 4C 9S 9H 9D KS KH KD QC QH QD 6S", round=4, rollouts=100, **TABLE
+    )
+    assert (advice.best, advice.options.out_rate.iloc[0]) == ("discard 6S", 1)
+
+
+def test_at_a_big_table_the_seen_cards_that_matter_are_held_out():
+    dead, others = "3H 3H 3H 7H 7H 7H", "2C 2C 2C AD AD AD KD KD KD QS QS QS 10C 10C"
+    table = TABLE | {"players": 9, "seat": 8, "round": 2, "pile": "8H", "rollouts": 100}
+    first, last = (
+        dg.advise(f"{FAIR} KS", seen=seen, **table)
+        for seen in (f"{dead} {others}", f"{others} {dead}")
+    )
+    assert first.to_dict() == last.to_dict()
+    assert "H" not in first.to_dict()["assumptions"][-1].partition("unseen:")[2]
+
+
+def test_drops_are_sampled_unless_given(cli):
+    answer = cli(
+        "advise", FAIR, "--open", "7D", "--players", 6, "--seat", 6, "--round", 3, "--rollouts", 100
+    )
+    assert "How many have dropped is sampled" in answer.out
+
+
+def test_error_sets_the_margin_and_threads_change_nothing():
+    one, two = (dg.advise(FAIR, error=0.6, threads=n, **TABLE).to_dict() for n in (1, 2))
+    assert one == two
+    assert 0.5 < one["edge_ci95"][1] - one["edge"] <= 0.6
+
+
+def test_a_true_tie_is_too_close_to_call():
+    # With no chips at stake every option is worth exactly nothing.
+    rules = dg.Rules(chips=dict.fromkeys(dg.Rules().to_dict()["chips"], 0), max_rounds=1)
+    advice = dg.advise(FAIR, rules=rules, rollouts=200, **TABLE)
+    assert not advice.clear
+    assert repr(advice).startswith("Too close to call")
+
+
+def test_stopping_when_clear_keeps_its_error_rate():
+    class Coins:
+        """Two options of equal worth and heavy-tailed results."""
+
+        def total(self, job, deals, reduce, label, chunk):
+            chips = np.round(20 * generator.standard_t(5, (len(deals), 2))).astype(np.int64)
+            sums = chips.sum(0)[None], np.square(chips).sum(0)[None]
+            return rollouts.Tally(len(deals), *sums, chips.T @ chips)
+
+    class TwoOptions:
+        branches = (0, 1)
+
+    generator = np.random.default_rng(1)
+    verdicts = [rollouts.rollouts_until_clear(Coins(), TwoOptions()) for _ in range(400)]
+    assert np.mean([each.tally.is_clear(each.edge_z) for each in verdicts]) <= 0.06
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--seat 5", "seat must be from 1 to 4"),
+        ("--seat 2 --passed 2", "only 1 player can have acted"),
+        ("--seat 4 --passed 3", "already over"),
+        ("--round 2", "nobody may pass or drop in round 2"),
+        ("--dropped 1", "before round 3"),
+        ("--pile 3H", "the pile is empty"),
+        ("--seen 4H,4H,4H", "4 copies of 4H"),
+        ("--seat 2 --taken 3:8S", "seat 3 has not had a turn"),
+        ("--seat 2 --passed 1 --shown 1:8S", "at most two gems"),
+        ("--taken 8S", "a seat and cards"),
+        ("--seat 3 --seen 3H KD", "in quotes"),
+        ("--error 0", "above 0"),
+        ("--error 1 --rollouts 500", "not both"),
+        ("--seat 2 --passed 1 --opponents greedy", "impossible or vanishingly rare"),
+        ("--round 60 --seat 2 --pile 3H --opponents greedy", "impossible or vanishingly rare"),
+    ],
+)
+def test_bad_positions_are_refused(cli, flags, cause):
+    outcome = cli("advise", FAIR, "--open", "7D", *flags.split())
+    assert (outcome.status, outcome.out) == (2, "")
+    assert cause in outcome.err

@@ -1,0 +1,86 @@
+import numpy as np
+import pytest
+
+import dragulji as dg
+from dragulji.analysis.card.chart import chart_of
+from dragulji.analysis.card.fitting import counted_items, fit_count, is_opened
+from dragulji.analysis.card.words import WORDS, say_count
+from dragulji.analysis.compute.paired import hero_values
+from dragulji.analysis.policies.point_count import ANY_HAND, PointCount
+from dragulji.analysis.policies.presets import shipped_count
+from dragulji.analysis.solving.keep_samples import decision_job, take_samples
+from dragulji.sim.play.job import Branch, Job, play_deals
+
+COUNT = PointCount(3, 0, 1, -2, 2, undecided=1, needs=((3, ANY_HAND), (5, 1), (10, 9)))
+
+
+def keeps(count, samples):
+    halves = 2 * samples.fact("ahead") + count.undecided * samples.fact("behind")
+    needs = [count.need(each) for each in halves]
+    return is_opened(samples) | (count.points(counted_items(samples)) >= needs)
+
+
+@pytest.fixture(scope="module")
+def table():
+    player = dg.Policy("greedy", pass_=COUNT.condition())._player(6, dg.Rules())
+    job = decision_job(dg.Rules(), player, player, 6, "pass", 1)
+    return player, take_samples(play_deals(job, 0, 3000), range(3000))
+
+
+def test_the_policy_does_what_the_card_says(table):
+    player, samples = table
+    played = play_deals(Job(dg.Rules(), (player,), (Branch((0,) * 6),), 1, ("status",)), 0, 3000)
+    kept = hero_values(played["status"], range(3000))[samples.deals, 0] != 2
+    assert 0.3 < kept.mean() < 0.9
+    assert (kept == keeps(COUNT, samples)).all()
+
+
+def test_fitting_recovers_a_planted_card(table):
+    _, samples = table
+    fitted = fit_count(samples, np.where(keeps(COUNT, samples), 5.0, -5.0), "pass", 6)
+    assert (keeps(fitted, samples) == keeps(COUNT, samples)).mean() > 0.998
+
+
+@pytest.mark.parametrize("players", range(2, 10))
+def test_shipped_cards_have_at_most_six_lines_and_cover_every_table(players):
+    for decision in ("pass", "drop"):
+        count = shipped_count(decision, players)
+        assert 1 <= len(say_count(count, decision, "en")) <= 6
+        assert count.needs[-1][0] == 2 * (players - 1)
+
+
+def test_the_lines_and_the_chart_agree():
+    assert WORDS["en"].keys() == WORDS["sr"].keys()
+    lines = say_count(COUNT, "pass", "en")
+    assert lines[2] == "Add 1 for each joker, −2 for each gem, 2 for each chip of ready bonus."
+    assert lines[4] == (
+        "Keep with any score against up to 1½; 1 or more against up to 2½; 9 or more against more."
+    )
+    chart = chart_of(COUNT, "pass", "en")
+    assert chart.columns == ["½–1½", "2–2½", "3–5"]
+    assert {row: "".join(cell.text[0] for cell in cells) for row, cells in chart.rows.items()} == {
+        "Opening": "KKK",
+        "9 or more": "KKK",
+        "1 … 8": "KKP",
+        "≤ 0": "KPP",
+    }
+
+
+def test_the_command_prints_writes_and_measures(cli, tmp_path):
+    page, policy = tmp_path / "card.html", tmp_path / "card.toml"
+    flags = ("card", "--players", 6, "--deals", 4000, "--lang", "sr")
+    answer = cli(*flags, "--out", page, "--policy-out", policy, "--json").json
+    assert answer["gain_ci95"][0] > 0
+    assert answer["cost"] < answer["gain"] / 2
+    assert answer["lines"]["pass"][-1] == "Inače pas."
+    assert answer["lines"]["pass"][0] in page.read_text(encoding="utf-8")
+    assert dg.compare(policy, "card", players=6, deals=600).edge == pytest.approx(0, abs=1e-9)
+    assert "already exists" in cli(*flags, "--out", page).err
+
+
+def test_a_card_is_fitted_to_a_solution_only():
+    assert len(dg.card(3, solution="strong", deals=2000).lines["pass"]) >= 2
+    with pytest.raises(dg.InputError, match="not a solution"):
+        dg.card(3, solution="greedy")
+    with pytest.raises(dg.InputError, match="language"):
+        dg.card(3, lang="de")

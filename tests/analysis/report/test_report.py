@@ -1,0 +1,267 @@
+"""The report, end to end: its files, its sentences, its two forms, and the page in a browser."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+from html import escape
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import dragulji as dg
+from dragulji.analysis.display.plots import Cell
+from dragulji.analysis.matches.rotations import Edge
+from dragulji.analysis.report import play as report_play
+from dragulji.analysis.report import report as report_module
+from dragulji.analysis.report.evenings import evenings_of, quantile, running_totals
+from dragulji.analysis.report.forms import as_markdown_text
+from dragulji.analysis.report.plan import checked_plan
+from dragulji.analysis.report.sections import league as report_league
+from dragulji.analysis.report.sections import rules as report_rules
+from dragulji.analysis.report.sections.swings import deals_to_show
+from dragulji.analysis.stats.intervals import Estimate
+
+AWKWARD_NAME = "=<img src=x>|$a$ [b](c)"
+CHROMIUM_FLAGS = (
+    "--disable-background-networking --disable-component-update --disable-sync --disable-quic "
+    "--no-first-run"
+)
+
+
+def contents(folder):
+    return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+@pytest.fixture(scope="module")
+def page(tmp_path_factory):
+    policy = dg.Policy("strong", name=AWKWARD_NAME)
+    out = tmp_path_factory.mktemp("page")
+    return dg.report(players=[2, 4], deals=700, policy=policy, seed=3, out=out)
+
+
+def test_the_page_has_nine_sections_and_links_every_file_beside_it(page):
+    html = page.path.read_text(encoding="utf-8")
+    assert re.findall(r"<h2><span>(\d)", html) == list("123456789")
+    assert 5 <= len(page.findings) <= 10
+    assert sorted(page.paths) == sorted(page.path.parent.glob("[!.]*"))
+    linked = set(re.findall(r'href="([^#"]+)"', html)) - {"data:,"}
+    # The page shows the card as text, so its charts are beside it but not linked.
+    assert linked == {p.name for p in page.paths[1:] if not p.match("2-keep-card-*.png")}
+    assert not re.search(r"\b(nan|inf|None)\b", re.sub(r"base64,[^\"]+", "", html))
+
+
+def test_the_tables_are_those_of_the_same_seed_played_directly(page):
+    def read(name):
+        return pd.read_csv(page.path.with_name(name)).query("players == 4")
+
+    run = dg.simulate(4, 700, seed=3)
+    rows = run.rows()
+    seats = read("3-chips-by-seat.csv")
+    assert seats["chips"].tolist() == pytest.approx(run.summary()["chips"].tolist(), rel=1e-4)
+    held = read("3-chips-by-opening-and-source.csv").set_index("opening").loc["held"]
+    opened = rows[rows["opening_gap"] == 0]
+    assert held["hands"] == len(opened)
+    assert held["chips_gems"] == pytest.approx(opened["chips_gems"].mean(), rel=1e-4)
+    assert f"worth {opened['chips'].mean():+.1f} ±" in page.findings[0]
+    tens = read("3-chips-by-open-card.csv").query("open_rank == '10' and gap == '1 short'")
+    expected = rows[rows["open_card"].str.startswith("10") & (rows["opening_gap"] == 1)]
+    assert tens["chips"].item() == pytest.approx(expected["chips"].mean(), rel=1e-4)
+    samples = pd.read_csv(page.path.with_name("9-method-samples.csv"), index_col="study")
+    values = dg.keep_values(deals=int(samples["deals"]["Keep or pass"]), seed=3).table
+    gains = read("2-keep-round-1.csv")["gain"]
+    assert gains.tolist() == pytest.approx(values["gain"].tolist(), rel=1e-4)
+
+
+def test_a_policy_name_stays_text(page):
+    html = page.path.read_text(encoding="utf-8")
+    assert escape(AWKWARD_NAME) in html and "<img src=x>" not in html
+    league = pd.read_csv(page.path.with_name("6-league-edges.csv"))
+    assert f"'{AWKWARD_NAME}" in set(league["a"])
+
+
+def test_markdown_shows_any_text_as_typed():
+    from markdown_it import MarkdownIt
+
+    text = "*a* _b_ gems_pay `c` <b> [d](e) &amp; ~~f~~ | \\ ![g](h)"
+    cell = MarkdownIt("js-default", {"html": True}).render(f"|{as_markdown_text(text)}|\n|-|")
+    assert f"<th>{escape(text)}</th>" in cell
+
+
+def test_the_page_in_a_browser(page):
+    chromium = shutil.which("chromium")
+    if not chromium and not os.environ.get("CI"):
+        pytest.skip("needs chromium")
+    from playwright.sync_api import sync_playwright
+
+    assert chromium
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS.split())
+        tab, faults, requests = browser.new_page(viewport={"width": 360, "height": 740}), [], []
+        tab.on("console", lambda message: faults.append(message.text))
+        tab.on("pageerror", lambda error: faults.append(str(error)))
+        tab.on("request", lambda request: requests.append(request.url))
+        tab.goto(page.path.as_uri())
+
+        def sizes_shown():
+            return [size for size in (2, 4) if tab.locator(f".size-{size}").first.is_visible()]
+
+        assert sizes_shown() == [4]
+        tab.click("label[for=size-all]")
+        assert sizes_shown() == [2, 4]
+        assert tab.evaluate("document.documentElement.scrollWidth") <= 360
+        widths = tab.evaluate("[...document.images].map(image => image.naturalWidth)")
+        assert len(widths) > 20 and all(widths)
+        tab.click("label[for=size-2]")
+        assert sizes_shown() == [2]
+        tab.emulate_media(media="print")
+        assert sizes_shown() == [2, 4]
+        browser.close()
+    assert not faults
+    assert [url for url in requests if not url.startswith("data:")] == [page.path.as_uri()]
+
+
+def test_the_published_form_is_made_again_by_its_own_command(cli, tmp_path):
+    (tmp_path / "house.toml").write_text('gems_pay = "held"\nmax_rounds = 8\n')
+    first = tmp_path / "first"
+    arguments = ["--players", 2, "--deals", 1, "--rules", tmp_path / "house.toml", "--threads", 1]
+    written = cli("report", "--markdown", *arguments, "--out", first, "--json").json
+    text = Path(written["path"]).read_text(encoding="utf-8")
+    links = set(re.findall(r"\]\(([^)]+)\)", text))
+    assert {str(first / link) for link in links} == set(written["paths"][1:])
+    assert {"cards/2-keep-card-2-en.html", "cards/2-keep-card-2-sr.html"} < links
+    assert not any(tmp_path.name.encode() in data for data in contents(first).values())
+    assert not re.search(r"\b(nan|inf|None)\b", text)
+    assert sum("no clear difference" in finding for finding in written["findings"]) >= 7
+
+    command = shlex.split(re.search(r"```sh\ndragulji (.*)\n", text)[1])
+    places = [str(Path(dg.__file__).parents[1]), os.environ.get("PYTHONPATH", "")]
+    product = {**os.environ, "PYTHONPATH": os.pathsep.join(places)}
+    again = [sys.executable, "-m", "dragulji", *command, "--out", tmp_path / "second", "--json"]
+    done = subprocess.run(again, cwd=first, env=product, capture_output=True, check=True)
+    assert json.loads(done.stdout)["findings"] == written["findings"]
+    assert contents(tmp_path / "second") == contents(first)
+
+
+def test_a_stored_run_of_mixed_policies_supplies_the_plain_deals(cli, tmp_path):
+    lineup = ["greedy:pass=always", "racer", "racer"]
+    run = dg.simulate(policy=lineup, deals=150, seed=8, out=tmp_path / "mixed")
+    out = tmp_path / "out"
+    assert cli("report", "--run", tmp_path / "mixed", "--deals", 5, "--out", out).status == 0
+    seats = pd.read_csv(out / "3-chips-by-seat.csv")
+    assert seats["policy"].tolist() == lineup
+    assert seats["chips"].tolist() == pytest.approx(run.summary()["chips"].tolist(), rel=1e-4)
+    html = (out / "index.html").read_text(encoding="utf-8")
+    assert run.checksum in html and "--run mixed --deals 5 --seed 8" in html
+    assert "no hand came to this choice" in html
+
+
+def test_a_run_too_large_to_keep_is_read_alike_in_batches(monkeypatch):
+    run = dg.simulate(3, 1500, "greedy")
+    whole = report_play.read_play(run)
+    monkeypatch.setattr(report_play, "_MOST_ROWS_KEPT", 0)
+    monkeypatch.setattr(report_play, "_ROWS_AT_ONCE", 1000)
+    pd.testing.assert_frame_equal(report_play.read_play(run).by_class, whole.by_class)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--players 4 10", "from 2 to 9"),
+        ("--players 4 five", "table sizes such as"),
+        ("--players 6-3", "table sizes such as"),
+        ("4", "unexpected argument '4'"),
+        ("--deals 0", "deals"),
+        ("--deals 5 --quick", "not both"),
+        ("--policy stronk", "did you mean 'strong'"),
+        ("--players 2 3 --policy greedy racer", "2 policies for 3 players"),
+        ("--threads 0", "threads"),
+        ("--run nowhere", "not a run"),
+        ("--run run --players 4", "has 2 players"),
+        ("--run run --rules house.toml", "other rules"),
+        ("--run run --policy racer", "did not play"),
+        ("--out house.toml", "not a folder"),
+        ("--out mine", "index.html was not written by a report"),
+    ],
+)
+def test_refusals_come_before_the_work(cli, tmp_path, monkeypatch, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(report_module, "gather", lambda *_: pytest.fail("the work began"))
+    dg.simulate(2, 3, "greedy", out="run")
+    Path("house.toml").write_text("max_rounds = 5")
+    Path("mine").mkdir()
+    Path("mine/index.html").write_text("mine")
+    before = contents(tmp_path)
+    outcome = cli("report", *arguments.split())
+    assert (outcome.status, outcome.out) == (2, "") and message in outcome.err
+    assert contents(tmp_path) == before and not Path("dragulji-report").exists()
+
+
+def test_an_interrupted_report_leaves_the_last_one_whole(cli, page, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    before = contents(page.path.parent)
+    monkeypatch.setattr(report_module, "keep_section", interrupt)
+    assert cli("report", "--players", 2, "--deals", 1, "--out", page.path.parent).status == 130
+    assert contents(page.path.parent) == before
+
+
+def test_names_lose_their_folders_and_stay_distinct(tmp_path):
+    for folder, name in (("a", "greedy"), ("b", "racer")):
+        dg.Policy(name).save(tmp_path / folder / "mine.toml")
+    files = [tmp_path / folder / "mine.toml" for folder in "aba"]
+    plan = checked_plan(None, None, files, None, False, None, None)
+    assert [p.name for p in plan.policies] == ["mine.toml", "mine.toml in seat 2", "mine.toml"]
+
+
+def test_the_default_covers_a_million_hands():
+    plan = checked_plan(None, None, None, None, False, None, None)
+    assert plan.deals * sum(plan.sizes) >= 10**6
+
+
+def test_seat_one_deals_next():
+    by_seat = np.tile([10, 0, -10], (7, 1))
+    assert running_totals(by_seat, 3)[:, :, 0].tolist() == [[10, 0, 0]] * 2
+    assert running_totals(by_seat, 3)[0, :, 1].tolist() == [0, 10, 0]
+
+
+def test_the_chips_to_bring_cover_the_deepest_debt_not_the_last():
+    # The seats swap, so one player loses 7 and then wins it back.
+    evenings = evenings_of(np.tile([-7, 7], (80, 1)), 2)
+    assert (evenings.count, evenings.bring.value, evenings.bad.value) == (40, 7, 0)
+
+
+def test_a_quantile_interval_covers_when_players_go_together():
+    random, truth = np.random.default_rng(1), 164.485
+    found = [quantile(random.normal(0, 100, (400, 1)).repeat(6, 1), 0.95) for _ in range(300)]
+    assert 0.9 < np.mean([low <= truth <= high for _, low, high in found]) < 0.99
+
+
+def test_deals_to_show_skill_follow_the_normal_law():
+    # 40,000 games with a deviation of 20 chips, each worth 4 plain ones: a standard error of 0.05.
+    edge = Edge(40_000, 0, Estimate(2, 2 - 0.098, 2 + 0.098), {}, {}, 4.0)
+    needed = deals_to_show(edge, 4)
+    assert needed.low < needed.value == pytest.approx((1.645 * 20 / 2) ** 2, abs=1)
+    assert np.isnan(deals_to_show(replace(edge, chips=Estimate(0.05, -0.05, 0.15)), 4).value)
+
+
+def test_the_league_finding_follows_the_intervals():
+    edges = {"a": (2, 1, 3), "b": (0.5, -0.1, 1.1), "c": (-1, -1.5, -0.5)}
+    cells = {name: Cell(Estimate(*edge), 500) for name, edge in edges.items()}
+    evidence = report_league._finding(4, "me", cells).evidence
+    assert re.search(r"beats 1 .* a \(\+2.0.*loses to 1 .* c \(−1.0.*difference from b", evidence)
+
+
+@pytest.mark.parametrize(("control", "matters"), [(0.0, True), (0.3, False)])
+def test_a_house_rule_must_cost_more_than_solving_again_does(control, matters):
+    table = pd.DataFrame({"cost": [control, 0.4]}, ["no change", "gems_pay = held"])
+    table = table.assign(cost_low=table["cost"] - 0.1, cost_high=table["cost"] + 0.1)
+    evidence = report_rules._finding(4, table).evidence
+    assert ("loses 0.40 ± 0.10" in evidence) == matters != ("clear difference" in evidence)
