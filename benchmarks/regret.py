@@ -94,7 +94,7 @@ def main() -> None:
     parser.add_argument("--worst", type=int, default=10)
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
-    player = Policy(arguments.policy)._player(PLAYERS, Rules())
+    player = Policy(arguments.policy)._seated(PLAYERS, Rules())
     job = Job(Rules(), (player, player), (Branch((0,) * PLAYERS),), arguments.seed, ("chips",))
     # Sampling from all the deals' decisions weighs a long deal as much as it occurs in play.
     pool = [each for deal in range(arguments.positions) for each in decisions(job, deal)]

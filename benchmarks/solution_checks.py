@@ -38,7 +38,7 @@ THRESHOLDS = (
 
 
 def check_values(players: int, hands: int, rollouts: int, seed: int) -> None:
-    strong = dg.Policy()._player(players, RULES)
+    strong = dg.Policy()._seated(players, RULES)
     job = decision_job(RULES, strong, strong, players, "pass", seed)
     samples = take_samples(play_deals(job, 0, hands), range(hands))
     fitted, played = samples.values(strong.passing), []
@@ -73,7 +73,7 @@ def check_values(players: int, hands: int, rollouts: int, seed: int) -> None:
 def check_thresholds(players: int, deals: int, seed: int) -> None:
     def gains(rules: list[tuple[str, str]], first: int, count: int) -> list:
         heroes = [dg.Policy(pass_=passing, drop=dropping) for passing, dropping in rules]
-        table = tuple(each._player(players, RULES) for each in (*heroes, dg.Policy()))
+        table = tuple(each._seated(players, RULES) for each in (*heroes, dg.Policy()))
         branches = tuple(Branch((len(heroes),) * players, hero) for hero in range(len(table)))
         job = Job(RULES, table, branches, seed, ("chips",))
         with open_workers() as workers:

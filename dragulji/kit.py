@@ -15,7 +15,6 @@ from numba.extending import overload, register_jitable
 from dragulji.analysis.notation.parser import parse_card
 from dragulji.sim.base import cards as _cards
 from dragulji.sim.base.cards import COPIES, JOKER, JOKERS, LANE, NO_CARD
-from dragulji.sim.game.state import UserView
 from dragulji.sim.hand.bag import Bag, copies, kinds, load, minus, plus, store
 from dragulji.sim.hand.bits import JOKER_BIT, SUITED, first_card
 from dragulji.sim.hand.search import within
@@ -25,6 +24,7 @@ from dragulji.sim.machine.streams import derive
 from dragulji.sim.play.policy import INHERIT
 from dragulji.sim.seen.conditions import FACT_NAMES
 from dragulji.sim.seen.features import describe_view
+from dragulji.sim.seen.user_view import UserView
 
 __all__ = [
     "CLUBS",
@@ -202,8 +202,8 @@ def features(view: UserView, without: int = NO_CARD) -> Any:
 @helper
 def random(view: UserView) -> float:
     """A new number from 0 up to 1 at each call, fixed by the run's seed and the deal."""
-    view._view.dice = derive(view._view.dice, 0)
-    return (view._view.dice >> 11 & (1 << 53) - 1) / (1 << 53)
+    view._view.random_key = derive(view._view.random_key, 0)
+    return (view._view.random_key >> 11 & (1 << 53) - 1) / (1 << 53)
 
 
 def name(card: int) -> str:

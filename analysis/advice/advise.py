@@ -140,7 +140,7 @@ class Advice:
         return rows
 
     def _notes(self) -> list[str]:
-        opponents, own = (player.name for player in self._job.players)
+        opponents, own = (player.name for player in self._job.policies)
         void = int(self._verdict.tally.totals[rolling.MEASURES.index("void")].max())
         return [
             f"{self.rollouts:,} rollouts of each option, seed {self._job.seed}, 95% intervals. "
@@ -219,7 +219,7 @@ def advise(
         raise InputError(f"error must be a number of chips above 0, not {error!r}")
     if rollouts is not None:
         rollouts = parse_count("rollouts", rollouts, _FEWEST_ROLLOUTS, rolling.MAX_ROLLOUTS)
-    table = tuple(Policy(each)._player(players, house) for each in (opponents, policy))
+    table = tuple(Policy(each)._seated(players, house) for each in (opponents, policy))
     job = Job(
         house,
         table,

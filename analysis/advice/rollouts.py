@@ -33,7 +33,7 @@ _PILOTS = (1, 20)
 
 
 @dataclass(frozen=True)
-class Tally:
+class RolloutSums:
     """Exact sums over the rollouts."""
 
     count: int
@@ -41,8 +41,8 @@ class Tally:
     squares: NDArray[np.int64]
     products: NDArray[np.int64]  # of chips, [option, option]
 
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(
+    def __add__(self, other: "RolloutSums") -> "RolloutSums":
+        return RolloutSums(
             *(
                 mine + theirs
                 for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)
@@ -76,12 +76,12 @@ class Tally:
 class Verdict:
     """A tally, and the standard errors that make a 95% interval given how it was gathered."""
 
-    tally: Tally
+    tally: RolloutSums
     z: float
     edge_z: float  # also allows for the best pair being picked from many
 
 
-def tally_rollouts(fields: Fields, deals: range) -> Tally:
+def tally_rollouts(fields: Fields, deals: range) -> RolloutSums:
     hero = {
         name: values.transpose(0, 2, 1)[fields["reached"][:, 0] == 1]
         for name, values in fields.items()
@@ -96,7 +96,9 @@ def tally_rollouts(fields: Fields, deals: range) -> Tally:
         np.int64,
     )
     chips = measures[0]
-    return Tally(len(chips), measures.sum(axis=1), np.square(measures).sum(axis=1), chips.T @ chips)
+    return RolloutSums(
+        len(chips), measures.sum(axis=1), np.square(measures).sum(axis=1), chips.T @ chips
+    )
 
 
 def check_reachable(job: Job) -> None:
@@ -107,7 +109,7 @@ def check_reachable(job: Job) -> None:
         if reached < size or (size > 1 and attempts > _MOST_MEAN_ATTEMPTS * size):
             raise InputError(
                 f"this position is impossible or vanishingly rare at a table of "
-                f"{job.players[0].name}: check who passed or dropped, the round and the known "
+                f"{job.policies[0].name}: check who passed or dropped, the round and the known "
                 "cards, or name opponents who play that way, such as strong:pass=never,drop=never"
             )
 
@@ -156,8 +158,8 @@ def look_sizes(options: int) -> list[int]:
     return sizes
 
 
-def _play(workers: Workers, job: Job, deals: range) -> Tally:
-    tally: Tally = workers.total(job, deals, tally_rollouts, "Playing it out", chunk=250)
+def _play(workers: Workers, job: Job, deals: range) -> RolloutSums:
+    tally: RolloutSums = workers.total(job, deals, tally_rollouts, "Playing it out", chunk=250)
     return tally
 
 

@@ -159,7 +159,7 @@ def card(
     if lang not in WORDS:
         raise unknown_name("language", lang, WORDS)
     full = Policy(DEFAULT_POLICY if solution is None else solution)
-    solved = full._player(players, house)
+    solved = full._seated(players, house)
     with open_workers(threads, scheduler) as workers:
         if solution is None:
             counts = {decision: shipped_count(decision, players) for decision in ROUNDS}
@@ -177,7 +177,7 @@ def card(
         conditions: dict[str, Any] = {d: counts[d].condition() for d in ROUNDS}
         policy = Policy(full, name=f"the card for {players}", **conditions)
         stubborn = replace(solved, passing="never", dropping="never")
-        heroes = (solved, stubborn, policy._player(players, house))
+        heroes = (solved, stubborn, policy._seated(players, house))
         branches = tuple(Branch((0,) * players, hero) for hero in range(len(heroes)))
         job = Job(house, heroes, branches, seed, ("chips",))
         cost, loss = paired_gain(workers, job, range(deals), "Measuring the card")

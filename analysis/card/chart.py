@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 KEEP_COLOUR, FOLD_COLOUR = "#9CCBE8", "#F0B088"
 
 
-class Cell(NamedTuple):
+class ChartCell(NamedTuple):
     text: str
     colour: str
 
@@ -24,12 +24,15 @@ class Chart(NamedTuple):
     side: str
     top: str
     columns: list[str]
-    rows: dict[str, list[Cell]]
+    rows: dict[str, list[ChartCell]]
 
 
 def chart_of(count: PointCount, decision: str, lang: str) -> Chart:
     words = WORDS[lang]
-    keep, fold = Cell(words["cell_keep"], KEEP_COLOUR), Cell(words[f"cell_{decision}"], FOLD_COLOUR)
+    keep, fold = (
+        ChartCell(words["cell_keep"], KEEP_COLOUR),
+        ChartCell(words[f"cell_{decision}"], FOLD_COLOUR),
+    )
     columns, first = [], count.undecided
     for most, _ in count.needs:
         columns.append(

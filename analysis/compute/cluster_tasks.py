@@ -23,7 +23,7 @@ from dragulji.sim.play.job import Job, play_deals
 def pack(job: Job, reduce: Reducer[Any]) -> bytes:
     """The job as bytes, with its users' code inside: workers may share no disk with us."""
     with ExitStack() as stack:
-        if any(player.functions for player in job.players):
+        if any(player.functions for player in job.policies):
             for module in _users_modules():
                 cloudpickle.register_pickle_by_value(module)
                 stack.callback(cloudpickle.unregister_pickle_by_value, module)

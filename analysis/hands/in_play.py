@@ -46,20 +46,20 @@ _SHARE_PLOTTED = 0.995  # of all arrivals; the tail would squash the plot
 
 
 @dataclass(frozen=True)
-class Tally:
+class MeldCounts:
     """The arrays end in a pair: the seats counted, and the sum of each deal's count squared."""
 
     void: int
     endings: NDArray[np.int64]  # [event, ending]
     arrivals: NDArray[np.int64]  # [event, round]; its running total is such a pair
 
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(
+    def __add__(self, other: "MeldCounts") -> "MeldCounts":
+        return MeldCounts(
             self.void + other.void, self.endings + other.endings, self.arrivals + other.arrivals
         )
 
 
-def tally(seats: int, last_round: int, at_start: int, fields: Fields, chunk: range) -> Tally:
+def tally(seats: int, last_round: int, at_start: int, fields: Fields, chunk: range) -> MeldCounts:
     """Count the first `seats` seats. `at_start` has a bit for each meld in the given hand."""
     rows = {name: values[:, 0, :seats] for name, values in fields.items()}
     out, left = rows["status"] == OUT, np.isin(rows["status"], (PASSED, DROPPED))
@@ -74,7 +74,7 @@ def tally(seats: int, last_round: int, at_start: int, fields: Fields, chunk: ran
         counts = np.stack([held, rows[f"laid_{event}"] > 0, ~held & ~left, ~held & left]).sum(2)
         endings[number] = np.column_stack([counts.sum(axis=1), (counts**2).sum(axis=1)])
         np.add.at(arrivals[number], np.sort(np.where(held, rounds, last_round + 1)), steps)
-    return Tally(int(rows["void"][:, 0].sum()), endings, arrivals[:, :-1])
+    return MeldCounts(int(rows["void"][:, 0].sum()), endings, arrivals[:, :-1])
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class InPlay:
     deals: int
     seats: int  # counted in each deal
     at_start: int
-    tally: Tally
+    tally: MeldCounts
 
     def ending(self, event: str, ending: str) -> Estimate:
         number = EVENTS.index(event)
@@ -134,7 +134,7 @@ class InPlay:
             entry["by_round"] = [chance.value for chance in curve]
             entry["by_round_ci95"] = [chance.ci95 for chance in curve]
         return {
-            "policy": self.job.players[0].name,
+            "policy": self.job.policies[0].name,
             "players": self.job.seats,
             "deals": self.deals,
             "void_deals": self.tally.void,
@@ -192,7 +192,7 @@ class InPlay:
         return grouped_rate(self.deals, self.seats, int(sums[0]), int(sums[1]))
 
     def _sample(self) -> str:
-        return f"{counted(self.deals, 'deal')} of {self.job.seats} × {self.job.players[0].name}"
+        return f"{counted(self.deals, 'deal')} of {self.job.seats} × {self.job.policies[0].name}"
 
     def _assumptions(self) -> list[str]:
         lines = ["These are odds in play, with discards, the pile, and rivals who end the deal."]
@@ -227,7 +227,7 @@ def play_for_odds(
         branch, seats = Branch(lineup, 1, "keep" if len(hand) > HAND_SIZE else "stock"), 1
         policies.append(without_folding(table))
     at_start = int(melds_held(terms_of(open_card, rules), bag_of(hand))) if hand else 0
-    seated = tuple(each._player(players, rules) for each in policies)
+    seated = tuple(each._seated(players, rules) for each in policies)
     job = Job(rules, seated, (branch,), seed, _FIELDS, start)
     with open_workers(threads, scheduler) as workers:
         reduce = partial(tally, seats, rules.max_rounds, at_start)

@@ -7,7 +7,7 @@ from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.result_views import Block, Shown, TextTable
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
-from dragulji.analysis.matches.rotations import Edge, Plan, checked_plan, measure_edge
+from dragulji.analysis.matches.rotations import Edge, MatchPlan, checked_plan, measure_edge
 from dragulji.analysis.policies.policy import Policy, PolicyLike
 from dragulji.analysis.stats.intervals import Estimate
 from dragulji.analysis.text.wording import counted
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class Comparison(Shown):
     """What `dragulji.compare` found."""
 
-    def __init__(self, a: str, b: str, plan: Plan, edge: Edge) -> None:
+    def __init__(self, a: str, b: str, plan: MatchPlan, edge: Edge) -> None:
         self._a, self._b, self._plan, self._edge = a, b, plan, edge
 
     @property
@@ -126,7 +126,7 @@ def compare(
     that many chips on either side; `deals` is then the most to play.
     """
     plan, house = checked_plan(players, deals, error, seed), resolve_rules(rules)
-    challenger, others = (Policy(each)._player(plan.players, house) for each in (a, b))
+    challenger, others = (Policy(each)._seated(plan.players, house) for each in (a, b))
     with open_workers(threads, scheduler) as workers:
         edge = measure_edge(workers, challenger, others, house, plan)
     return Comparison(challenger.name, others.name, plan, edge)

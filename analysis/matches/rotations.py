@@ -23,7 +23,7 @@ from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.game.state import DROPPED, LUCK_SCALE, PASSED
 from dragulji.sim.play.job import CHIP_FIELDS, CHIP_SOURCES, LUCK_FIELDS, Branch, Fields, Job
-from dragulji.sim.play.player import Player
+from dragulji.sim.play.seated_policy import SeatedPolicy
 
 DEFAULT_GAMES = 40_000
 SMALLEST_ERROR = 0.001
@@ -43,7 +43,7 @@ _GAMES_PER_CHUNK = 2000
 
 
 @dataclass(frozen=True)
-class Plan:
+class MatchPlan:
     """How much to play."""
 
     players: int
@@ -83,7 +83,9 @@ class Edge:
         }
 
 
-def checked_plan(players: int, deals: int | str | None, error: float | None, seed: int) -> Plan:
+def checked_plan(
+    players: int, deals: int | str | None, error: float | None, seed: int
+) -> MatchPlan:
     """`deals` counts games, and is rounded up to whole groups: two at least, for an interval."""
     players = check_players(players)
     if error is not None and (
@@ -95,17 +97,19 @@ def checked_plan(players: int, deals: int | str | None, error: float | None, see
     if deals is None:
         deals = DEFAULT_GAMES if error is None else MAX_DEALS
     groups = max(2, -(-parse_count("deals", deals) // players))
-    return Plan(players, check_seed(seed), groups, error)
+    return MatchPlan(players, check_seed(seed), groups, error)
 
 
-def rotation_job(challenger: Player, others: Player, rules: Rules, plan: Plan) -> Job:
+def rotation_job(
+    challenger: SeatedPolicy, others: SeatedPolicy, rules: Rules, plan: MatchPlan
+) -> Job:
     seats = range(plan.players)
     branches = tuple(Branch(tuple(int(seat != mine) for seat in seats)) for mine in seats)
     return Job(rules, (challenger, others), branches, plan.seed, _FIELDS)
 
 
 def measure_edge(
-    workers: Workers, challenger: Player, others: Player, rules: Rules, plan: Plan
+    workers: Workers, challenger: SeatedPolicy, others: SeatedPolicy, rules: Rules, plan: MatchPlan
 ) -> Edge:
     """With an error to reach, the rule that stops looks at the interval's width alone.
 

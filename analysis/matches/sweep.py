@@ -10,7 +10,7 @@ from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.progress import progress_bar
 from dragulji.analysis.display.result_views import Block, Shown, TextTable
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
-from dragulji.analysis.matches.rotations import RATES, Edge, Plan, checked_plan, measure_edge
+from dragulji.analysis.matches.rotations import RATES, Edge, MatchPlan, checked_plan, measure_edge
 from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy, PolicyLike
 from dragulji.analysis.policies.spec import setting_key
 from dragulji.analysis.stats.intervals import Estimate
@@ -35,7 +35,7 @@ class Sweep(Shown):
     """What `dragulji.sweep` found."""
 
     def __init__(
-        self, key: str, values: list[Any], match: str, plan: Plan, edges: list[Edge]
+        self, key: str, values: list[Any], match: str, plan: MatchPlan, edges: list[Edge]
     ) -> None:
         self._key, self._values, self._match = key, values, match
         self._plan, self._edges = plan, edges
@@ -148,7 +148,7 @@ def sweep(
     else:
         raise unknown_name("setting or house rule", name, (*_POLICY_KEYS, *_HOUSE_KEYS))
     matches = [
-        (challenger._player(plan.players, each), others._player(plan.players, each), each)
+        (challenger._seated(plan.players, each), others._seated(plan.players, each), each)
         for challenger, each in cases
     ]
     edges = []

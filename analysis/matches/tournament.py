@@ -9,7 +9,7 @@ from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.progress import progress_bar
 from dragulji.analysis.display.result_views import Block, Shown, TextTable
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
-from dragulji.analysis.matches.rotations import Edge, Plan, checked_plan, measure_edge
+from dragulji.analysis.matches.rotations import Edge, MatchPlan, checked_plan, measure_edge
 from dragulji.analysis.policies.policy import Policy, PolicyLike
 from dragulji.sim.base.errors import InputError
 
@@ -23,7 +23,9 @@ MAX_POLICIES = 20
 class Tournament(Shown):
     """What `dragulji.tournament` found."""
 
-    def __init__(self, names: list[str], plan: Plan, edges: dict[tuple[str, str], Edge]) -> None:
+    def __init__(
+        self, names: list[str], plan: MatchPlan, edges: dict[tuple[str, str], Edge]
+    ) -> None:
         self._names, self._plan, self._edges = names, plan, edges
 
     @property
@@ -125,7 +127,7 @@ def tournament(
     listed = list(policies)
     if not 2 <= len(listed) <= MAX_POLICIES:
         raise InputError(f"a tournament takes 2 to {MAX_POLICIES} policies, not {len(listed)}")
-    entrants = [Policy(each)._player(plan.players, house) for each in listed]
+    entrants = [Policy(each)._seated(plan.players, house) for each in listed]
     names = [entrant.name for entrant in entrants]
     for name in names:
         if names.count(name) > 1:

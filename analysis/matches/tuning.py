@@ -144,7 +144,7 @@ class _Table:
 
     def job(self, candidates: list[Policy], field: Policy) -> Job:
         """Every candidate plays the same deals in the same seat."""
-        everyone = tuple(each._player(self.players, self.rules) for each in (field, *candidates))
+        everyone = tuple(each._seated(self.players, self.rules) for each in (field, *candidates))
         table = Branch((0,) * self.players)
         branches = tuple(replace(table, hero_plays=1 + at) for at in range(len(candidates)))
         return Job(self.rules, everyone, branches, self.seed, ("chips",))

@@ -14,12 +14,12 @@ from dragulji.analysis.files.text_files import FilePath, read_text, read_toml
 from dragulji.analysis.policies import spec as policy_spec
 from dragulji.analysis.policies.fold_rules import SHIPPED, KeepModel, show_fold_rule
 from dragulji.analysis.policies.presets import preset, shipped_rule
-from dragulji.analysis.policies.spec import Spec
+from dragulji.analysis.policies.spec import PolicySpec
 from dragulji.analysis.policies.user_code import run_policy_file
 from dragulji.sim.base.errors import InputError, unknown_name
 from dragulji.sim.base.rules import Rules
-from dragulji.sim.play.player import FoldChoice, Player
 from dragulji.sim.play.policy import DECISIONS
+from dragulji.sim.play.seated_policy import FoldChoice, SeatedPolicy
 
 DEFAULT_POLICY = "strong"
 _SOURCE = re.compile(r"(?i)(.*?\.toml|.*?\.py(?::\s*\w+)?|[^:]*)\s*(?::(.*))?", re.DOTALL)
@@ -41,7 +41,7 @@ class Policy:
             label, spec = fspath(base).strip(), _parse(fspath(base).strip())
         else:
             raise InputError(f"a policy is a name, a file or a Policy, not {base!r}")
-        self._spec: Spec = policy_spec.changed(spec, changes)
+        self._spec: PolicySpec = policy_spec.changed(spec, changes)
         for key, value in changes.items():
             shown = (
                 value if isinstance(value, str | int | float) else getattr(value, "__name__", "…")
@@ -74,7 +74,7 @@ class Policy:
             )
         return tomli_w.dumps(policy_spec.to_table(self._spec))
 
-    def _player(self, players: int, rules: Rules) -> Player:
+    def _seated(self, players: int, rules: Rules) -> SeatedPolicy:
         """The policy as it plays at this table."""
         choices: list[FoldChoice] = []
         for decision, typed in self._spec.folding.items():
@@ -91,7 +91,9 @@ class Policy:
                 )
             choices.append(rule.weights if isinstance(rule, KeepModel) else rule)
         spec = self._spec
-        return Player(self.name, spec.style, spec.settings, choices[0], choices[1], spec.functions)
+        return SeatedPolicy(
+            self.name, spec.style, spec.settings, choices[0], choices[1], spec.functions
+        )
 
     def _fold_rule(self, decision: str, players: int) -> str | KeepModel:
         rules = self._spec.folding[decision]
@@ -136,7 +138,7 @@ def policy_from_resolved(table: Mapping[str, Any]) -> Policy:
     return policy_from_spec(policy_spec.from_table(rest, preset), table["name"])
 
 
-def policy_from_spec(spec: Spec, name: str) -> Policy:
+def policy_from_spec(spec: PolicySpec, name: str) -> Policy:
     policy = Policy("greedy", name=name)
     policy._spec = spec
     return policy
@@ -149,7 +151,7 @@ def without_folding(policy: Policy) -> Policy:
     return policy_from_spec(replace(spec, functions=functions), f"{policy.name}, never folding")
 
 
-def _parse(text: str) -> Spec:
+def _parse(text: str) -> PolicySpec:
     match = _SOURCE.fullmatch(text)
     assert match is not None  # its last choice takes anything
     source, settings = match[1].strip(), match[2] or ""
@@ -170,7 +172,7 @@ def _parse(text: str) -> Spec:
     return policy_spec.changed(spec, changes)
 
 
-def _read_policy_file(path: str) -> Spec:
+def _read_policy_file(path: str) -> PolicySpec:
     table = read_toml(path, "policy file")
     try:
         return policy_spec.from_table(table, preset)
@@ -178,7 +180,7 @@ def _read_policy_file(path: str) -> Spec:
         raise InputError(f"the policy file {path}: {error}") from None
 
 
-def _read_python_file(source: str) -> Spec:
+def _read_python_file(source: str) -> PolicySpec:
     if source.lower().endswith(".py"):
         raise InputError(f"name the policy inside the file too, as {source}:name")
     path, _, name = (part.strip() for part in source.rpartition(":"))

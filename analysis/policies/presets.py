@@ -7,7 +7,7 @@ from importlib.resources import files
 
 from dragulji.analysis.policies.fold_rules import KeepModel
 from dragulji.analysis.policies.point_count import PointCount
-from dragulji.analysis.policies.spec import UNTUNED, Spec, changed, from_table
+from dragulji.analysis.policies.spec import UNTUNED, PolicySpec, changed, from_table
 from dragulji.sim.base.errors import unknown_name
 
 ABOUT = {
@@ -27,14 +27,14 @@ _FAMILY: dict[str, dict[str, object]] = {
 
 
 @cache
-def preset(name: str) -> Spec:
+def preset(name: str) -> PolicySpec:
     word = name.strip().lower()
     if word not in ABOUT:
         raise unknown_name("policy", name, ABOUT)
     if word in _FAMILY:
-        return changed(Spec("valued", UNTUNED), _FAMILY[word])
+        return changed(PolicySpec("valued", UNTUNED), _FAMILY[word])
     if word in ("greedy", "random"):
-        return Spec(word)
+        return PolicySpec(word)
     rule = "card" if word == "card" else "solved"
     return changed(_shipped("strong"), {"pass": rule, "drop": rule})
 
@@ -53,7 +53,7 @@ def shipped_count(decision: str, players: int) -> PointCount:
 
 
 @cache
-def _shipped(name: str) -> Spec:
+def _shipped(name: str) -> PolicySpec:
     return from_table(tomllib.loads(_data(f"{name}.toml")), preset)
 
 

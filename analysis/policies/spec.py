@@ -20,7 +20,7 @@ _WORDS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 
 
 @dataclass(frozen=True, eq=False)
-class Spec:
+class PolicySpec:
     style: str
     settings: Mapping[str, float] = field(default_factory=dict)
     folding: Mapping[str, FoldRule] = field(
@@ -30,7 +30,7 @@ class Spec:
     code_digest: str = ""  # tells one version of the user's code from another
 
 
-def changed(spec: Spec, changes: Mapping[str, object]) -> Spec:
+def changed(spec: PolicySpec, changes: Mapping[str, object]) -> PolicySpec:
     for typed, value in changes.items():
         key = setting_key(typed)
         if key in spec.folding:
@@ -53,18 +53,18 @@ def setting_key(typed: str) -> str:
     return re.sub(r"[ -]", "_", typed.strip().lower()).rstrip("_")
 
 
-def with_code_digest(spec: Spec, source: str) -> Spec:
+def with_code_digest(spec: PolicySpec, source: str) -> PolicySpec:
     digest = hashlib.sha256((spec.code_digest + source).encode()).hexdigest()[:16]
     return replace(spec, code_digest=digest)
 
 
-def to_table(spec: Spec) -> dict[str, Any]:
+def to_table(spec: PolicySpec) -> dict[str, Any]:
     table: dict[str, Any] = {"version": FILE_VERSION, "style": spec.style}
     table |= {decision: write_fold_rule(rule) for decision, rule in spec.folding.items()}
     return table | ({"settings": dict(spec.settings)} if spec.settings else {})
 
 
-def from_table(table: Mapping[str, Any], preset: Callable[[str], Spec]) -> Spec:
+def from_table(table: Mapping[str, Any], preset: Callable[[str], PolicySpec]) -> PolicySpec:
     """A whole policy names its `style`; one written by hand can change a `base` preset instead."""
     rest = dict(table)
     version = whole_number("version", rest.pop("version", FILE_VERSION), 1, 10**6)
@@ -78,7 +78,7 @@ def from_table(table: Mapping[str, Any], preset: Callable[[str], Spec]) -> Spec:
     if "style" in rest:
         if (style := rest.pop("style")) not in PLAY_STYLES:
             raise unknown_name("style", style, PLAY_STYLES)
-        spec = Spec(style, UNTUNED if style == "valued" else {})
+        spec = PolicySpec(style, UNTUNED if style == "valued" else {})
     else:
         spec = preset(str(rest.pop("base", "strong")))
     settings = rest.pop("settings", {})
@@ -114,7 +114,7 @@ def _chasing(value: object) -> dict[str, float]:
     }
 
 
-def _with_function(spec: Spec, decision: str, function: Any) -> Spec:
+def _with_function(spec: PolicySpec, decision: str, function: Any) -> PolicySpec:
     compiled, fingerprint = frozen_function(decision, function)
     spec = replace(spec, functions={**spec.functions, decision: compiled})
     return with_code_digest(spec, decision + fingerprint)

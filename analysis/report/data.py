@@ -14,7 +14,7 @@ from dragulji.analysis.display.progress import progress_bar
 from dragulji.analysis.hands.odds import Odds, odds
 from dragulji.analysis.matches.rotations import Edge, checked_plan, measure_edge
 from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy
-from dragulji.analysis.report.plan import Plan
+from dragulji.analysis.report.plan import ReportPlan
 from dragulji.analysis.report.play import Play, chips_by_seat, read_play
 from dragulji.analysis.runs.simulation import simulate
 from dragulji.analysis.studies.chasing import TARGETS, ChasePrices, chase_prices
@@ -43,7 +43,7 @@ _EFFORT = {
 
 @dataclass(frozen=True)
 class Data:
-    plan: Plan
+    plan: ReportPlan
     plays: Mapping[int, Play]
     chips: Mapping[int, NDArray[Any]]  # [deal, seat] at a table of the one policy
     folds: FoldRates
@@ -58,12 +58,12 @@ class Data:
     house_rules: HouseRuleEffects
 
 
-def deals_for(plan: Plan, study: str) -> int:
+def deals_for(plan: ReportPlan, study: str) -> int:
     share, fewest, _ = _EFFORT[study]
     return max(fewest, round(share * plan.deals))
 
 
-def gather(plan: Plan, workers: Workers) -> Data:
+def gather(plan: ReportPlan, workers: Workers) -> Data:
     sizes, policy = plan.sizes, plan.policy
     chaser = policy if TARGETS.keys() <= policy.settings.keys() else Policy(DEFAULT_POLICY)
     with _studies(plan, workers) as study:
@@ -92,7 +92,7 @@ def gather(plan: Plan, workers: Workers) -> Data:
 
 
 @contextmanager
-def _studies(plan: Plan, workers: Workers) -> Iterator[Callable[[str], dict[str, Any]]]:
+def _studies(plan: ReportPlan, workers: Workers) -> Iterator[Callable[[str], dict[str, Any]]]:
     """Yield a function that gives a study's options, and counts the one before it as done."""
     with progress_bar("Report", sum(time for *_, time in _EFFORT.values())) as advance:
         begun: list[str] = []
@@ -107,7 +107,7 @@ def _studies(plan: Plan, workers: Workers) -> Iterator[Callable[[str], dict[str,
         yield options
 
 
-def _league(plan: Plan, workers: Workers, games: int) -> dict[tuple[int, str, str], Edge]:
+def _league(plan: ReportPlan, workers: Workers, games: int) -> dict[tuple[int, str, str], Edge]:
     """Every pair at the focus table; at the others, the report's policy against each rival."""
     entrants = {policy.name: policy for policy in plan.policies}
     for name in _RIVALS:
@@ -123,7 +123,7 @@ def _league(plan: Plan, workers: Workers, games: int) -> dict[tuple[int, str, st
     edges = {}
     with progress_bar("League", len(pairs)) as advance:
         for size, a, b in pairs:
-            challenger, table = (entrants[name]._player(size, plan.rules) for name in (a, b))
+            challenger, table = (entrants[name]._seated(size, plan.rules) for name in (a, b))
             effort = checked_plan(size, games, None, plan.seed)
             edges[size, a, b] = measure_edge(workers, challenger, table, plan.rules, effort)
             advance(1)

@@ -23,7 +23,7 @@ _FOLDERS_OF_A_FILE = re.compile(r"(?i)^.*[/\\](?=[^/\\]*\.(toml|py)\b)")
 
 
 @dataclass(frozen=True)
-class Plan:
+class ReportPlan:
     sizes: Sequence[int]
     policies: Sequence[Policy]  # one for every seat, or one for each
     rules: Rules
@@ -51,7 +51,7 @@ def checked_plan(
     quick: bool,
     seed: int | None,
     rules: RulesLike,
-) -> Plan:
+) -> ReportPlan:
     if quick and deals is not None:
         raise InputError("give --quick or --deals, not both")
     usual = QUICK_DEALS if quick else DEFAULT_DEALS
@@ -76,7 +76,7 @@ def checked_plan(
         for each in seated(given, size):
             each._resolved(size)  # refuses a size that it was not fitted for
     policies = _named_for_readers(given, sizes[0])
-    return Plan(sizes, policies, house, deals, seed or 0, run, cell_text(run_name))
+    return ReportPlan(sizes, policies, house, deals, seed or 0, run, cell_text(run_name))
 
 
 def _named_for_readers(policies: Sequence[Policy], players: int) -> list[Policy]:

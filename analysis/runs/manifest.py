@@ -78,7 +78,7 @@ class Manifest:
 
     def job(self, lineup: Sequence[Policy], fields: tuple[str, ...]) -> Job:
         rules, distinct = Rules(**self.rules), list(dict.fromkeys(lineup))
-        players = tuple(policy._player(self.players, rules) for policy in distinct)
+        players = tuple(policy._seated(self.players, rules) for policy in distinct)
         return Job(rules, players, (Branch(tuple(map(distinct.index, lineup))),), self.seed, fields)
 
 

@@ -20,7 +20,7 @@ from dragulji.analysis.solving.keep_samples import (
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.bots.keep_model import TERM_NAMES
 from dragulji.sim.play.job import Fields
-from dragulji.sim.play.player import Player
+from dragulji.sim.play.seated_policy import SeatedPolicy
 
 # Histories that are rare in play still need an answer, so some deals are spent on them.
 _SHARE_OF_ANY_HISTORY = 0.12
@@ -32,14 +32,14 @@ class Solver:
     workers: Workers
     rules: Rules
     players: int
-    card_play: Player
-    opponents: Player | None  # None: they use the same models
+    card_play: SeatedPolicy
+    opponents: SeatedPolicy | None  # None: they use the same models
     seed: int
 
-    def hero(self, models: Models) -> Player:
+    def hero(self, models: Models) -> SeatedPolicy:
         return replace(self.card_play, passing=models["pass"], dropping=models["drop"])
 
-    def table(self, models: Models) -> Player:
+    def table(self, models: Models) -> SeatedPolicy:
         return self.opponents or self.hero(models)
 
     def replies(

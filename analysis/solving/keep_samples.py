@@ -11,7 +11,7 @@ from dragulji.sim.bots.keep_model import TERM_COUNT, fill_term_rows
 from dragulji.sim.game.state import DROP_ROUND, LUCK_SCALE, PASS_ROUND
 from dragulji.sim.machine.records import dtype_of
 from dragulji.sim.play.job import EXTRA_FIELDS, FACT_FIELDS, LUCK_FIELDS, Branch, Fields, Job, Start
-from dragulji.sim.play.player import Player
+from dragulji.sim.play.seated_policy import SeatedPolicy
 from dragulji.sim.seen.conditions import FACT_NAMES
 from dragulji.sim.seen.features import Facts
 
@@ -45,8 +45,8 @@ class Samples:
 
 def decision_job(
     rules: Rules,
-    table: Player,
-    hero: Player,
+    table: SeatedPolicy,
+    hero: SeatedPolicy,
     players: int,
     decision: str,
     seed: int,

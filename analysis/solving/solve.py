@@ -141,7 +141,7 @@ def solve(
     rivals = None if opponents is None else Policy(opponents)
     steps = parse_count("steps", steps, high=100)
     deals = parse_count("deals", deals, low=max(1000, 80 * steps), high=MAX_DEALS)
-    table = rivals._player(players, house) if rivals else None
+    table = rivals._seated(players, house) if rivals else None
     if out is not None:
         card_play._text()
         check_policy_path(out)
@@ -151,7 +151,7 @@ def solve(
 
     # The fits are small, and spare threads would only spin while the deals are played.
     with open_workers(threads, scheduler) as workers, threadpool_limits(1):
-        solver = Solver(workers, house, players, card_play._player(players, house), table, seed)
+        solver = Solver(workers, house, players, card_play._seated(players, house), table, seed)
         models, history = _iterate(solver, range(deals), steps)
         testing = range(deals, deals + int(deals * _SHARE_FOR_TESTING))
         exploited = exploitability(

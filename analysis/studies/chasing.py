@@ -219,7 +219,7 @@ def chase_job(policy: Policy, players: int, rules: Rules, seed: int) -> Job:
     changes: list[dict[str, Any]] = [{meld: w} for meld in TARGETS for w in (0, HARD_CHASE)]
     policies = [usual, *(Policy(usual, **change) for change in changes)]
     branches = tuple(Branch((0,) * players, hero_plays=n) for n in range(len(policies)))
-    seated = tuple(each._player(players, rules) for each in policies)
+    seated = tuple(each._seated(players, rules) for each in policies)
     return Job(rules, seated, branches, seed, _FIELDS, Start(round=1))
 
 

@@ -101,7 +101,7 @@ def fold_rates(
     sizes, deals, seed = table_sizes(players), parse_count("deals", deals), check_seed(seed)
     table, house = Policy(policy), resolve_rules(rules)
     for size in sizes:
-        table._player(size, house)  # refuses a size that it was not fitted for
+        table._seated(size, house)  # refuses a size that it was not fitted for
     with open_workers(threads, scheduler) as workers:
         runs = [
             simulate(size, deals, table, seed=seed, rules=house, rows=False, scheduler=workers)

@@ -115,7 +115,7 @@ def gem_worth(
     """
     sizes, deals, seed = table_sizes(players), parse_count("deals", deals), check_seed(seed)
     table, house, hands = Policy(policy), resolve_rules(rules), max(2, -(-deals // DEALS_A_HAND))
-    seated = {size: (table._player(size, house),) for size in sizes}
+    seated = {size: (table._seated(size, house),) for size in sizes}
     sums = {}
     with open_workers(threads, scheduler) as workers:
         for size in sizes:

@@ -79,7 +79,7 @@ def house_rule_effects(
     players, seed, house = check_players(players), check_seed(seed), resolve_rules(rules)
     variants = _variants(house)
     each = max(200, parse_count("deals", deals, high=MAX_DEALS) // len(variants))
-    shipped = Policy()._player(players, Rules())
+    shipped = Policy()._seated(players, Rules())
     assert not isinstance(shipped.passing, str) and not isinstance(shipped.dropping, str)
     start = {"pass": shipped.passing, "drop": shipped.dropping}
     rows = {}

@@ -248,7 +248,7 @@ def keep_values(
     jobs = [
         Job(
             house,
-            (table._player(size, house),),
+            (table._seated(size, house),),
             tuple(Branch((0,) * size, action=action) for action in ("keep", decision)),
             seed,
             ("reached", "chips", "status", "won", "void", *facts),

@@ -90,7 +90,7 @@ def self_play(
                 break
             # The view still shows the moment of the discard, so the turn can be played again.
             own = card = pile_top(game)
-            dice = derive(view.dice, 1)
+            dice = derive(view.random_key, 1)
             explores = below(dice, 100) < _EXPLORING_PERCENT
             if explores or loyalty < ALWAYS_STRONG:
                 rated = rated_discards(view, weights, network, loyalty)

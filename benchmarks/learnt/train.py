@@ -18,8 +18,8 @@ from dragulji.sim.machine.records import new, new_array
 from dragulji.sim.play.dealing import Position
 from dragulji.sim.play.hooks import HOOK_SIGNATURE, hook_for
 from dragulji.sim.play.job import Start, _fill_position
-from dragulji.sim.play.player import fill_strategy
-from dragulji.sim.play.policy import Strategy
+from dragulji.sim.play.policy import PolicyRecord
+from dragulji.sim.play.seated_policy import fill_policy
 
 STRONG = "strong:pass=never,drop=never"
 CHIPS_A_UNIT = 20.0
@@ -29,8 +29,8 @@ _AVERAGING = 0.9
 
 
 def strategies() -> Any:
-    found = new_array(Strategy, 1)
-    fill_strategy(found[0], 0, dg.Policy(STRONG)._player(play.PLAYERS, dg.Rules()))
+    found = new_array(PolicyRecord, 1)
+    fill_policy(found[0], 0, dg.Policy(STRONG)._seated(play.PLAYERS, dg.Rules()))
     return found
 
 

@@ -23,14 +23,14 @@ _EDGES = HONOURS | EVERY_SUIT * 0b100000001  # with the 2 and the 10: in fewest 
 
 @inline
 def random_takes_pile(view: View) -> bool:
-    return below(derive(view.dice, 0), 2) == 1
+    return below(derive(view.random_key, 0), 2) == 1
 
 
 @helper
 def random_discard(view: View) -> int:
     hand = load(view.hand)
     cards = kinds(hand) & ~view.barred
-    left = below(derive(view.dice, 1), copies(hand, cards))
+    left = below(derive(view.random_key, 1), copies(hand, cards))
     while left >= copies(hand, lowest(cards)):
         left -= copies(hand, lowest(cards))
         cards &= cards - 1

@@ -12,6 +12,7 @@ from dragulji.sim.hand.bag import StoredBag
 from dragulji.sim.hand.layout import MELD_KINDS, Laying
 from dragulji.sim.machine.records import Array, Int32, Record
 from dragulji.sim.seen.features import Extras, Facts, HandFeatures
+from dragulji.sim.seen.user_view import UserView
 from dragulji.sim.seen.view import View
 
 STATUSES = ("playing", "out", "passed", "dropped")
@@ -102,22 +103,6 @@ class Game(Record):
     pile: Annotated[Array, np.int8, PACK_SIZE]
     stock: Stock
     seats: Annotated[Array, Seat, MAX_PLAYERS]
-
-
-class UserView(Record):
-    """What a user's own policy is given. Its public fields are listed in docs/own-policy.md."""
-
-    seat: int
-    players: int
-    playing: int
-    round: int
-    open_card: int
-    pile_top: int
-    drawn: int
-    stock_size: int
-    distance: int
-    _view: View
-    _facts: Facts
 
 
 class Workspace(Record):

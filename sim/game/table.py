@@ -79,7 +79,7 @@ def show_table(game: Game, view: View) -> None:
     view.playing, view.behind = count(game.still_in), count(game.still_in >> game.turn + 1)
     view.barred, view.pile_streak = seat.pinned, seat.pile_streak
     view.next_has_taken = game.seats[next_seat(game, game.turn)].taken.once
-    view.dice = turn_key(game.key, POLICY, game.turn, game.round)
+    view.random_key = turn_key(game.key, POLICY, game.turn, game.round)
 
 
 @inline

@@ -39,7 +39,7 @@ from dragulji.sim.machine.records import Array
 from dragulji.sim.machine.streams import DRAW, derive, turn_key
 from dragulji.sim.play.policy import (
     Hook,
-    Strategy,
+    PolicyRecord,
     discards,
     folds,
     goes_out,
@@ -52,7 +52,7 @@ _IDLE_REDRAWS = 8
 
 
 @inline
-def _chooses_to_fold(game: Game, strategy: Strategy, work: Workspace, hook: Hook) -> bool:
+def _chooses_to_fold(game: Game, strategy: PolicyRecord, work: Workspace, hook: Hook) -> bool:
     if game.round != PASS_ROUND and game.round != DROP_ROUND:
         return False
     if game.forced_action != BY_POLICY:
@@ -118,7 +118,7 @@ def _idle_turn(game: Game, work: Workspace) -> None:
 
 @inline
 def _draw_and_discard(
-    game: Game, seat: Seat, strategy: Strategy, work: Workspace, hook: Hook, log: Array
+    game: Game, seat: Seat, strategy: PolicyRecord, work: Workspace, hook: Hook, log: Array
 ) -> None:
     view, terms, forced = work.sight, work.sight.terms, game.forced_action
     from_pile, needless, work.plan.ready = False, 0, False

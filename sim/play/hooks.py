@@ -10,12 +10,13 @@ from numba import njit, types
 
 from dragulji.sim.base.cards import ALL_CARDS, card_name
 from dragulji.sim.base.errors import InputError, unknown_name
-from dragulji.sim.game.state import UserView, Workspace
+from dragulji.sim.game.state import Workspace
 from dragulji.sim.machine.jit import callback
 from dragulji.sim.machine.records import dtype_of, type_of
 from dragulji.sim.machine.streams import derive
-from dragulji.sim.play.player import Player
 from dragulji.sim.play.policy import DECISIONS, INHERIT, WHICH_DISCARD, Hook, IllegalMoveError
+from dragulji.sim.play.seated_policy import SeatedPolicy
+from dragulji.sim.seen.user_view import UserView
 
 HOOK_SIGNATURE = types.int64(types.int64, types.int64, type_of(UserView))
 
@@ -29,7 +30,7 @@ def _no_user(strategy: int, decision: int, view: UserView) -> int:
     return INHERIT
 
 
-def hook_for(players: Sequence[Player]) -> Hook:
+def hook_for(players: Sequence[SeatedPolicy]) -> Hook:
     hook: Hook = _no_user
     for number, player in enumerate(players):
         for name, function in player.functions.items():
@@ -78,7 +79,7 @@ def _chained(number: int, decision: int, function: Callable[[UserView], int], re
     def hook(asked_number: int, asked_decision: int, view: UserView) -> int:
         if asked_number == number and asked_decision == decision:
             # Each decision of a turn gets its own stream, apart from the built-in policies'.
-            view._view.dice = derive(view._view.dice, -2 - decision)
+            view._view.random_key = derive(view._view.random_key, -2 - decision)
             return int(function(view))
         return rest(asked_number, asked_decision, view)
 
@@ -86,7 +87,9 @@ def _chained(number: int, decision: int, function: Callable[[UserView], int], re
     return compiled
 
 
-def explain_failure(error: Exception, players: Sequence[Player], work: Workspace) -> PolicyError:
+def explain_failure(
+    error: Exception, players: Sequence[SeatedPolicy], work: Workspace
+) -> PolicyError:
     view: Any = work.sight
     answer = int(work.answer)
     if not isinstance(error, IllegalMoveError):

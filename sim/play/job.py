@@ -29,8 +29,8 @@ from dragulji.sim.machine.records import dtype_of, new, new_array
 from dragulji.sim.play.batch import BranchOrder, Order, play_batch
 from dragulji.sim.play.dealing import ANY_COUNT, Position
 from dragulji.sim.play.hooks import HOOK_SIGNATURE, explain_failure, hook_for
-from dragulji.sim.play.player import Player, fill_strategy
-from dragulji.sim.play.policy import Strategy
+from dragulji.sim.play.policy import PolicyRecord
+from dragulji.sim.play.seated_policy import SeatedPolicy, fill_policy
 
 # Raise this when the same seed, rules and policies would play or record differently.
 ENGINE_VERSION = 1
@@ -100,7 +100,7 @@ class Start:
 @dataclass(frozen=True, eq=False)
 class Job:
     rules: Rules
-    players: tuple[Player, ...]
+    policies: tuple[SeatedPolicy, ...]
     branches: tuple[Branch, ...]
     seed: int
     fields: tuple[str, ...]  # from ROW_FIELDS
@@ -173,21 +173,21 @@ def _run(
             # One signature serves every hook, so users' policies leave the cache valid.
             compiled.compile((*map(typeof, arguments), types.FunctionType(HOOK_SIGNATURE)))
             compiled.disable_compile()
-        hook = hook_for(job.players)
+        hook = hook_for(job.policies)
     try:
         play_batch(*arguments, hook)
     except Exception as error:
         if work.asking == NOBODY:
             raise
-        raise explain_failure(error, job.players, work) from None
+        raise explain_failure(error, job.policies, work) from None
     return dict(zip(job.fields, out, strict=True)), work
 
 
 @lru_cache(maxsize=4)
 def _records(job: Job) -> tuple[Any, Any]:
-    strategies = new_array(Strategy, len(job.players))
-    for number, player in enumerate(job.players):
-        fill_strategy(strategies[number], number, player)
+    strategies = new_array(PolicyRecord, len(job.policies))
+    for number, player in enumerate(job.policies):
+        fill_policy(strategies[number], number, player)
     branches = new_array(BranchOrder, len(job.branches))
     for record, branch in zip(branches, job.branches, strict=True):
         record.lineup[: job.seats] = branch.lineup

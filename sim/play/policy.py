@@ -15,7 +15,7 @@ from dragulji.sim.bots.simple_play import (
     random_takes_pile,
 )
 from dragulji.sim.bots.valued_play import valued_discard, valued_goes_out, valued_takes_pile
-from dragulji.sim.game.state import NOBODY, PASS_ROUND, UserView, Workspace
+from dragulji.sim.game.state import NOBODY, PASS_ROUND, Workspace
 from dragulji.sim.hand.bag import kinds, load, minus
 from dragulji.sim.hand.bits import first_card
 from dragulji.sim.hand.layout import lay_down
@@ -24,6 +24,7 @@ from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import Array, Record, copy_record
 from dragulji.sim.seen.conditions import Condition, holds
 from dragulji.sim.seen.features import describe_view
+from dragulji.sim.seen.user_view import UserView
 
 PLAY_STYLES = ("random", "greedy", "valued")
 RANDOM, GREEDY, VALUED = range(3)
@@ -46,7 +47,7 @@ class FoldRule(Record):
     weights: Annotated[Array, np.float64, MAX_PLAYERS, MAX_PLAYERS, TERM_COUNT]  # ahead, behind
 
 
-class Strategy(Record):
+class PolicyRecord(Record):
     number: int
     style: int
     overridden: int  # one bit for each decision that a user's function makes
@@ -56,7 +57,7 @@ class Strategy(Record):
 
 
 @helper
-def _call_user(strategy: Strategy, decision: int, work: Workspace, hook: Hook) -> int:
+def _call_user(strategy: PolicyRecord, decision: int, work: Workspace, hook: Hook) -> int:
     view, shown = work.sight, work.user_view
     copy_record(shown._view, view)  # a copy, so that writing to it changes nothing
     shown.seat, shown.players, shown.playing = view.seat + 1, view.players, view.playing
@@ -72,14 +73,14 @@ def _call_user(strategy: Strategy, decision: int, work: Workspace, hook: Hook) -
 
 
 @inline
-def _ask_user(strategy: Strategy, decision: int, work: Workspace, hook: Hook) -> int:
+def _ask_user(strategy: PolicyRecord, decision: int, work: Workspace, hook: Hook) -> int:
     if strategy.overridden >> decision & 1:
         return _call_user(strategy, decision, work, hook)
     return INHERIT
 
 
 @helper
-def folds(strategy: Strategy, work: Workspace, hook: Hook) -> bool:
+def folds(strategy: PolicyRecord, work: Workspace, hook: Hook) -> bool:
     """Whether to pass in round one, or drop in round three."""
     first = work.sight.round == PASS_ROUND
     answer = _ask_user(strategy, SHOULD_PASS if first else SHOULD_DROP, work, hook)
@@ -100,7 +101,7 @@ def folds(strategy: Strategy, work: Workspace, hook: Hook) -> bool:
 
 
 @inline
-def takes_pile(strategy: Strategy, work: Workspace, hook: Hook) -> bool:
+def takes_pile(strategy: PolicyRecord, work: Workspace, hook: Hook) -> bool:
     answer = _ask_user(strategy, TAKE_PILE, work, hook)
     if answer != INHERIT:
         return answer == 1
@@ -112,7 +113,7 @@ def takes_pile(strategy: Strategy, work: Workspace, hook: Hook) -> bool:
 
 
 @inline
-def goes_out(strategy: Strategy, work: Workspace, hook: Hook) -> bool:
+def goes_out(strategy: PolicyRecord, work: Workspace, hook: Hook) -> bool:
     """Asked only of a player who can."""
     answer = _ask_user(strategy, SHOULD_GO_OUT, work, hook)
     if answer != INHERIT:
@@ -130,7 +131,7 @@ def with_distance(work: Workspace, card: int) -> tuple[int, int]:
 
 
 @inline
-def discards(strategy: Strategy, work: Workspace, hook: Hook, needless: int) -> tuple[int, int]:
+def discards(strategy: PolicyRecord, work: Workspace, hook: Hook, needless: int) -> tuple[int, int]:
     """The discard and the distance left. `needless` cards are known not to raise it."""
     view = work.sight
     card = _ask_user(strategy, WHICH_DISCARD, work, hook)

@@ -21,4 +21,4 @@ class View(Record):
     barred: int  # mask of the cards that may not be discarded
     pile_streak: int  # this player's pile draws since the last stock draw
     next_has_taken: int  # mask of the cards that the next player took and still holds
-    dice: int  # a key for the policy's own random choices
+    random_key: int  # a key for the policy's own random choices

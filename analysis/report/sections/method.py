@@ -23,7 +23,7 @@ from dragulji.analysis.report.content import (
 )
 from dragulji.analysis.report.data import Data, deals_for
 from dragulji.analysis.report.forms import PREFIXES
-from dragulji.analysis.report.plan import Plan
+from dragulji.analysis.report.plan import ReportPlan
 from dragulji.analysis.stats.figures import THIN_DEALS
 from dragulji.analysis.studies.sizes import sizes_text
 from dragulji.analysis.text.wording import counted, listed
@@ -135,7 +135,7 @@ def _rules(rules: Rules) -> Table:
     return Table(TextTable(("Rule", "In force"), rows, (0, 1)))
 
 
-def _command(plan: Plan, markdown: bool) -> tuple[list[str], dict[str, File]]:
+def _command(plan: ReportPlan, markdown: bool) -> tuple[list[str], dict[str, File]]:
     """What a name alone does not give is written beside the report, so no path is shown."""
     words, inputs = ["dragulji", "report"], {}
 

@@ -22,7 +22,7 @@ def keeps(count, samples):
 
 @pytest.fixture(scope="module")
 def table():
-    player = dg.Policy("greedy", pass_=COUNT.condition())._player(6, dg.Rules())
+    player = dg.Policy("greedy", pass_=COUNT.condition())._seated(6, dg.Rules())
     job = decision_job(dg.Rules(), player, player, 6, "pass", 1)
     return player, take_samples(play_deals(job, 0, 3000), range(3000))
 

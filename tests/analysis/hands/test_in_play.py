@@ -34,7 +34,7 @@ def test_dealt_frequencies_match_the_exact_odds(open_name, house):
     rounds = (f"{kind}_round" for kind in EVENTS[:-1])
     job = Job(
         rules,
-        (dg.Policy("greedy:pass=always")._player(9, rules),),
+        (dg.Policy("greedy:pass=always")._seated(9, rules),),
         (Branch((0,) * 9),),
         3,
         (*rounds, "marriage_cards", "gems", "gem_pair"),

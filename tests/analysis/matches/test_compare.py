@@ -10,7 +10,7 @@ import dragulji as dg
 from dragulji.analysis.compute.workers import Threads
 from dragulji.analysis.matches import rotations
 from dragulji.analysis.matches.rotations import (
-    Plan,
+    MatchPlan,
     edge_from_products,
     products_by_fold,
     rotation_job,
@@ -24,11 +24,13 @@ FOLDER = "greedy:pass=opening_gap>=2"
 
 
 def players_of(*names, seats, rules=RULES):
-    return tuple(dg.Policy(name)._player(seats, rules) for name in names)
+    return tuple(dg.Policy(name)._seated(seats, rules) for name in names)
 
 
 def job_of(a, b, seats, seed=1, rules=RULES):
-    return rotation_job(*players_of(a, b, seats=seats, rules=rules), rules, Plan(seats, seed, 0))
+    return rotation_job(
+        *players_of(a, b, seats=seats, rules=rules), rules, MatchPlan(seats, seed, 0)
+    )
 
 
 @pytest.fixture(autouse=True)

@@ -23,7 +23,7 @@ RULES = dg.Rules()
 
 
 def job_of(*policies, fields=("digest",), start=Start(), seed=1):  # noqa: B008
-    players = tuple(dg.Policy(each)._player(len(policies), RULES) for each in policies)
+    players = tuple(dg.Policy(each)._seated(len(policies), RULES) for each in policies)
     return Job(RULES, players, (Branch(tuple(range(len(policies)))),), seed, fields, start)
 
 

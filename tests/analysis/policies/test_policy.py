@@ -20,7 +20,7 @@ SAMPLE = SAMPLES / "policy-v1.toml"
 
 
 def play(policy, fields=("digest",), deals=60, start=Start()):  # noqa: B008
-    player = dg.Policy(policy)._player(4, dg.Rules())
+    player = dg.Policy(policy)._seated(4, dg.Rules())
     return play_deals(Job(dg.Rules(), (player,), (Branch((0,) * 4),), 1, fields, start), 0, deals)
 
 

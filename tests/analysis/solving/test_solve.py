@@ -57,7 +57,7 @@ def test_a_small_game_with_a_known_answer():
 
 
 def test_the_kernel_folds_exactly_where_the_model_is_negative():
-    strong = dg.Policy("greedy", pass_="solved")._player(5, dg.Rules())
+    strong = dg.Policy("greedy", pass_="solved")._seated(5, dg.Rules())
     deals = range(1500)
     samples = take_samples(
         play_deals(decision_job(dg.Rules(), strong, strong, 5, "pass", 1), 0, 1500), deals
@@ -69,7 +69,7 @@ def test_the_kernel_folds_exactly_where_the_model_is_negative():
 
 
 def test_the_exploitability_test_finds_the_gain_over_a_poor_strategy():
-    greedy = dg.Policy("greedy")._player(4, dg.Rules())
+    greedy = dg.Policy("greedy")._seated(4, dg.Rules())
     solver = Solver(Threads(2), dg.Rules(), 4, greedy, None, 1)
     never = dict.fromkeys(first_guess(), np.zeros(MODEL_SHAPE))
     table = solver.hero(never)
@@ -115,13 +115,13 @@ def test_a_dear_pass_is_never_taken():
 
 
 def test_strong_says_when_it_was_solved_for_other_rules(capsys):
-    dg.Policy("strong", name="careful")._player(7, dg.Rules(gems_pay="held"))
+    dg.Policy("strong", name="careful")._seated(7, dg.Rules(gems_pay="held"))
     assert "solved for the default rules" in capsys.readouterr().err
 
 
 def test_a_version_one_solution_still_opens():
     policy = dg.Policy(SAMPLES / "solution-v1.toml")
-    weights = policy._player(2, dg.Rules()).passing
+    weights = policy._seated(2, dg.Rules()).passing
     assert weights[0, 1, 0] == -0.479
     assert not weights[1, 1].any()
 

@@ -21,7 +21,7 @@ def prices():
 def hero_games(**settings):
     """Each deal played from the start, alone, with the changed policy in the hero's seat."""
     table = dg.Policy("strong:super_group=1,pass=never,drop=never")
-    players = tuple(p._player(2, dg.Rules()) for p in (dg.Policy(table, **settings), table))
+    players = tuple(p._seated(2, dg.Rules()) for p in (dg.Policy(table, **settings), table))
     fields = ("chips", "laid_super_group", "turns")
     jobs = [Job(dg.Rules(), players, (Branch(seats),), 2, fields) for seats in ((0, 1), (1, 0))]
     for number in range(DEALS):

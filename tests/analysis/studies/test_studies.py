@@ -25,7 +25,7 @@ def close_figures():
 
 
 def job_of(players, actions, fields, start, seed=0):
-    player = dg.Policy(FOLDER)._player(players, dg.Rules())
+    player = dg.Policy(FOLDER)._seated(players, dg.Rules())
     branches = tuple(Branch((0,) * players, action=action) for action in actions)
     return Job(dg.Rules(), (player,), branches, seed, fields, start)
 

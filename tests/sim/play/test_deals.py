@@ -304,7 +304,7 @@ def first_move(players, start, deal):
 
 @pytest.mark.parametrize("preset", [name for name in PRESETS if name != "random"])
 def test_moving_hidden_cards_never_changes_a_move(blind_rival, preset):
-    players = tuple(each._player(3, dg.Rules()) for each in (blind_rival, dg.Policy(preset)))
+    players = tuple(each._seated(3, dg.Rules()) for each in (blind_rival, dg.Policy(preset)))
     seen = set()
     for start in positions(8):
         moves, hidden = zip(*(first_move(players, start, deal) for deal in range(8)), strict=True)
@@ -317,7 +317,7 @@ def test_moving_hidden_cards_never_changes_a_move(blind_rival, preset):
 def test_moving_hidden_cards_never_changes_a_random_move():
     """Its dice go with the deal's number, so here the rivals' pass rule moves their cards."""
     rivals = [dg.Policy("greedy", pass_=rule) for rule in ("wilds>=2", "wilds<2")]
-    tables = [tuple(p._player(3, dg.Rules()) for p in (r, dg.Policy("random"))) for r in rivals]
+    tables = [tuple(p._seated(3, dg.Rules()) for p in (r, dg.Policy("random"))) for r in rivals]
     for deal, start in enumerate(list(positions(30))[1::3]):
         (move, hidden), (same_move, other_hidden) = (first_move(t, start, deal) for t in tables)
         assert move == same_move and hidden != other_hidden

@@ -18,7 +18,7 @@ PICKY = "greedy:pass=opening_gap>=2,drop=distance>=4"
 
 
 def job_from(start, players=4, fields=("chips", "reached"), policy=PICKY, action="keep"):
-    player = Policy(policy)._player(players, Rules())
+    player = Policy(policy)._seated(players, Rules())
     return Job(Rules(), (player,), (Branch((0,) * players, action=action),), 3, fields, start)
 
 

@@ -35,7 +35,7 @@ def random_condition(dice, depth):
 def facts_and_choices(decision, condition):
     """What a player with this rule saw at that decision, and whether they folded."""
     policies = dg.Policy("greedy:pass=distance>=5"), dg.Policy("greedy", **{decision: condition})
-    players = tuple(policy._player(4, dg.Rules()) for policy in policies)
+    players = tuple(policy._seated(4, dg.Rules()) for policy in policies)
     start, branch = Start(round=1 if decision == "pass" else 3), Branch((0,) * 4, hero_plays=1)
     job = Job(dg.Rules(), players, (branch,), 1, ("reached", "status", *FACT_FIELDS), start)
     fields = play_deals(job, 0, 120)

@@ -15,7 +15,7 @@ FoldChoice = str | NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
-class Player:
+class SeatedPolicy:
     name: str
     style: str
     settings: Mapping[str, float] = field(default_factory=dict)
@@ -24,7 +24,7 @@ class Player:
     functions: Mapping[str, Callable[..., Any]] = field(default_factory=dict)  # njit, by decision
 
 
-def fill_strategy(strategy: policy.Strategy, number: int, player: Player) -> None:
+def fill_policy(strategy: policy.PolicyRecord, number: int, player: SeatedPolicy) -> None:
     strategy.number, strategy.style = number, policy.PLAY_STYLES.index(player.style)
     for name, value in player.settings.items():
         setattr(strategy.weights, name, value)
