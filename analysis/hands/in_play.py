@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display import plot_style
-from dragulji.analysis.display.result_views import Block, TextTable
+from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.policies.policy import Policy, PolicyLike, without_folding
 from dragulji.analysis.stats.figures import show_share
 from dragulji.analysis.stats.intervals import Estimate, grouped_rate

@@ -11,7 +11,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
 from dragulji.analysis.display import plot_style
-from dragulji.analysis.display.result_views import TextTable
+from dragulji.analysis.display.blocks import TextTable
 from dragulji.analysis.files.safe_files import csv_text
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display import plot_style
-from dragulji.analysis.display.result_views import Block, Shown, TextTable
+from dragulji.analysis.display.blocks import Block, Shown, TextTable
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy, PolicyLike, without_folding
 from dragulji.analysis.policies.spec import HARD_CHASE

@@ -38,10 +38,10 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Measure what one policy wins from a table of another."""
-    from dragulji._cli.results import show_result
+    from dragulji._cli.results import show_with_plot
     from dragulji.analysis.matches.compare import compare as run
 
-    show_result(
+    show_with_plot(
         lambda: run(
             a,
             b,
@@ -71,10 +71,10 @@ def tournament(
     as_json: AsJson = False,
 ) -> None:
     """Compare every pair of policies."""
-    from dragulji._cli.results import show_result
+    from dragulji._cli.results import show_with_plot
     from dragulji.analysis.matches.tournament import tournament as run
 
-    show_result(
+    show_with_plot(
         lambda: run(
             policies,
             players=players,

@@ -39,13 +39,13 @@ def odds(
     as_json: AsJson = False,
 ) -> None:
     """Show the chance of holding each meld: exactly after blind draws, and in play."""
-    from dragulji._cli.results import show_result
+    from dragulji._cli.results import show_with_plot
     from dragulji.analysis.hands.odds import odds as find_odds
     from dragulji.sim.base.errors import InputError
 
     if policy and len(policy) > 1:
         raise InputError("odds takes one --policy, which fills every seat")
-    result = show_result(
+    result = show_with_plot(
         lambda: find_odds(
             hand,
             open=open_card,

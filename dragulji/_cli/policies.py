@@ -17,7 +17,7 @@ def policies(
     """List the policies, their settings, and the features that conditions may use."""
     from dragulji._cli.output import print_json
     from dragulji._cli.results import print_blocks
-    from dragulji.analysis.display.result_views import TextTable
+    from dragulji.analysis.display.blocks import TextTable
     from dragulji.analysis.policies.glossary import FEATURES
     from dragulji.analysis.policies.policy import Policy
     from dragulji.analysis.policies.presets import ABOUT

@@ -54,8 +54,7 @@ def report(
     import matplotlib
 
     matplotlib.use("Agg")  # no windows, whatever the desktop offers
-    from dragulji._cli.output import print_json
-    from dragulji._cli.results import print_blocks
+    from dragulji._cli.results import show
     from dragulji.analysis.report.report import report as write
 
     written = write(
@@ -71,10 +70,7 @@ def report(
         threads=threads,
         scheduler=scheduler,
     )
-    if as_json:
-        print_json(written.to_dict())
-    else:
-        print_blocks(written._blocks())
+    show(written, as_json)
 
 
 def _sizes_in(word: str) -> list[int]:

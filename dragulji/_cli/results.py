@@ -1,28 +1,48 @@
-"""What commands with a plot and a JSON form have in common."""
+"""How every command shows its result: as text or JSON, with a plot if one is asked for."""
 
+import shutil
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from dragulji._cli.output import print_json, print_table
+from dragulji._cli.output import print_json
+from dragulji.analysis.display.as_text import TextRenderer
+from dragulji.analysis.display.blocks import Block, Shown, blocks_of
 from dragulji.analysis.display.plot_style import check_plot_path, figure_of, save_figure
-from dragulji.analysis.display.result_views import Block
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+_PIPED_WIDTH = 160
 
-class Result(Protocol):
-    def plot(self) -> "Axes": ...
+
+class Described(Protocol):
     def to_dict(self) -> dict[str, Any]: ...
-    def _blocks(self) -> list[Block]: ...
 
 
-Found = TypeVar("Found", bound=Result)
+class Plotted(Described, Protocol):
+    def plot(self) -> "Axes": ...
 
 
-def show_result(work: Callable[[], Found], plot: Path | None, as_json: bool) -> Found:
+Found = TypeVar("Found", bound=Plotted)
+
+
+def show(result: Described | list[Any], as_json: bool) -> None:
+    """Print a `Shown` result, or a list of them."""
+    results = result if isinstance(result, list) else [result]
+    if as_json:
+        described = [each.to_dict() for each in results]
+        print_json(described if isinstance(result, list) else described[0])
+        return
+    blocks: list[Block] = []
+    for each in results:
+        assert isinstance(each, Shown)
+        blocks += blocks_of(each)
+    print_blocks(blocks)
+
+
+def show_with_plot(work: Callable[[], Found], plot: Path | None, as_json: bool) -> Found:
     """A plot path that cannot be used is refused before the work is done."""
     if plot:
         check_plot_path(plot)
@@ -30,18 +50,10 @@ def show_result(work: Callable[[], Found], plot: Path | None, as_json: bool) -> 
     if plot:
         save_figure(figure_of(result.plot()), plot)
         print(f"Wrote {plot}", file=sys.stderr)
-    if as_json:
-        print_json(result.to_dict())
-    else:
-        print_blocks(result._blocks())
+    show(result, as_json)
     return result
 
 
 def print_blocks(blocks: Iterable[Block]) -> None:
-    for number, block in enumerate(blocks):
-        if number:
-            print()
-        if isinstance(block, str):
-            print(block)
-        else:
-            print_table(*block)
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else _PIPED_WIDTH
+    print(TextRenderer(width).render(blocks))

@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 from matplotlib.axes import Axes
 
+from dragulji.analysis.display.blocks import TextTable
 from dragulji.analysis.display.plots import Cell, Labels, heat_map
-from dragulji.analysis.display.result_views import TextTable
 from dragulji.analysis.report.content import (
     Block,
     BySize,

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy.stats import chi2
 
+from dragulji.analysis.display.blocks import TextTable
 from dragulji.analysis.display.plots import Cell, Labels, heat_map, point_series
-from dragulji.analysis.display.result_views import TextTable
 from dragulji.analysis.report.content import (
     Block,
     BySize,

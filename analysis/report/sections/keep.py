@@ -7,7 +7,7 @@ import pandas as pd
 
 from dragulji.analysis.card.card import Card
 from dragulji.analysis.card.words import WORDS
-from dragulji.analysis.display.result_views import TextTable
+from dragulji.analysis.display.blocks import TextTable
 from dragulji.analysis.report.content import (
     Block,
     BySize,

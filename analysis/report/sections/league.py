@@ -2,8 +2,8 @@
 
 import pandas as pd
 
+from dragulji.analysis.display.blocks import TextTable
 from dragulji.analysis.display.plots import Cell, Labels, heat_map
-from dragulji.analysis.display.result_views import TextTable
 from dragulji.analysis.policies.presets import ABOUT
 from dragulji.analysis.report.content import Block, Finding, Section, Table, csv_file, figure
 from dragulji.analysis.report.data import NEVER_FOLDS, Data

@@ -6,8 +6,8 @@ import pandas as pd
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from dragulji.analysis.display import plot_style
+from dragulji.analysis.display.blocks import TextTable
 from dragulji.analysis.display.plots import WIDTH, Labels, label
-from dragulji.analysis.display.result_views import TextTable
 from dragulji.analysis.hands.odds import EVENT_LABELS, show_one_in, show_percent
 from dragulji.analysis.report.content import (
     Block,

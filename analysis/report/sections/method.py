@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from dragulji._version import VERSION
-from dragulji.analysis.display.result_views import TextTable
+from dragulji.analysis.display.blocks import TextTable
 from dragulji.analysis.files.rules_file import rules_text
 from dragulji.analysis.policies.policy import Policy
 from dragulji.analysis.report.content import (

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dragulji.analysis.display.result_views import TextTable
+from dragulji.analysis.display.blocks import TextTable
 from dragulji.analysis.report.content import (
     Block,
     Finding,

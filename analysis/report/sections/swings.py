@@ -8,8 +8,8 @@ import pandas as pd
 from scipy.special import ndtri
 
 from dragulji.analysis.display import plot_style
+from dragulji.analysis.display.blocks import TextTable
 from dragulji.analysis.display.plots import WIDTH, Labels, label
-from dragulji.analysis.display.result_views import TextTable
 from dragulji.analysis.matches.rotations import Edge
 from dragulji.analysis.report.content import (
     Block,

@@ -1,0 +1,169 @@
+"""What a result says, apart from its form. The renderers make text, HTML and Markdown of it.
+
+A plain `str` is a paragraph, whose line breaks are kept. No block's text is ever read as markup.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """A file that is written beside a page."""
+
+    name: str
+    data: bytes
+
+
+class Link(NamedTuple):
+    text: str
+    file: Attachment
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Items:
+    """A list. In a terminal it is indented under the block before it."""
+
+    lines: Sequence[str]
+    numbered: bool = False
+
+
+@dataclass(frozen=True)
+class Code:
+    text: str
+    language: str = "sh"
+
+
+@dataclass(frozen=True)
+class Tinted:
+    """A table's cell on a pale colour, such as #9CCBE8. Its text must do without the colour."""
+
+    text: str
+    colour: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class TextTable:
+    headers: Sequence[str]
+    rows: Sequence[Sequence[str | int | Tinted]]
+    left: Sequence[int] = (0,)  # the columns that are not set to the right
+    note: str = ""
+    links: Sequence[Link] = ()
+    prose: bool = False  # its cells are sentences, which may wrap
+
+
+@dataclass(frozen=True)
+class CardGroup:
+    caption: str
+    cards: Sequence[int]
+    missing: Sequence[int] = ()  # the places in `cards` of those that are not held
+
+
+@dataclass(frozen=True)
+class Cards:
+    """Groups of cards with captions: a line each as text, and faces on a page."""
+
+    groups: Sequence[CardGroup]
+    open_card: int  # decides which cards are marked as gems
+    note: str = ""
+    stacked: bool = False  # on a page, each group has a row to itself
+
+
+@dataclass(frozen=True)
+class CardCounts:
+    """How many there are of each card, as (card, count)."""
+
+    counts: Sequence[tuple[int, int]]
+    open_card: int
+
+
+@dataclass(frozen=True)
+class Plot:
+    title: str
+    image: Attachment  # a PNG
+    size: tuple[int, int]  # in pixels
+    links: Sequence[Link] = ()
+
+
+@dataclass(frozen=True)
+class Links:
+    links: Sequence[Link]
+
+
+@dataclass(frozen=True)
+class Foldable:
+    """Detail that a page folds away under its title. A terminal shows the blocks alone."""
+
+    title: str
+    blocks: Sequence["Block"]
+    unfolded: bool = False
+
+
+class Composite(ABC):
+    """A block of a package's own. A renderer shows its parts, unless a subclass knows better."""
+
+    @abstractmethod
+    def parts(self) -> Sequence["Block"]: ...
+
+
+Block = (
+    str
+    | Heading
+    | Items
+    | Code
+    | TextTable
+    | Cards
+    | CardCounts
+    | Plot
+    | Links
+    | Foldable
+    | Composite
+)
+
+
+class Shown(ABC):
+    """A result. It reads the same in a terminal, at a Python prompt and in a notebook."""
+
+    @abstractmethod
+    def _blocks(self) -> Iterable[Block]: ...
+
+    def __str__(self) -> str:
+        from dragulji.analysis.display.as_text import TextRenderer
+
+        return TextRenderer().render(self._blocks())
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def _repr_html_(self) -> str:
+        from dragulji.analysis.display.as_html import notebook_html
+
+        return notebook_html(self._blocks())
+
+
+def blocks_of(result: Shown) -> list[Block]:
+    """For whatever shows a result. `_blocks` is private only to keep it from the public surface."""
+    return list(result._blocks())
+
+
+def attachments_in(blocks: Iterable[Block]) -> Iterator[Attachment]:
+    """Every file that the blocks show or link to."""
+    for block in blocks:
+        if isinstance(block, Plot):
+            yield block.image
+        if isinstance(block, Plot | TextTable | Links):
+            yield from (link.file for link in block.links)
+        elif isinstance(block, Foldable):
+            yield from attachments_in(block.blocks)
+        elif isinstance(block, Composite):
+            yield from attachments_in(block.parts())
