@@ -18,7 +18,7 @@ from dragulji.analysis.advice.rollouts import ROLLOUT_FIELDS, check_reachable, t
 from dragulji.analysis.compute.workers import Workers, open_workers
 from dragulji.analysis.notation.parser import show_cards
 from dragulji.analysis.policies.policy import Policy
-from dragulji.analysis.stats.intervals import mean_of
+from dragulji.analysis.stats.intervals import mean_of, standard_error
 from dragulji.sim.base.cards import CARD_BY_NAME, NO_CARD, card_name
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.rules import Rules
@@ -78,8 +78,10 @@ def regret(
     picking = workers.total(job, range(rollouts), tally_rollouts, "Picking", 100)
     mine = options.index(made)
     # Switch only on some evidence, or noise alone would pick worse moves and hide the gains.
-    best = max(range(len(options)), key=lambda option: picking.edge(option, mine, z=1).low)
-    if best == mine or picking.edge(best, mine, z=1).low <= 0:
+    edges = [picking.edge(option, mine) for option in range(len(options))]
+    floors = [edge.value - standard_error(edge, picking.count) for edge in edges]
+    best = floors.index(max(floors))
+    if best == mine or floors[best] <= 0:
         return 0.0, made
     job = replace(job, branches=(options[best], made))
     measuring = workers.total(job, range(rollouts, 4 * rollouts), tally_rollouts, "Measuring", 100)

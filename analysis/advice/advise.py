@@ -42,7 +42,7 @@ class Advice:
     def __init__(self, position: Position, job: Job, verdict: rolling.Verdict) -> None:
         self._position, self._job, self._verdict = position, job, verdict
         self._ranking = verdict.tally.ranking()
-        self._edge = verdict.tally.edge(self._ranking[0], self._ranking[1], verdict.edge_z)
+        self._edge = verdict.tally.edge(self._ranking[0], self._ranking[1], verdict.edge_claims)
 
     @property
     def best(self) -> str:
@@ -52,7 +52,7 @@ class Advice:
     @property
     def clear(self) -> bool:
         """False if it is too close to call."""
-        return self._verdict.tally.is_clear(self._verdict.edge_z)
+        return self._verdict.tally.is_clear(self._verdict.edge_claims)
 
     @property
     def edge(self) -> float:
@@ -110,23 +110,27 @@ class Advice:
         return branch.action if branch.card == NO_CARD else f"discard {card_name(branch.card)}"
 
     def _figures(self, option: int) -> dict[str, Estimate]:
-        tally, z = self._verdict.tally, self._verdict.z
-        figures = {"chips": tally.mean("chips", option, z)}
-        figures |= {f"chips_{each}": tally.mean(each, option, z) for each in CHIP_SOURCES}
+        tally, claims = self._verdict.tally, self._verdict.claims
+        figures = {"chips": tally.mean("chips", option, claims)}
+        figures |= {f"chips_{each}": tally.mean(each, option, claims) for each in CHIP_SOURCES}
         for event in ("out", "no_opening", "void"):
             hits = int(tally.totals[rolling.MEASURES.index(event), option])
             figures[f"{event}_rate"] = rate(hits, tally.count)
         return figures
 
     def _sentence(self) -> str:
-        tally, z, (first, *others) = self._verdict.tally, self._verdict.edge_z, self._ranking
+        tally, claims, (first, *others) = (
+            self._verdict.tally,
+            self._verdict.edge_claims,
+            self._ranking,
+        )
         best, second = (_PHRASES.get(a, a) for a in map(self._action, self._ranking[:2]))
         gain = f"{self._edge.value:.2f} ± {self._edge.margin:.2f} chips"
         if self.clear:
             return f"{best[0].upper()}{best[1:]}: it is worth {gain} more than to {second}."
         sentence = f"Too close to call between '{best}' and '{second}': the first leads by {gain}."
         for other in others:
-            if self._action(other) in _FOLDS.values() and tally.edge(first, other, z).low > 0:
+            if self._action(other) in _FOLDS.values() and tally.edge(first, other, claims).low > 0:
                 sentence += f" Either way, do not {self._action(other)}."
         return sentence
 

@@ -2,15 +2,22 @@
 
 import math
 from dataclasses import dataclass
-from itertools import pairwise
-from statistics import NormalDist
-from typing import Any
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dragulji.analysis.compute.paired import hero_rows
 from dragulji.analysis.compute.workers import Workers
-from dragulji.analysis.stats.intervals import Z95, Estimate
+from dragulji.analysis.stats.intervals import Estimate, mean_from_sums
+from dragulji.analysis.stats.stopping import (
+    FIRST_LOOK,
+    doubling_looks,
+    sample_to_precision,
+    sample_until,
+    samples_needed,
+)
+from dragulji.analysis.text.messages import _
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.game.state import OUT, PLAYING
 from dragulji.sim.play.job import CHIP_FIELDS, CHIP_SOURCES, Fields, Job, play_deals
@@ -25,8 +32,6 @@ ROLLOUT_FIELDS = (
     "attempts",
 )
 MAX_ROLLOUTS = 10**8
-# The first look is late enough for the mean of heavy-tailed results to be close to normal.
-FIRST_LOOK = 1000
 _GAMES_BEFORE_GIVING_UP = 130_000
 _MOST_MEAN_ATTEMPTS = 200
 _PILOTS = (1, 20)
@@ -52,40 +57,32 @@ class RolloutSums:
     def ranking(self) -> list[int]:
         return [int(option) for option in np.argsort(-self.totals[0], kind="stable")]
 
-    def mean(self, measure: str, option: int, z: float = Z95) -> Estimate:
+    def mean(self, measure: str, option: int, claims: int = 1) -> Estimate:
         at = MEASURES.index(measure), option
-        return self._estimate(self.totals[at], self.squares[at], z)
+        return mean_from_sums(self.count, int(self.totals[at]), int(self.squares[at]), claims)
 
-    def edge(self, option: int, other: int, z: float = Z95) -> Estimate:
+    def edge(self, option: int, other: int, claims: int = 1) -> Estimate:
         squares = self.products[option, option] + self.products[other, other]
+        squares -= 2 * self.products[option, other]
         difference = self.totals[0, option] - self.totals[0, other]
-        return self._estimate(difference, squares - 2 * self.products[option, other], z)
+        return mean_from_sums(self.count, int(difference), int(squares), claims)
 
-    def is_clear(self, z: float) -> bool:
+    def is_clear(self, claims: int) -> bool:
         best, *others = self.ranking()
-        return all(self.edge(best, other, z).low > 0 for other in others)
-
-    def _estimate(self, total: Any, squares: Any, z: float) -> Estimate:
-        mean = float(total) / self.count
-        variance = max(0.0, float(squares) - float(total) * mean) / max(1, self.count - 1)
-        margin = z * math.sqrt(variance / self.count)
-        return Estimate(mean, mean - margin, mean + margin)
+        return all(self.edge(best, other, claims).low > 0 for other in others)
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """A tally, and the standard errors that make a 95% interval given how it was gathered."""
+    """A tally, and how many claims its intervals must allow for, given how it was gathered."""
 
     tally: RolloutSums
-    z: float
-    edge_z: float  # also allows for the best pair being picked from many
+    claims: int  # one for each look that could have stopped it
+    edge_claims: int  # also allows for the best pair being picked from many
 
 
 def tally_rollouts(fields: Fields, deals: range) -> RolloutSums:
-    hero = {
-        name: values.transpose(0, 2, 1)[fields["reached"][:, 0] == 1]
-        for name, values in fields.items()
-    }
+    hero = hero_rows(fields)[1]
     measures = np.array(
         [
             *(hero[name] for name in CHIP_FIELDS),
@@ -108,54 +105,49 @@ def check_reachable(job: Job) -> None:
         reached, attempts = fields["reached"][:, 0].sum(), fields["attempts"][:, 0].sum()
         if reached < size or (size > 1 and attempts > _MOST_MEAN_ATTEMPTS * size):
             raise InputError(
-                f"this position is impossible or vanishingly rare at a table of "
-                f"{job.policies[0].name}: check who passed or dropped, the round and the known "
-                "cards, or name opponents who play that way, such as strong:pass=never,drop=never"
+                _(
+                    "this position is impossible or vanishingly rare at a table of {policy}: check "
+                    "who passed or dropped, the round and the known cards, or name opponents who "
+                    "play that way, such as strong:pass=never,drop=never",
+                    policy=job.policies[0].name,
+                )
             )
 
 
 def fixed_rollouts(workers: Workers, job: Job, rollouts: int) -> Verdict:
-    return Verdict(_play(workers, job, range(rollouts)), Z95, _z_for(_pairs(job)))
+    return Verdict(_play(workers, job, range(rollouts)), 1, _pairs(job))
 
 
 def rollouts_to_precision(workers: Workers, job: Job, error: float) -> Verdict:
-    """Stopping looks only at the spread, never at the means, so plain intervals stay valid."""
-    done, edge_z = 2 * FIRST_LOOK, _z_for(_pairs(job))
-    tally = _play(workers, job, range(done))
-    while True:
+    def widest_shown(tally: RolloutSums) -> float:
         best, second = tally.ranking()[:2]
         shown = (
             tally.mean("chips", best),
             tally.mean("chips", second),
-            tally.edge(best, second, edge_z),
+            tally.edge(best, second, _pairs(job)),
         )
         margin = max(estimate.margin for estimate in shown)
-        if margin <= error:
-            return Verdict(tally, Z95, edge_z)
-        needed = 1.03 * done * min(1e9, margin / error) ** 2
-        if needed > MAX_ROLLOUTS:
-            raise InputError(f"an error of {error:g} needs over {MAX_ROLLOUTS:,} rollouts")
-        tally += _play(workers, job, range(done, math.ceil(needed)))
-        done = math.ceil(needed)
+        if margin > error and samples_needed(tally.count, margin, error) > MAX_ROLLOUTS:
+            raise InputError(
+                _(
+                    "an error of {error:g} needs over {most:,} rollouts",
+                    error=error,
+                    most=MAX_ROLLOUTS,
+                )
+            )
+        return margin
+
+    play = partial(_play, workers, job)
+    tally = sample_to_precision(play, widest_shown, error, MAX_ROLLOUTS, 2 * FIRST_LOOK)
+    return Verdict(tally, 1, _pairs(job))
 
 
 def rollouts_until_clear(workers: Workers, job: Job) -> Verdict:
     """Look after each doubling. The 5% of error is shared out over all looks and pairs."""
-    looks = look_sizes(len(job.branches))
-    z, edge_z = _z_for(len(looks)), _z_for(len(looks) * _pairs(job))
-    tally = _play(workers, job, range(looks[0]))
-    for done, size in pairwise(looks):
-        if tally.is_clear(edge_z):
-            break
-        tally += _play(workers, job, range(done, size))
-    return Verdict(tally, z, edge_z)
-
-
-def look_sizes(options: int) -> list[int]:
-    sizes = [FIRST_LOOK]
-    while 2 * sizes[-1] * options <= _GAMES_BEFORE_GIVING_UP:
-        sizes.append(2 * sizes[-1])
-    return sizes
+    looks = doubling_looks(_GAMES_BEFORE_GIVING_UP / len(job.branches))
+    claims = len(looks) * _pairs(job)
+    tally = sample_until(partial(_play, workers, job), lambda sums: sums.is_clear(claims), looks)
+    return Verdict(tally, len(looks), claims)
 
 
 def _play(workers: Workers, job: Job, deals: range) -> RolloutSums:
@@ -165,8 +157,3 @@ def _play(workers: Workers, job: Job, deals: range) -> RolloutSums:
 
 def _pairs(job: Job) -> int:
     return math.comb(len(job.branches), 2)
-
-
-def _z_for(intervals: int) -> float:
-    """So that this many intervals all hold at once, 95% of the time (Bonferroni)."""
-    return NormalDist().inv_cdf(1 - 0.025 / intervals)

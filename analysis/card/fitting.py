@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dragulji.analysis.policies.point_count import ANY_HAND, PointCount
-from dragulji.analysis.solving.keep_samples import Floats, Samples
+from dragulji.analysis.solving.keep_samples import Samples
+from dragulji.analysis.stats.luck import Floats
 
 # Rivals are counted in halves. In round one about half of those yet to decide will pass.
 HALVES_FOR_UNDECIDED = {"pass": 1, "drop": 2}

@@ -16,6 +16,12 @@ def hero_values(field: NDArray[np.int32], deals: range) -> NDArray[np.int32]:
     return field[np.arange(len(deals)), :, seats]
 
 
+def hero_rows(fields: Fields) -> tuple[NDArray[np.intp], dict[str, NDArray[np.int64]]]:
+    """The deals whose hero came to the start, and the hero's [deal, branch] of each field."""
+    deals, heroes = np.nonzero(fields["reached"][:, 0])
+    return deals, {name: field[deals, :, heroes].astype(np.int64) for name, field in fields.items()}
+
+
 def paired_gain(workers: Workers, job: Job, deals: range, label: str) -> list[Estimate]:
     """The hero's chips a deal in each branch but the last, less those in the last."""
     totals, squares = workers.total(job, deals, _gain_sums, label, chunk=1000).tolist()

@@ -2,6 +2,7 @@
 
 import io
 import re
+import reprlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -41,8 +42,14 @@ def ink_on(background: Sequence[float]) -> str:
 
 def get_axes(ax: "Axes | None" = None, size: tuple[float, float] = (7.5, 4.5)) -> "Axes":
     """The caller's axes as they are, or styled ones on a new figure of `size` inches."""
-    if ax is not None:
+    from matplotlib.axes import Axes
+
+    if isinstance(ax, Axes):
         return ax
+    if ax is not None:
+        raise InputError(
+            f"ax must be a matplotlib Axes, not {reprlib.repr(ax)}; give other options by name"
+        )
     from matplotlib import pyplot
 
     return style_axes(pyplot.figure(figsize=size, layout="constrained").add_subplot())

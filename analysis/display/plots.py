@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from dragulji.analysis.display import plot_style
-from dragulji.analysis.stats.figures import THIN_DEALS, reach_of, show_number, sign_of
+from dragulji.analysis.display.figures import show_number
+from dragulji.analysis.stats.figures import THIN_DEALS, reach_of, sign_of
 from dragulji.analysis.stats.intervals import Estimate
 
 if TYPE_CHECKING:

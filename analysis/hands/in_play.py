@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.blocks import Block, TextTable
+from dragulji.analysis.display.figures import show_share
 from dragulji.analysis.policies.policy import Policy, PolicyLike, without_folding
-from dragulji.analysis.stats.figures import show_share
 from dragulji.analysis.stats.intervals import Estimate, grouped_rate
 from dragulji.analysis.text.counts import check_players, check_seed, parse_count
 from dragulji.analysis.text.wording import counted

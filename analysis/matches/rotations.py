@@ -16,7 +16,9 @@ from numpy.typing import NDArray
 
 from dragulji.analysis.compute.workers import Workers
 from dragulji.analysis.hands.exact_odds import holding_odds_for_any_open
-from dragulji.analysis.stats.intervals import Estimate, grouped_rate, mean_from_sums, t_quantile
+from dragulji.analysis.stats.intervals import Estimate, grouped_rate, standard_error
+from dragulji.analysis.stats.luck import Controls, fold_products, mean_without_luck
+from dragulji.analysis.stats.stopping import sample_to_precision
 from dragulji.analysis.text.counts import MAX_DEALS, check_players, check_seed, parse_count
 from dragulji.sim.base.cards import COPIES, HAND_SIZE, JOKERS, PACK_SIZE
 from dragulji.sim.base.errors import InputError
@@ -33,12 +35,6 @@ _DEALT = ("opening_gap", "gem_pair", "gems", "wilds")
 _FIELDS = (*CHIP_FIELDS, "won", "status", "void", *_DEALT, *LUCK_FIELDS)
 # A group's columns, each summed over its games. The controls follow them.
 _COLUMNS = ("one", "chips_squared", *CHIP_FIELDS, *RATES)
-_CONTROLS = slice(len(_COLUMNS), None)
-
-_FOLDS = 10
-_LEAST_TO_FIT = 100  # with fewer groups, noise in the coefficients costs more than they save
-_RIDGE = 1.0  # in cards squared; keeps a control that seldom varies from getting a wild coefficient
-_FIRST_LOOK = 1000  # groups, so that the width that stops a run is itself well measured
 _GAMES_PER_CHUNK = 2000
 
 
@@ -111,21 +107,20 @@ def rotation_job(
 def measure_edge(
     workers: Workers, challenger: SeatedPolicy, others: SeatedPolicy, rules: Rules, plan: MatchPlan
 ) -> Edge:
-    """With an error to reach, the rule that stops looks at the interval's width alone.
-
-    That is Chow and Robbins's fixed-width rule: never seeing the edge, it cannot stop on a streak.
-    """
     job = rotation_job(challenger, others, rules, plan)
     label, chunk = f"{challenger.name} against {others.name}", _GAMES_PER_CHUNK // plan.players
-    played, products = 0, 0
-    wanted = plan.groups if plan.error is None else min(plan.groups, _FIRST_LOOK)
-    while True:
-        products += workers.total(job, range(played, wanted), products_by_fold, label, chunk)
-        played, edge = wanted, edge_from_products(products, plan.players, rules)
-        if plan.error is None or edge.chips.margin <= plan.error or played == plan.groups:
-            return edge
-        needed = 1.02 * played * (edge.chips.margin / plan.error) ** 2
-        wanted = min(plan.groups, 4 * played, math.ceil(needed))
+
+    def play(groups: range) -> Any:
+        return workers.total(job, groups, products_by_fold, label, chunk)
+
+    def edge(products: Any) -> Edge:
+        return edge_from_products(products, plan.players, rules)
+
+    if plan.error is None:
+        return edge(play(range(plan.groups)))
+    return edge(
+        sample_to_precision(play, lambda sums: edge(sums).chips.margin, plan.error, plan.groups)
+    )
 
 
 def group_rows(fields: Fields) -> NDArray[np.int64]:
@@ -148,10 +143,7 @@ def group_rows(fields: Fields) -> NDArray[np.int64]:
 
 
 def products_by_fold(fields: Fields, chunk: range) -> Any:
-    """Sums of products of the columns. Python's integers add up exactly, however they are split."""
-    rows, folds = group_rows(fields), np.array(chunk) % _FOLDS
-    parts = (rows[folds == fold] for fold in range(_FOLDS))
-    return np.stack([part.T @ part for part in parts]).astype(object)
+    return fold_products(group_rows(fields), chunk)
 
 
 @lru_cache(maxsize=16)
@@ -164,17 +156,16 @@ def dealt_means(rules: Rules) -> tuple[float, ...]:
 
 
 def edge_from_products(products: Any, players: int, rules: Rules) -> Edge:
-    folds = products.astype(float)
-    whole = folds.sum(axis=0)
+    whole = products.astype(float).sum(axis=0)
     groups = int(whole[0, 0])
     games = groups * players
     totals = dict(zip(_COLUMNS, whole[0], strict=False))
-    means = np.zeros(len(whole) - len(_COLUMNS))
-    means[: len(_DEALT)] = players * np.array(dealt_means(rules))
-
-    chips, *sources = (_controlled_mean(folds, name, means, players) for name in CHIP_FIELDS)
+    controls = _controls(players, rules)
+    chips, *sources = (
+        mean_without_luck(products, _COLUMNS.index(name), controls, players) for name in CHIP_FIELDS
+    )
     plain_variance = (totals["chips_squared"] / games - (totals["chips"] / games) ** 2) / games
-    variance = (chips.margin / t_quantile(groups - 1)) ** 2
+    variance = standard_error(chips, groups) ** 2
     return Edge(
         games=games,
         void_games=int(totals["void_rate"]),
@@ -185,28 +176,12 @@ def edge_from_products(products: Any, players: int, rules: Rules) -> Edge:
     )
 
 
-def _controlled_mean(folds: Any, name: str, means: Any, players: int) -> Estimate:
-    """Each fold is corrected with coefficients fitted on the other folds, so there is no bias."""
-    column, whole = _COLUMNS.index(name), folds.sum(axis=0)
-    total = squares = 0.0
-    for fold in folds:
-        slopes = _fitted_slopes(whole - fold, column)
-        weights = np.zeros(len(whole))
-        weights[0], weights[column], weights[_CONTROLS] = slopes @ means, 1, -slopes
-        weights /= players
-        total += float(fold[0] @ weights)
-        squares += float(weights @ fold @ weights)
-    return mean_from_sums(int(whole[0, 0]), total, squares)
-
-
-def _fitted_slopes(products: Any, column: int) -> Any:
-    count = products[0, 0]
-    if count < _LEAST_TO_FIT:
-        return np.zeros_like(products[0, _CONTROLS])
-    centred = products - np.outer(products[0], products[0]) / count
-    units = np.array([1] * len(_DEALT) + [LUCK_SCALE] * 2 * len(LUCK_FIELDS), float)
-    spread = centred[_CONTROLS, _CONTROLS] / np.outer(units, units) + _RIDGE * np.eye(len(units))
-    return np.linalg.solve(spread, centred[_CONTROLS, column] / units) / units
+def _controls(players: int, rules: Rules) -> Controls:
+    draws = 2 * len(LUCK_FIELDS)
+    return Controls(
+        means=np.array([players * mean for mean in dealt_means(rules)] + [0] * draws),
+        units=np.array([1.0] * len(_DEALT) + [LUCK_SCALE] * draws),
+    )
 
 
 def _grouped_rate(whole: Any, name: str, players: int) -> Estimate:

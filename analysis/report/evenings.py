@@ -1,14 +1,12 @@
 """Evenings: a run's deals taken in blocks, with everyone moving up a seat after each deal."""
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dragulji.analysis.stats.figures import UNKNOWN
-from dragulji.analysis.stats.intervals import Estimate, mean_of
+from dragulji.analysis.stats.intervals import UNKNOWN, Estimate, grouped_quantile
 
 LENGTHS = (10, 30, 100)
 SPREAD = (0.05, 0.25, 0.75, 0.95)
@@ -37,19 +35,5 @@ def evenings_of(chips: NDArray[Any], length: int) -> Evenings:
     if len(totals) < FEWEST_EVENINGS:
         return Evenings(len(totals), UNKNOWN, UNKNOWN, UNKNOWN)
     results, deepest_debts = totals[:, -1], -totals.min(axis=1, initial=0)
-    bad, good = (quantile(results, share) for share in (SPREAD[0], SPREAD[-1]))
-    return Evenings(len(totals), bad, good, quantile(deepest_debts, COVERED))
-
-
-def quantile(values: NDArray[Any], share: float) -> Estimate:
-    """Of `values[evening, player]`. One evening's players go together, so it is the sample.
-
-    Woodruff's interval: that of the share below the quantile, read back as quantiles.
-    """
-    value = float(np.quantile(values, share))
-    margin = mean_of((values <= value).mean(axis=1)).margin
-    if not 0 < share - margin <= share + margin < 1:
-        return Estimate(value, math.nan, math.nan)
-    low, high = np.quantile(values, [share - margin, share + margin]).tolist()
-    # Chips are whole, so the quantile is never known to better than half of one.
-    return Estimate(value, min(low, value - 0.5), max(high, value + 0.5))
+    bad, good = (grouped_quantile(results, share) for share in (SPREAD[0], SPREAD[-1]))
+    return Evenings(len(totals), bad, good, grouped_quantile(deepest_debts, COVERED))

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from dragulji.analysis.stats.intervals import rate, t_quantile
 from dragulji.analysis.runs.parts import LABELS, NULLABLE, Table
+from dragulji.analysis.stats.intervals import RatioSums, around, grouped_rate, rate
 from dragulji.sim.hand.layout import MELD_KINDS
 
 MELD_COLUMNS = tuple(name for kind in MELD_KINDS for name in (f"{kind}_round", f"laid_{kind}"))
@@ -49,12 +49,11 @@ def grouped_means(batches: Iterable[pd.DataFrame], by: list[str], column: str) -
         if len(pending) > _BATCHES_BETWEEN_MERGES:
             pending = [merged(pending)]
     sums = merged(pending).set_index(by)
-    mean, freedom = sums["total"] / sums["hands"], (sums["deals"] - 1).where(sums["deals"] > 1)
-    scatter = (sums["tt"] - 2 * mean * sums["ht"] + mean**2 * sums["hh"]).clip(lower=0)
-    error = (scatter * sums["deals"] / freedom) ** 0.5 / sums["hands"]
-    margin = error * freedom.map(t_quantile)
-    interval = {column: mean, f"{column}_low": mean - margin, f"{column}_high": mean + margin}
-    return sums[["hands", "deals"]].assign(**interval)
+    parts = sums[["deals", "total", "hands", "tt", "ht", "hh"]].to_numpy(float).tolist()
+    ratios = (RatioSums(*row) for row in parts)
+    means = np.reshape([around(ratio.value, ratio.margin) for ratio in ratios], (-1, 3))
+    names = column, f"{column}_low", f"{column}_high"
+    return sums[["hands", "deals"]].assign(**dict(zip(names, means.T, strict=True)))
 
 
 def meld_frequencies(batches: Iterable[pd.DataFrame], players: int) -> pd.DataFrame:
@@ -71,9 +70,7 @@ def meld_frequencies(batches: Iterable[pd.DataFrame], players: int) -> pd.DataFr
     for stages_of_kind in sums.tolist():
         row: dict[str, float] = {"hands": deals * players}
         for stage, (hits, squares) in zip(_MELD_STAGES, stages_of_kind, strict=True):
-            share = hits / (deals * players)
-            size = _effective_hands(hits, squares, deals, players)
-            row |= rate(share * size, size)._replace(value=share).columns(stage)
+            row |= grouped_rate(deals, players, hits, squares).columns(stage)
         rows.append(row)
     return pd.DataFrame(rows, pd.Index(MELD_KINDS, name="meld"))
 
@@ -88,11 +85,3 @@ def deal_lengths(batches: Iterable[pd.DataFrame]) -> pd.DataFrame:
     deals = int(counts["deals"].sum())
     shares = [rate(hits, deals).columns("share") for hits in counts["deals"]]
     return counts.join(pd.DataFrame(shares, counts.index))
-
-
-def _effective_hands(hits: int, squares: int, deals: int, players: int) -> float:
-    """How many independent hands would give a rate this precise; at most those there are."""
-    hands, scatter = deals * players, squares - hits**2 / deals
-    if hits in (0, hands) or scatter <= 0:
-        return deals
-    return min(hands, hits * (hands - hits) / scatter)

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dragulji.analysis.policies.fold_rules import MODEL_DIGITS, MODEL_SHAPE, situations
+from dragulji.analysis.stats.luck import Floats, ridge_fit
 
-Floats = NDArray[np.float64]
 Models = Mapping[str, Floats]  # by decision: [ahead, behind, term]
 
 _MEMORY = 0.7  # what is left of the earlier moments after a step
@@ -51,17 +51,14 @@ def fit(sums: Floats, players: int, prior: Floats | None = None) -> Floats:
     shapes = {each: _shape(*each) for each in situations(players)}
     gram = sum(np.kron(np.outer(shape, shape), sums[at][:-1, :-1]) for at, shape in shapes.items())
     cross = sum(np.kron(shape, sums[at][:-1, -1]) for at, shape in shapes.items())
-    size = len(_shape(0, 0)) * width
-    trend = np.linalg.solve(gram + ridge * np.eye(size), cross).reshape(-1, width)
+    trend = ridge_fit(np.asarray(gram), np.asarray(cross), ridge).reshape(-1, width)
 
     pull = np.full(width, _SAMPLES_TO_STAND_ALONE)
     pull[0] /= 10  # the constant needs fewer samples
     weights = np.zeros(MODEL_SHAPE)
     for at, shape in shapes.items():
         own, smooth = sums[at], shape @ trend
-        departure = np.linalg.solve(
-            own[:-1, :-1] + np.diag(pull), own[:-1, -1] - own[:-1, :-1] @ smooth
-        )
+        departure = ridge_fit(own[:-1, :-1], own[:-1, -1] - own[:-1, :-1] @ smooth, pull)
         weights[at] = (base[at] + smooth + departure)[: MODEL_SHAPE[2]]
     return weights.round(MODEL_DIGITS) + 0.0
 

@@ -11,12 +11,12 @@ from dragulji.analysis.policies.fold_rules import MODEL_SHAPE
 from dragulji.analysis.solving.best_reply import Models, damped_replies, moments
 from dragulji.analysis.solving.keep_samples import (
     ROUNDS,
-    Floats,
     Samples,
     decision_job,
     join_samples,
     take_samples,
 )
+from dragulji.analysis.stats.luck import Floats
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.bots.keep_model import TERM_NAMES
 from dragulji.sim.play.job import Fields

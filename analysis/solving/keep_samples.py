@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from dragulji.analysis.compute.paired import hero_values
+from dragulji.analysis.compute.paired import hero_rows
+from dragulji.analysis.stats.luck import Floats
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.bots.keep_model import TERM_COUNT, fill_term_rows
 from dragulji.sim.game.state import DROP_ROUND, LUCK_SCALE, PASS_ROUND
@@ -16,7 +17,6 @@ from dragulji.sim.seen.conditions import FACT_NAMES
 from dragulji.sim.seen.features import Facts
 
 ROUNDS = {"pass": PASS_ROUND, "drop": DROP_ROUND}
-Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -64,18 +64,17 @@ def decision_job(
 
 def take_samples(fields: Fields, deals: range) -> Samples:
     """The reducer for a `decision_job`."""
-    hero = {name: hero_values(values, deals) for name, values in fields.items()}
-    reached = hero["reached"][:, 0] == 1
+    reached, hero = hero_rows(fields)
 
     def columns(names: tuple[str, ...]) -> NDArray[np.int32]:
-        rows = np.array([hero[name][reached, 0] for name in names if name in hero], np.int32)
-        return np.ascontiguousarray(rows.reshape(len(rows), int(reached.sum())).T)
+        rows = np.array([hero[name][:, 0] for name in names if name in hero], np.int32)
+        return np.ascontiguousarray(rows.reshape(len(rows), len(reached)).T)
 
     own = columns(LUCK_FIELDS)
     rivals = np.array([fields[name][reached, 0].sum(axis=1) for name in LUCK_FIELDS]).T - own
-    chips = hero["chips"][reached].astype(float)
+    chips = hero["chips"].astype(float)
     return Samples(
-        deals=np.arange(deals.start, deals.stop)[reached],
+        deals=deals.start + reached.astype(np.int64),
         facts=columns(FACT_FIELDS),
         extras=columns(("open_card", *EXTRA_FIELDS)),
         gain=chips[:, 0] - chips[:, 1],

@@ -1,11 +1,13 @@
-"""Means and rates with 95% intervals. In tables, X's interval is the columns X_low and X_high."""
+"""Means, rates, ratios and quantiles with 95% intervals, held in tables as X_low and X_high."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 Z95 = 1.959963984540054
+# In hits squared. A smaller scatter among groups rests on too few of them to be trusted.
+_LEAST_SCATTER = 30
 
 
 class Estimate(NamedTuple):
@@ -32,21 +34,35 @@ class Estimate(NamedTuple):
         return f"{self.value:+.2f} ± {self.margin:.2f}"
 
 
-def t_quantile(freedom: float) -> float:
-    """Half the width of a 95% interval, in standard errors."""
+UNKNOWN = Estimate(math.nan, math.nan, math.nan)
+
+
+def around(value: float, margin: float) -> Estimate:
+    return Estimate(value, value - margin, value + margin)
+
+
+def t_quantile(freedom: float, claims: int = 1) -> float:
+    """Half the width of an interval, in standard errors.
+
+    As many intervals as `claims` then all hold at once, 95% of the time (Bonferroni).
+    """
     from scipy.special import stdtrit
 
-    return float(stdtrit(freedom, 0.975))
+    return float(stdtrit(freedom, 1 - 0.025 / claims))
 
 
-def mean_from_sums(count: float, total: float, squares: float) -> Estimate:
+def mean_from_sums(count: float, total: float, squares: float, claims: int = 1) -> Estimate:
     """Of independent samples. What too few samples cannot tell is NaN."""
     mean = total / count if count else math.nan
     if count < 2:
-        return Estimate(mean, math.nan, math.nan)
+        return around(mean, math.nan)
     variance = max(0.0, squares - total * mean) / (count - 1)
-    margin = t_quantile(count - 1) * math.sqrt(variance / count)
-    return Estimate(mean, mean - margin, mean + margin)
+    return around(mean, t_quantile(count - 1, claims) * math.sqrt(variance / count))
+
+
+def standard_error(mean: Estimate, count: float) -> float:
+    """Of a mean of `count` samples, as one claim."""
+    return mean.margin / t_quantile(count - 1)
 
 
 def mean_of(samples: ArrayLike) -> Estimate:
@@ -59,7 +75,7 @@ def mean_of(samples: ArrayLike) -> Estimate:
 def rate(hits: float, count: float) -> Estimate:
     """Wilson's interval, which stays honest near 0 and 1."""
     if not count:
-        return Estimate(math.nan, math.nan, math.nan)
+        return UNKNOWN
     centre = (hits + Z95**2 / 2) / (count + Z95**2)
     margin = Z95 * math.sqrt(hits * (count - hits) / count + Z95**2 / 4) / (count + Z95**2)
     low, high = centre - margin if hits else 0.0, centre + margin if hits < count else 1.0
@@ -78,4 +94,47 @@ def grouped_rate(groups: float, size: int, hits: float, squares: float) -> Estim
         unlike = float(rate(0, groups).high)
         return Estimate(share, share * (1 - unlike), share + (1 - share) * unlike)
     worth = float(groups * share * (1 - share) / variance)
+    if squares - hits**2 / groups < _LEAST_SCATTER:
+        worth = min(worth, float(groups * size))
     return rate(share * worth, worth)._replace(value=share)
+
+
+class RatioSums(NamedTuple):
+    """Sums over independent samples, each of which adds to the top and the bottom of a ratio."""
+
+    samples: float
+    top: float
+    bottom: float
+    top_squares: float
+    products: float
+    bottom_squares: float
+
+    @property
+    def value(self) -> float:
+        return self.top / self.bottom if self.bottom else math.nan
+
+    @property
+    def margin(self) -> float:
+        """By the delta method. For a mean over clusters, it is the cluster-robust margin."""
+        if self.samples < 2 or not self.bottom:
+            return math.nan
+        ratio, freedom = self.value, self.samples - 1
+        scatter = self.top_squares - ratio * (2 * self.products - ratio * self.bottom_squares)
+        error = math.sqrt(max(0, scatter) * self.samples / freedom) / abs(self.bottom)
+        return t_quantile(freedom) * error
+
+
+def grouped_quantile(values: NDArray[Any], share: float) -> Estimate:
+    """Of whole numbers, `values[group, member]`, where the members of a group go together.
+
+    Woodruff's interval: that of the share below the quantile, read back as quantiles.
+    """
+    import numpy as np
+
+    value = float(np.quantile(values, share))
+    margin = mean_of((values <= value).mean(axis=1)).margin
+    if not 0 < share - margin <= share + margin < 1:
+        return around(value, math.nan)
+    low, high = np.quantile(values, [share - margin, share + margin]).tolist()
+    # Between whole numbers, a quantile is never known to better than a half.
+    return Estimate(value, min(low, value - 0.5), max(high, value + 0.5))

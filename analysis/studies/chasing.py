@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from dragulji.analysis.compute.paired import hero_rows
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.blocks import Block, Shown, TextTable
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy, PolicyLike, without_folding
 from dragulji.analysis.policies.spec import HARD_CHASE
+from dragulji.analysis.stats.differences import paired_rate_gain
 from dragulji.analysis.stats.intervals import Estimate, mean_from_sums, rate
 from dragulji.analysis.studies.sizes import USUAL_SIZES, Sizes, table_sizes
 from dragulji.analysis.text.counts import check_seed, parse_count
@@ -225,8 +227,7 @@ def chase_job(policy: Policy, players: int, rules: Rules, seed: int) -> Job:
 
 def sums_of(fields: Fields, chunk: range) -> NDArray[np.int64]:
     """[meld, effort, class, sum]. A deal that ends before the hero's first turn has no hero."""
-    deals, heroes = np.nonzero(fields["reached"][:, 0])
-    own = {name: values[deals, :, heroes].astype(np.int64) for name, values in fields.items()}
+    own = hero_rows(fields)[1]
     sums = np.zeros((len(TARGETS), len(EFFORTS), _MOST_CLASSES, len(_SUMS)), np.int64)
     for number, target in enumerate(TARGETS.values()):
         classes = np.minimum(own[target.fact][:, 0], len(target.classes) - 1)
@@ -242,18 +243,13 @@ def sums_of(fields: Fields, chunk: range) -> NDArray[np.int64]:
 
 def _figures(sums: dict[str, int]) -> dict[str, Estimate]:
     deals = sums["deals"]
-    more = rate(sums["only_chasing"], deals)
-    fewer = rate(sums["only_chasing"] + sums["ignoring"] - sums["chasing"], deals)
-    # The difference takes its interval from those of the two rates (Newcombe's method).
-    extra = more.value - fewer.value
-    below = math.hypot(more.value - more.low, fewer.high - fewer.value)
-    above = math.hypot(more.high - more.value, fewer.value - fewer.low)
+    lost = sums["only_chasing"] + sums["ignoring"] - sums["chasing"]
     gain = mean_from_sums(deals, sums["gain"], sums["gain_squared"])
     return {
         "gain": gain if deals >= _FEWEST_DEALS else Estimate(gain.value, math.nan, math.nan),
         "laid_ignoring": rate(sums["ignoring"], deals),
         "laid_chasing": rate(sums["chasing"], deals),
-        "laid_gain": Estimate(extra, extra - below, extra + above),
+        "laid_gain": paired_rate_gain(sums["only_chasing"], lost, deals),
     }
 
 

@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING
 
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display.blocks import Block, Shown, TextTable
+from dragulji.analysis.display.figures import show_share
 from dragulji.analysis.display.plots import Labels, point_series
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy, PolicyLike
 from dragulji.analysis.runs.run import Run
 from dragulji.analysis.runs.simulation import simulate
-from dragulji.analysis.stats.figures import estimate_in, show_share
+from dragulji.analysis.stats.figures import estimate_in
 from dragulji.analysis.studies.sizes import USUAL_SIZES, Sizes, table_sizes
 from dragulji.analysis.text.counts import check_seed, parse_count
 from dragulji.sim.base.errors import unknown_name

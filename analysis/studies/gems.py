@@ -9,10 +9,11 @@ import numpy as np
 
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display.blocks import Block, Shown, TextTable
+from dragulji.analysis.display.figures import show_chips
 from dragulji.analysis.display.plots import Labels, point_series
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy, PolicyLike
-from dragulji.analysis.stats.figures import THIN_DEALS, show_chips, sign_of
+from dragulji.analysis.stats.figures import THIN_DEALS, sign_of
 from dragulji.analysis.stats.intervals import Estimate, mean_from_sums
 from dragulji.analysis.studies.sizes import USUAL_SIZES, Sizes, table_sizes
 from dragulji.analysis.text.counts import check_seed, parse_count

@@ -8,14 +8,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from dragulji.analysis.compute.paired import hero_rows
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display.blocks import Block, Shown, TextTable
+from dragulji.analysis.display.figures import show_chips
 from dragulji.analysis.display.plots import Cell, Labels, heat_map
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy, PolicyLike
 from dragulji.analysis.solving.keep_samples import ROUNDS
-from dragulji.analysis.stats.figures import THIN_DEALS, UNKNOWN, show_chips, sign_of
-from dragulji.analysis.stats.intervals import Estimate, mean_from_sums, t_quantile
+from dragulji.analysis.stats.figures import THIN_DEALS, sign_of
+from dragulji.analysis.stats.intervals import UNKNOWN, Estimate, RatioSums, around, mean_from_sums
 from dragulji.analysis.studies.classes import (
     HAND_CLASS,
     class_codes,
@@ -68,17 +70,10 @@ class _Sums:
         }
 
     def _turning_fee(self, fee: int) -> Estimate:
-        """Where the line through the mean gain crosses zero, with the interval of a ratio."""
-        if not self.slope:
-            return UNKNOWN
-        ratio, margin = self.gain / self.slope, math.nan
-        if self.deals > 1:
-            scatter = self.gain_squared - ratio * (
-                2 * self.gain_by_slope - ratio * self.slope_squared
-            )
-            error = math.sqrt(max(0, scatter) * self.deals / (self.deals - 1)) / self.slope
-            margin = t_quantile(self.deals - 1) * error
-        return Estimate(fee - ratio, fee - ratio - margin, fee - ratio + margin)
+        """Where the line through the mean gain crosses zero."""
+        squares = self.gain_squared, self.gain_by_slope, self.slope_squared
+        ratio = RatioSums(self.deals, self.gain, self.slope, *squares)
+        return around(fee - ratio.value, ratio.margin)
 
 
 class _Cells(dict[Key, _Sums]):
@@ -275,8 +270,7 @@ def _checked_keys(by: str | Iterable[str]) -> tuple[str, ...]:
 
 
 def _sums_by_class(by: tuple[str, ...], folded: int, fields: Fields, chunk: range) -> _Cells:
-    deals, heroes = np.nonzero(fields["reached"][:, 0])
-    own = {name: values[deals, :, heroes].astype(np.int64) for name, values in fields.items()}
+    deals, own = hero_rows(fields)
     keep, gain = own["chips"][:, 0], own["chips"][:, 0] - own["chips"][:, 1]
     # Folding costs the fee, unless the deal is void; winning earns it from all who folded.
     fees_won = own["won"][:, 0] * (fields["status"][deals, 0] == folded).sum(axis=1)

@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from dragulji.analysis.display.blocks import TextTable
+from dragulji.analysis.display.figures import show_chips, show_share
 from dragulji.analysis.display.plots import Cell, Labels, heat_map
 from dragulji.analysis.report.content import (
     Block,
@@ -19,13 +20,7 @@ from dragulji.analysis.report.content import (
     figure,
 )
 from dragulji.analysis.report.data import Data, deals_for
-from dragulji.analysis.stats.figures import (
-    THIN_DEALS,
-    estimate_in,
-    show_chips,
-    show_share,
-    sign_of,
-)
+from dragulji.analysis.stats.figures import THIN_DEALS, estimate_in, sign_of
 from dragulji.analysis.stats.intervals import Estimate
 from dragulji.analysis.studies.chasing import ANY, EFFORTS, NAMES, TARGETS
 from dragulji.analysis.text.wording import listed

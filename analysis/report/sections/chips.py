@@ -1,10 +1,9 @@
 """The report's section on expected chips: by hand, source, seat and open card."""
 
-import numpy as np
 import pandas as pd
-from scipy.stats import chi2
 
 from dragulji.analysis.display.blocks import TextTable
+from dragulji.analysis.display.figures import show_chips, show_share
 from dragulji.analysis.display.plots import Cell, Labels, heat_map, point_series
 from dragulji.analysis.report.content import (
     Block,
@@ -20,15 +19,9 @@ from dragulji.analysis.report.content import (
 )
 from dragulji.analysis.report.data import Data, by_size
 from dragulji.analysis.report.play import GAPS, Play
-from dragulji.analysis.stats.figures import (
-    THIN_DEALS,
-    UNKNOWN,
-    estimate_in,
-    show_chips,
-    show_share,
-    sign_of,
-)
-from dragulji.analysis.stats.intervals import Z95
+from dragulji.analysis.stats.differences import means_differ
+from dragulji.analysis.stats.figures import THIN_DEALS, estimate_in, sign_of
+from dragulji.analysis.stats.intervals import UNKNOWN
 from dragulji.analysis.studies.classes import CLASSES, OPENINGS
 from dragulji.sim.base.cards import RANK_NAMES
 from dragulji.sim.play.job import CHIP_SOURCES
@@ -175,16 +168,6 @@ def _seat_table(size: int, play: Play, numbers: File) -> Table:
     return Table(table, f"{size} players, {_sample(play)}", numbers)
 
 
-def _ranks_differ(rows: pd.DataFrame) -> bool:
-    """Cochran's test. The best of 13 ranks would often beat the worst by chance alone."""
-    errors = ((rows["chips_high"] - rows["chips"]) / Z95).to_numpy()
-    if len(rows) < 2 or not (errors > 0).all():
-        return False
-    chips = rows["chips"].to_numpy()
-    scatter = np.sum(((chips - np.average(chips, weights=errors**-2)) / errors) ** 2)
-    return bool(chi2.sf(scatter, len(rows) - 1) < 0.05)
-
-
 def _by_open_card(size: int, play: Play, numbers: File) -> Figure:
     sound = _sound(play.by_open_card).reset_index()
     groups = {gap: sound[sound["gap"] == gap] for gap in GAPS}
@@ -193,7 +176,7 @@ def _by_open_card(size: int, play: Play, numbers: File) -> Figure:
         for gap, rows in groups.items()
     }
     title = f"At {size} players, the open card makes no clear difference to a dealt opening"
-    if _ranks_differ(groups[_HELD]):
+    if means_differ([*series[_HELD].values()]):
         low, *_, high = sorted(series[_HELD].items(), key=lambda item: item[1].value)
         title = (
             f"At {size} players, a dealt opening is worth from {show_chips(low[1])} with "

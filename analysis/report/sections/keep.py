@@ -8,6 +8,7 @@ import pandas as pd
 from dragulji.analysis.card.card import Card
 from dragulji.analysis.card.words import WORDS
 from dragulji.analysis.display.blocks import TextTable
+from dragulji.analysis.display.figures import show_chips
 from dragulji.analysis.report.content import (
     Block,
     BySize,
@@ -23,7 +24,7 @@ from dragulji.analysis.report.content import (
     figure,
 )
 from dragulji.analysis.report.data import Data, deals_for
-from dragulji.analysis.stats.figures import THIN_DEALS, estimate_in, show_chips, sign_of
+from dragulji.analysis.stats.figures import THIN_DEALS, estimate_in, sign_of
 from dragulji.analysis.stats.intervals import Estimate
 from dragulji.analysis.studies.classes import HAND_CLASS, OPENINGS
 from dragulji.analysis.studies.keep import KeepValues

@@ -3,11 +3,12 @@
 import pandas as pd
 
 from dragulji.analysis.display.blocks import TextTable
+from dragulji.analysis.display.figures import show_chips
 from dragulji.analysis.display.plots import Cell, Labels, heat_map
 from dragulji.analysis.policies.presets import ABOUT
 from dragulji.analysis.report.content import Block, Finding, Section, Table, csv_file, figure
 from dragulji.analysis.report.data import NEVER_FOLDS, Data
-from dragulji.analysis.stats.figures import THIN_DEALS, show_chips, sign_of
+from dragulji.analysis.stats.figures import THIN_DEALS, sign_of
 from dragulji.analysis.stats.intervals import Estimate
 from dragulji.analysis.text.wording import listed
 

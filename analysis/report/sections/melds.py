@@ -7,6 +7,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.blocks import TextTable
+from dragulji.analysis.display.figures import show_chips, show_share
 from dragulji.analysis.display.plots import WIDTH, Labels, label
 from dragulji.analysis.hands.odds import EVENT_LABELS, show_one_in, show_percent
 from dragulji.analysis.report.content import (
@@ -22,7 +23,7 @@ from dragulji.analysis.report.content import (
 )
 from dragulji.analysis.report.data import Data, by_size
 from dragulji.analysis.report.play import Play
-from dragulji.analysis.stats.figures import estimate_in, show_chips, show_share
+from dragulji.analysis.stats.figures import estimate_in
 
 _STAGES = {"dealt": "Dealt", "held": "Ever held", "laid": "Laid"}
 _SHARE_PLOTTED = 0.995  # of deals; the longest would squash the plot

@@ -3,6 +3,7 @@
 from typing import Any
 
 from dragulji.analysis.display.blocks import TextTable
+from dragulji.analysis.display.figures import show_chips, show_share
 from dragulji.analysis.report.content import (
     Block,
     Finding,
@@ -13,7 +14,7 @@ from dragulji.analysis.report.content import (
     figure,
 )
 from dragulji.analysis.report.data import Data
-from dragulji.analysis.stats.figures import estimate_in, show_chips, show_share
+from dragulji.analysis.stats.figures import estimate_in
 from dragulji.analysis.studies.house_rules import CONTROL
 from dragulji.analysis.text.wording import listed
 

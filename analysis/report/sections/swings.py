@@ -5,10 +5,10 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
 
 from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.blocks import TextTable
+from dragulji.analysis.display.figures import show_chips
 from dragulji.analysis.display.plots import WIDTH, Labels, label
 from dragulji.analysis.matches.rotations import Edge
 from dragulji.analysis.report.content import (
@@ -32,8 +32,9 @@ from dragulji.analysis.report.evenings import (
     evenings_of,
     running_totals,
 )
-from dragulji.analysis.stats.figures import THIN_DEALS, UNKNOWN, show_chips, sign_of
-from dragulji.analysis.stats.intervals import Estimate, t_quantile
+from dragulji.analysis.stats.differences import samples_to_show
+from dragulji.analysis.stats.figures import THIN_DEALS, sign_of
+from dragulji.analysis.stats.intervals import UNKNOWN, Estimate, standard_error
 
 _USUAL_LENGTH = LENGTHS[1]
 _SURE = 0.95
@@ -82,10 +83,8 @@ def deals_to_show(edge: Edge, players: int) -> Estimate:
     chips = edge.chips
     if not sign_of(chips) or edge.games < THIN_DEALS or math.isinf(edge.variance_ratio):
         return UNKNOWN
-    error = chips.margin / t_quantile(edge.games // players - 1)
-    variance_of_a_deal = error**2 * edge.variance_ratio * edge.games
-    edges = abs(chips.value), abs(chips.value) + chips.margin, abs(chips.value) - chips.margin
-    return Estimate(*(math.ceil(ndtri(_SURE) ** 2 * variance_of_a_deal / e**2) for e in edges))
+    error = standard_error(chips, edge.games // players)
+    return samples_to_show(chips, error**2 * edge.variance_ratio * edge.games, _SURE)
 
 
 def _swings(data: Data, size: int, found: Mapping[int, Evenings], numbers: File) -> list[Block]:

@@ -107,14 +107,14 @@ def test_stopping_when_clear_keeps_its_error_rate():
         def total(self, job, deals, reduce, label, chunk):
             chips = np.round(20 * generator.standard_t(5, (len(deals), 2))).astype(np.int64)
             sums = chips.sum(0)[None], np.square(chips).sum(0)[None]
-            return rollouts.Tally(len(deals), *sums, chips.T @ chips)
+            return rollouts.RolloutSums(len(deals), *sums, chips.T @ chips)
 
     class TwoOptions:
         branches = (0, 1)
 
     generator = np.random.default_rng(1)
     verdicts = [rollouts.rollouts_until_clear(Coins(), TwoOptions()) for _ in range(400)]
-    assert np.mean([each.tally.is_clear(each.edge_z) for each in verdicts]) <= 0.06
+    assert np.mean([each.tally.is_clear(each.edge_claims) for each in verdicts]) <= 0.06
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from dragulji.analysis.matches.rotations import (
     rotation_job,
 )
 from dragulji.analysis.stats.intervals import mean_of
+from dragulji.analysis.stats.luck import RIDGE
 from dragulji.sim.game.state import LUCK_SCALE
 from dragulji.sim.play.job import LUCK_FIELDS, Branch, Job, play_deals
 
@@ -71,7 +72,7 @@ def test_the_sums_give_what_a_regression_on_the_rows_gives():
     chips, corrected = own("chips") / 3, []
     for fold in range(10):
         held = np.arange(600) % 10 == fold
-        slopes = Ridge(alpha=rotations._RIDGE).fit(controls[~held], chips[~held]).coef_
+        slopes = Ridge(alpha=RIDGE).fit(controls[~held], chips[~held]).coef_
         corrected += list(chips[held] - controls[held] @ slopes)
     edge = edge_from_products(products_by_fold(fields, range(600)), 3, RULES)
     assert list(edge.chips) == pytest.approx(list(mean_of(corrected)), abs=1e-6)
@@ -84,7 +85,8 @@ def test_the_sums_give_what_a_regression_on_the_rows_gives():
 def test_every_control_has_its_stated_mean(seats, rules):
     """Passing puts blocks into the stock and nine players reshuffle it: both change the draws."""
     job = job_of("chaser", "greedy:pass=distance>=6,drop=distance>=5", seats, rules=rules)
-    controls = rotations.group_rows(play_deals(job, 0, 90_000 // seats**2))[:, rotations._CONTROLS]
+    controls = rotations.group_rows(play_deals(job, 0, 90_000 // seats**2))
+    controls = controls[:, len(rotations._COLUMNS) :]
     means = [seats * mean for mean in rotations.dealt_means(rules)] + [0] * 2 * len(LUCK_FIELDS)
     for column, mean in zip(controls.T, means, strict=True):
         estimate = mean_of(column)

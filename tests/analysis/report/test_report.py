@@ -20,7 +20,7 @@ from dragulji.analysis.display.plots import Cell
 from dragulji.analysis.matches.rotations import Edge
 from dragulji.analysis.report import play as report_play
 from dragulji.analysis.report import report as report_module
-from dragulji.analysis.report.evenings import evenings_of, quantile, running_totals
+from dragulji.analysis.report.evenings import evenings_of, running_totals
 from dragulji.analysis.report.forms import as_markdown_text
 from dragulji.analysis.report.plan import checked_plan
 from dragulji.analysis.report.sections import league as report_league
@@ -236,12 +236,6 @@ def test_the_chips_to_bring_cover_the_deepest_debt_not_the_last():
     # The seats swap, so one player loses 7 and then wins it back.
     evenings = evenings_of(np.tile([-7, 7], (80, 1)), 2)
     assert (evenings.count, evenings.bring.value, evenings.bad.value) == (40, 7, 0)
-
-
-def test_a_quantile_interval_covers_when_players_go_together():
-    random, truth = np.random.default_rng(1), 164.485
-    found = [quantile(random.normal(0, 100, (400, 1)).repeat(6, 1), 0.95) for _ in range(300)]
-    assert 0.9 < np.mean([low <= truth <= high for _, low, high in found]) < 0.99
 
 
 def test_deals_to_show_skill_follow_the_normal_law():

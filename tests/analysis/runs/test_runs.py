@@ -1,6 +1,5 @@
 """`simulate`, `summary` and `replay`, and the tables of a run."""
 
-from places import ROOT, SAMPLES
 import gc
 import json
 import os
@@ -9,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from places import ROOT, SAMPLES
 from scipy import stats
 
 import dragulji as dg
@@ -107,7 +107,7 @@ def test_meld_frequencies_and_deal_lengths_agree_with_the_rows(run, rows):
         stages = {"dealt": arrived == 0, "held": arrived.notna(), "laid": rows[f"laid_{kind}"] > 0}
         for stage, hits in stages.items():
             assert row[f"{stage}_low"] < row[stage] == hits.mean() < row[f"{stage}_high"]
-            error = max(hits.sem(), hits.groupby(rows["deal"]).mean().sem())
+            error = hits.groupby(rows["deal"]).mean().sem()
             width = row[f"{stage}_high"] - row[f"{stage}_low"]
             assert width == pytest.approx(2 * 1.96 * error, rel=0.05)
     exact = dg.odds().exact["probability"]["opening"]

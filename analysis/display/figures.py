@@ -1,0 +1,32 @@
+"""Estimates as they are written into sentences and tables."""
+
+import math
+
+from dragulji.analysis.stats.figures import reach_of
+from dragulji.analysis.stats.intervals import Estimate
+
+
+def show_number(value: float, digits: int = 1, signed: bool = True) -> str:
+    if not math.isfinite(value):
+        return "–"
+    rounded = round(value, digits) or 0.0
+    return f"{rounded:{'+' if signed and rounded else ''},.{digits}f}".replace("-", "−")
+
+
+def show_chips(figure: Estimate, signed: bool = True, digits: int | None = None) -> str:
+    """To as many decimals as the interval warrants."""
+    reach = reach_of(figure)
+    if digits is None:
+        digits = 2 if reach < 0.25 else 1
+    value = show_number(figure.value, digits, signed)
+    if not math.isfinite(figure.value):
+        return value
+    return f"{value} ± {f'{reach:,.{digits}f}' if math.isfinite(reach) else '?'}"
+
+
+def show_share(figure: Estimate) -> str:
+    if not math.isfinite(figure.value):
+        return "–"
+    reach = 100 * reach_of(figure)
+    digits = 3 if 0 < reach < 0.01 else 2 if reach < 0.1 else 1
+    return f"{show_number(100 * figure.value, digits, False)}% ± {reach:.{digits}f}"
