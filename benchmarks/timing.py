@@ -4,10 +4,10 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from statistics import median
 
-from dragulji.analysis.display.progress import progress_bar
 from dragulji.analysis.policies.lineup import read_policies, seated
 from dragulji.analysis.runs.manifest import Manifest, new_manifest
 from dragulji.analysis.runs.parts import PART_FIELDS
+from dragulji.sim.base.progress import progress_bar
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.play.job import Job, play_deals, prepare
 

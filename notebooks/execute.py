@@ -32,7 +32,7 @@ def execute(path: Path) -> nbformat.NotebookNode:
 def _lasts(output: nbformat.NotebookNode) -> bool:
     """A widget dies with its kernel, a finished bar is empty, and compiling happens once."""
     if output.output_type == "stream":
-        return not (output.name == "stderr" and _is_compile_notice(output.text))
+        return not _is_compile_notice(output.text)
     return bool(output.data) and WIDGET not in output.data
 
 

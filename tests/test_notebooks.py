@@ -60,7 +60,7 @@ def test_bars_show_in_a_notebook_and_then_vanish(tmp_path, small_kernel):
     source = """
 from IPython.display import DisplayHandle
 from dragulji.analysis.display import notebook_bars
-from dragulji.analysis.display import progress
+from dragulji.sim.base import progress
 
 notebook_bars.REDRAW_SECONDS, update = 0, DisplayHandle.update
 DisplayHandle.update = lambda self, shown, raw: (print(shown), update(self, shown, raw=raw))
@@ -68,10 +68,12 @@ with progress.progress_bar("<b>all</b>", 4) as outer:
     outer(1)
     with progress.progress_bar("part", 2) as inner:
         inner(1)
+progress.notice("Not an error")
 """
     path = tmp_path / "bars.ipynb"
     nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)]), path)
     (printed,) = execute(path).cells[0].outputs
+    assert printed.name == "stdout" and printed.text.endswith("Not an error\n")
     assert re.search(
         r"&lt;b&gt;all&lt;/b&gt; 25%.*<progress value=\"0.500\">.* part 50%", printed.text
     )

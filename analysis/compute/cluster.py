@@ -17,10 +17,10 @@ import dask
 import distributed
 from distributed.comm.core import CommClosedError
 
+from dragulji.analysis.compute.chunks import Reducer, Result, Scheduler, Workers
 from dragulji.analysis.compute.cluster_tasks import pack, remote_functions
-from dragulji.analysis.compute.workers import Reducer, Result, Scheduler, Workers
-from dragulji.analysis.display.progress import notice
 from dragulji.sim.base.errors import InputError
+from dragulji.sim.base.progress import notice
 from dragulji.sim.play.job import Job, prepare
 
 CONNECT_SECONDS = 5

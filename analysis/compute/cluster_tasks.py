@@ -15,7 +15,7 @@ from typing import Any
 from numba import cloudpickle
 
 from dragulji._version import VERSION
-from dragulji.analysis.compute.workers import Reducer
+from dragulji.analysis.compute.chunks import Reducer
 from dragulji.sim.machine.jit import SOURCE_DIGEST
 from dragulji.sim.play.job import Job, play_deals
 

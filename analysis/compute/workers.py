@@ -1,63 +1,23 @@
 """The one seam for running a job's deals in chunks, on threads or on a cluster."""
 
 import os
-from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from importlib.util import find_spec
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dragulji.analysis.display.progress import progress_bar
+from dragulji.analysis.compute.chunks import Reducer, Result, Scheduler, Workers, split
 from dragulji.sim.base.errors import InputError, whole_number
-from dragulji.sim.play.job import Fields, Job, play_deals, prepare, stop_flag
+from dragulji.sim.play.job import Job, play_deals, prepare, stop_flag
 
-Result = TypeVar("Result")
-# Boils a chunk down where it was played. It must be picklable, and is told the chunk's deals.
-Reducer = Callable[[Fields, range], Result]
-# An address, "local", a Dask client, workers that are already open, or None for threads.
-Scheduler = Any
+__all__ = ["Scheduler", "Threads", "Workers", "open_workers", "split"]
 
 MAX_THREADS = 1024
-
-
-class Workers(ABC):
-    @abstractmethod
-    def map(
-        self, job: Job, chunks: Iterable[range], reduce: Reducer[Result]
-    ) -> Generator[Result, None, None]:
-        """Yield each chunk's result in order, working only a little ahead. Closing it cancels."""
-
-    def run(
-        self, job: Job, deals: range, reduce: Reducer[Result], label: str, chunk: int = 2000
-    ) -> list[Result]:
-        """Every chunk's result, with a progress bar."""
-        chunks = list(split(deals, chunk))
-        with (
-            progress_bar(label, len(deals)) as advance,
-            closing(self.map(job, chunks, reduce)) as all_,
-        ):
-            results = []
-            for part, result in zip(chunks, all_, strict=True):
-                results.append(result)
-                advance(len(part))
-            return results
-
-    def total(
-        self, job: Job, deals: range, reduce: Reducer[Any], label: str, chunk: int = 2000
-    ) -> Any:
-        """The sum of the chunks' results, in bounded memory, with a progress bar."""
-        total = None
-        results = self.map(job, split(deals, chunk), reduce)
-        with progress_bar(label, len(deals)) as advance, closing(results):
-            for result in results:
-                total = result if total is None else total + result
-                advance(chunk)
-        return total
 
 
 class Threads(Workers):
@@ -105,10 +65,6 @@ def open_workers(threads: int | None = None, scheduler: Scheduler = None) -> Ite
     # Each local worker is a process, and more of them than cores would only fill the memory.
     with open_cluster(scheduler, min(count, _cores())) as cluster:
         yield cluster
-
-
-def split(deals: range, size: int) -> Iterator[range]:
-    return (deals[start : start + size] for start in range(0, len(deals), size))
 
 
 def _cores() -> int:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from dragulji.analysis.display.html_views import html_view
+from dragulji.analysis.display.as_html import in_notebook
 
 REDRAW_SECONDS = 0.3  # also the wait for the first drawing, so that quick work shows no bar
 
@@ -23,7 +23,7 @@ class Bar:
 
 
 class NotebookBars:
-    """Answers to the calls that `progress_bar` makes of rich's `Progress`."""
+    """Answers to the calls that `Screen` makes of rich's `Progress`."""
 
     def __init__(self) -> None:
         self._bars: list[Bar] = []
@@ -47,7 +47,7 @@ class NotebookBars:
     def _draw(self) -> None:
         from IPython.display import display
 
-        content = {"text/html": html_view(*(bar.html() for bar in self._bars))}
+        content = {"text/html": in_notebook("".join(bar.html() for bar in self._bars))}
         if self._output is None:
             self._output = display(content, raw=True, display_id=True)
         else:

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.blocks import Block, Shown, TextTable
-from dragulji.analysis.display.progress import progress_bar
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.matches.rotations import RATES, Edge, MatchPlan, checked_plan, measure_edge
 from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy, PolicyLike
 from dragulji.analysis.policies.spec import setting_key
 from dragulji.analysis.stats.intervals import Estimate
 from dragulji.sim.base.errors import InputError, unknown_name
+from dragulji.sim.base.progress import progress_bar
 from dragulji.sim.base.rules import CHIP_KEYS, RULE_KEYS, with_rule
 from dragulji.sim.bots.settings import SETTINGS
 

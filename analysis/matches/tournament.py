@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.blocks import Block, Shown, TextTable
-from dragulji.analysis.display.progress import progress_bar
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.matches.rotations import Edge, MatchPlan, checked_plan, measure_edge
 from dragulji.analysis.policies.policy import Policy, PolicyLike
 from dragulji.sim.base.errors import InputError
+from dragulji.sim.base.progress import progress_bar
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 from dragulji.analysis.compute.paired import hero_values, paired_gain
 from dragulji.analysis.compute.workers import Scheduler, Workers, open_workers
 from dragulji.analysis.display.html_views import html_paragraph, html_table, html_view
-from dragulji.analysis.display.progress import progress_bar
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.files.text_files import FilePath
 from dragulji.analysis.policies.policy import Policy, PolicyLike, check_policy_path
 from dragulji.analysis.stats.intervals import Estimate
 from dragulji.analysis.text.counts import check_players, check_seed, parse_count
 from dragulji.sim.base.errors import InputError
+from dragulji.sim.base.progress import progress_bar
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.bots.settings import FIXED_SETTINGS, SETTINGS
 from dragulji.sim.play.job import Branch, Fields, Job

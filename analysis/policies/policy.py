@@ -8,7 +8,6 @@ from typing import Any
 
 import tomli_w
 
-from dragulji.analysis.display.progress import notice_once
 from dragulji.analysis.files.safe_files import check_new, write_new
 from dragulji.analysis.files.text_files import FilePath, read_text, read_toml
 from dragulji.analysis.policies import spec as policy_spec
@@ -17,6 +16,7 @@ from dragulji.analysis.policies.presets import preset, shipped_rule
 from dragulji.analysis.policies.spec import PolicySpec
 from dragulji.analysis.policies.user_code import run_policy_file
 from dragulji.sim.base.errors import InputError, unknown_name
+from dragulji.sim.base.progress import notice_once
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.play.policy import DECISIONS
 from dragulji.sim.play.seated_policy import FoldChoice, SeatedPolicy

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from dragulji.analysis.card.card import Card, card
 from dragulji.analysis.compute.workers import Workers
-from dragulji.analysis.display.progress import progress_bar
 from dragulji.analysis.hands.odds import Odds, odds
 from dragulji.analysis.matches.rotations import Edge, checked_plan, measure_edge
 from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy
@@ -23,6 +22,7 @@ from dragulji.analysis.studies.folds import FoldRates
 from dragulji.analysis.studies.gems import GemWorth, gem_worth
 from dragulji.analysis.studies.house_rules import HouseRuleEffects, house_rule_effects
 from dragulji.analysis.studies.keep import KeepValues, keep_values
+from dragulji.sim.base.progress import progress_bar
 
 NEVER_FOLDS = "never-fold"
 _RIVALS = ("strong", "card", NEVER_FOLDS, "opener", "racer", "chaser", "greedy")

@@ -10,7 +10,6 @@ from matplotlib import style
 
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display.blocks import Block, Shown
-from dragulji.analysis.display.progress import progress_bar
 from dragulji.analysis.files.rules_file import RulesLike
 from dragulji.analysis.files.text_files import FilePath
 from dragulji.analysis.policies.lineup import Policies
@@ -30,6 +29,7 @@ from dragulji.analysis.report.sections.swings import swings_section
 from dragulji.analysis.runs.run import Run
 from dragulji.analysis.studies.sizes import Sizes, sizes_text
 from dragulji.analysis.text.wording import counted, listed
+from dragulji.sim.base.progress import progress_bar
 from dragulji.sim.base.rules import Rules
 
 DEFAULT_FOLDER = "dragulji-report"

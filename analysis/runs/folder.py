@@ -12,7 +12,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from dragulji.analysis.display.progress import progress_bar
+from dragulji.sim.base.progress import progress_bar
 from dragulji.analysis.runs.manifest import MANIFEST_NAME, Manifest
 from dragulji.analysis.runs.parts import (
     NewPart,

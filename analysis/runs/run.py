@@ -8,7 +8,7 @@ from dragulji.analysis.display.html_views import html_paragraph, html_table, htm
 from dragulji.analysis.stats.intervals import Estimate, mean_from_sums, rate
 from dragulji.analysis.policies.lineup import Policies, read_policies
 from dragulji.analysis.policies.policy import Policy
-from dragulji.analysis.display.progress import progress_bar
+from dragulji.sim.base.progress import progress_bar
 from dragulji.analysis.runs.replay import Replay, check_deal, replay_deals
 from dragulji.analysis.runs.folder import Contents, RunFolder
 from dragulji.analysis.runs.manifest import Manifest, read_manifest

@@ -6,7 +6,7 @@ from contextlib import closing
 from dragulji.analysis.text.counts import check_players, check_seed, parse_count
 from dragulji.analysis.policies.lineup import Policies, read_policies, seated
 from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy
-from dragulji.analysis.display.progress import notice, progress_bar
+from dragulji.sim.base.progress import notice, progress_bar
 from dragulji.analysis.runs.replay import check_reproduced
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.runs.run import Run

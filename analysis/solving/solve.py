@@ -9,7 +9,6 @@ from threadpoolctl import threadpool_limits
 from dragulji.analysis.compute.paired import hero_values
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display.html_views import html_paragraph, html_table, html_view
-from dragulji.analysis.display.progress import notice, progress_bar
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.files.text_files import FilePath
 from dragulji.analysis.policies.fold_rules import KeepModel
@@ -25,6 +24,7 @@ from dragulji.analysis.solving.equilibrium import Solver, first_guess
 from dragulji.analysis.solving.keep_samples import ROUNDS
 from dragulji.analysis.stats.intervals import Estimate, rate
 from dragulji.analysis.text.counts import check_players, check_seed, parse_count
+from dragulji.sim.base.progress import notice, progress_bar
 from dragulji.sim.game.state import DROPPED, PASSED
 from dragulji.sim.play.job import Branch, Fields, Job
 

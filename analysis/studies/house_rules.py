@@ -8,7 +8,6 @@ from threadpoolctl import threadpool_limits
 from dragulji.analysis.compute.paired import paired_gain
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display import plot_style
-from dragulji.analysis.display.progress import progress_bar
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.policies.policy import Policy
 from dragulji.analysis.solving.best_reply import Models
@@ -16,6 +15,7 @@ from dragulji.analysis.solving.equilibrium import Solver
 from dragulji.analysis.solving.solve import MAX_DEALS, fold_counts
 from dragulji.analysis.stats.intervals import rate
 from dragulji.analysis.text.counts import check_players, check_seed, parse_count
+from dragulji.sim.base.progress import progress_bar
 from dragulji.sim.base.rules import CHOICES, SWITCHES, Rules, with_rule
 from dragulji.sim.play.job import Branch, Job
 
