@@ -1,0 +1,1 @@
+"""Runs of whole deals: playing, storing, reading and replaying them."""
