@@ -61,6 +61,20 @@ def _fill_record(_: Any, target: Any, byte: Any) -> Any:
     return types.void(target, types.int8), generate
 
 
+def _copy_head(_: Any, target: Any, source: Any, size: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        cgutils.raw_memcpy(builder, *args, 1, align=4)
+
+    return (types.void(target, source, types.int64), generate) if target == source else None
+
+
+def _clear_head(_: Any, target: Any, size: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        cgutils.memset(builder, *args, 0)
+
+    return types.void(target, types.int64), generate
+
+
 def _field_at(_: Any, record: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         fields = builder.bitcast(args[0], cgutils.int32_t.as_pointer())
@@ -75,3 +89,6 @@ copy_record: Callable[[Any, Any], None] = intrinsic(_copy_record)
 fill_record: Callable[[Any, int], None] = intrinsic(_fill_record)
 # The nth field of a record that holds nothing but Int32.
 field_at: Callable[[Any, int], int] = intrinsic(_field_at)
+# Copy or zero only the first `size` bytes, of a record that ends in a long and mostly unused array.
+copy_head: Callable[[Any, Any, int], None] = intrinsic(_copy_head)
+clear_head: Callable[[Any, int], None] = intrinsic(_clear_head)
