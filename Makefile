@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: report publish test lint bench docs lab notebooks
+.PHONY: report publish test lint bench docs messages lab notebooks
 
 report: $(VENV)/.has-core
 	$(BIN)/dragulji report --out out/report
@@ -26,6 +26,13 @@ bench: $(VENV)/.has-bench
 # Rewrite the outputs shown in the README and the manual.
 docs: $(VENV)/.has-dev
 	$(BIN)/python -m pytest -q tests/test_docs.py --refresh-docs
+
+# Gather the sentences that players read into each language's catalogue.
+messages: $(VENV)/.has-core
+	mkdir -p out
+	$(BIN)/pybabel -q extract --no-location --sort-output --project Dragulji -o out/messages.pot analysis dragulji/_cli
+	$(BIN)/pybabel -q update -i out/messages.pot -l sr_Latn -o analysis/text/locale/sr.po \
+	    --no-fuzzy-matching --ignore-obsolete --ignore-pot-creation-date
 
 lab: $(VENV)/.has-jupyter
 	$(BIN)/jupyter lab notebooks

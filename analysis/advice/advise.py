@@ -1,6 +1,6 @@
 """`dragulji.advise`: price the options of a position, and say which is best."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from numbers import Real
 from typing import TYPE_CHECKING, Any
@@ -9,18 +9,20 @@ from dragulji.analysis.advice import rollouts as rolling
 from dragulji.analysis.advice.position import (
     Cards,
     Position,
-    check_position,
     read_by_seat,
-    read_cards,
 )
+from dragulji.analysis.advice.position_checks import check_position
+from dragulji.analysis.advice.verdicts import say_action, say_option, say_ruled_out, say_verdict
 from dragulji.analysis.compute.workers import Scheduler, open_workers
-from dragulji.analysis.display.html_views import html_heading, html_paragraph, html_table, html_view
+from dragulji.analysis.display.blocks import Block, Lead, Shown, TextTable
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
-from dragulji.analysis.hands.hand import Hand
+from dragulji.analysis.hands.hand import Hand, read_cards, unpack_hand
 from dragulji.analysis.notation.parser import parse_open_card
 from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy, PolicyLike
 from dragulji.analysis.stats.intervals import Estimate, rate
-from dragulji.analysis.text.counts import check_players, check_seed, parse_count
+from dragulji.analysis.text.counts import DEFAULT_PLAYERS, check_players, check_seed, parse_count
+from dragulji.analysis.text.messages import _, local_digits, ngettext
+from dragulji.analysis.text.wording import figure_text
 from dragulji.sim.base.cards import NO_CARD, card_name
 from dragulji.sim.base.errors import InputError, whole_number
 from dragulji.sim.base.rules import MAX_ROUNDS
@@ -30,13 +32,11 @@ from dragulji.sim.play.job import CHIP_SOURCES, Branch, Job
 if TYPE_CHECKING:
     import pandas as pd
 
-HEADERS = ("Option", "Chips", "Gems", "Bonuses", "Penalties", "Fees", "Goes out", "No opening")
 _FOLDS = {PASS_ROUND: "pass", DROP_ROUND: "drop"}
-_PHRASES = {"stock": "draw from the stock", "pile": "take the pile"}
 _FEWEST_ROLLOUTS = 100
 
 
-class Advice:
+class Advice(Shown):
     """What `dragulji.advise` found. The options are in order, best first."""
 
     def __init__(self, position: Position, job: Job, verdict: rolling.Verdict) -> None:
@@ -118,58 +118,77 @@ class Advice:
             figures[f"{event}_rate"] = rate(hits, tally.count)
         return figures
 
-    def _sentence(self) -> str:
-        tally, claims, (first, *others) = (
-            self._verdict.tally,
-            self._verdict.edge_claims,
-            self._ranking,
-        )
-        best, second = (_PHRASES.get(a, a) for a in map(self._action, self._ranking[:2]))
-        gain = f"{self._edge.value:.2f} ± {self._edge.margin:.2f} chips"
-        if self.clear:
-            return f"{best[0].upper()}{best[1:]}: it is worth {gain} more than to {second}."
-        sentence = f"Too close to call between '{best}' and '{second}': the first leads by {gain}."
-        for other in others:
-            if self._action(other) in _FOLDS.values() and tally.edge(first, other, claims).low > 0:
-                sentence += f" Either way, do not {self._action(other)}."
-        return sentence
+    def _phrase(self, option: int) -> str:
+        branch = self._job.branches[option]
+        return say_action(branch.action, branch.card)
 
-    def _rows(self) -> list[tuple[str, ...]]:
+    def _sentence(self) -> str:
+        tally, claims = self._verdict.tally, self._verdict.edge_claims
+        first, second, *_rest = self._ranking
+        lead = local_digits(f"{self._edge.value:.2f} ± {self._edge.margin:.2f}")
+        if self.clear:
+            runner_up = self._job.branches[second]
+            return say_verdict(self._phrase(first), lead, runner_up.action, runner_up.card)
+        ruled_out = (
+            say_ruled_out(self._action(other))
+            for other in self._ranking[1:]
+            if self._action(other) in _FOLDS.values() and tally.edge(first, other, claims).low > 0
+        )
+        close = _(
+            "Too close to call between '{best}' and '{second}': the first leads by {lead} chips.",
+            best=self._phrase(first),
+            second=self._phrase(second),
+            lead=lead,
+        )
+        return " ".join([close, *ruled_out])
+
+    def _table(self) -> TextTable:
         rows = []
         for option in self._ranking:
-            figures = self._figures(option)
-            sources = (f"{figures[f'chips_{each}'].value:+.1f}" for each in CHIP_SOURCES)
+            branch, figures = self._job.branches[option], self._figures(option)
+            chips = local_digits(str(figures["chips"]))
+            sources = (figure_text(figures[f"chips_{each}"].value, "+.1f") for each in CHIP_SOURCES)
             chances = (f"{figures[name].value:.0%}" for name in ("out_rate", "no_opening_rate"))
-            rows.append((self._action(option), str(figures["chips"]), *sources, *chances))
-        return rows
-
-    def _notes(self) -> list[str]:
-        opponents, own = (player.name for player in self._job.policies)
-        void = int(self._verdict.tally.totals[rolling.MEASURES.index("void")].max())
-        return [
-            f"{self.rollouts:,} rollouts of each option, seed {self._job.seed}, 95% intervals. "
-            f"You play on as {own}, against {opponents}.",
-            *([f"Up to {void:,} rollouts of an option were void, and count as 0."] if void else []),
-            *self._position.assumptions(),
-        ]
-
-    def __repr__(self) -> str:
-        rows = (f"  {action:<12}{chips:>15}" for action, chips, *_ in self._rows())
-        return "\n".join([self._sentence(), *rows, *self._notes()])
-
-    def _repr_html_(self) -> str:
-        return html_view(
-            html_heading(self._sentence()),
-            html_table(HEADERS, self._rows()),
-            html_paragraph(*self._position.describe(), *self._notes()),
+            rows.append((say_option(branch.action, branch.card), chips, *sources, *chances))
+        by_source = (_("Gems"), _("Bonuses"), _("Penalties"), _("Fees"))
+        return TextTable(
+            (_("Option"), _("Chips"), *by_source, _("Goes out"), _("No opening")), rows
         )
+
+    def _notes(self) -> Iterator[str]:
+        opponents, own = (player.name for player in self._job.policies)
+        yield ngettext(
+            "{n:,} rollout of each option, seed {seed}, 95% intervals. "
+            "You play on as {policy}, against {opponents}.",
+            "{n:,} rollouts of each option, seed {seed}, 95% intervals. "
+            "You play on as {policy}, against {opponents}.",
+            self.rollouts,
+            seed=self._job.seed,
+            policy=own,
+            opponents=opponents,
+        )
+        if void := int(self._verdict.tally.totals[rolling.MEASURES.index("void")].max()):
+            yield ngettext(
+                "Up to {n:,} rollout of an option was void, and counts as 0.",
+                "Up to {n:,} rollouts of an option were void, and count as 0.",
+                void,
+            )
+        yield from self._position.assumptions()
+
+    def _blocks(self) -> list[Block]:
+        return [
+            "\n".join(self._position.describe()),
+            Lead(self._sentence()),
+            self._table(),
+            "\n".join(self._notes()),
+        ]
 
 
 def advise(
     cards: Cards | Hand,
     *,
     open: str | None = None,
-    players: int = 4,
+    players: int | None = None,
     seat: int = 1,
     round: int = 1,
     passed: int = 0,
@@ -191,18 +210,18 @@ def advise(
 
     `seen` cards lie under the top of the pile. By seat, `taken` are cards that others took from it
     and `shown` the gems of those who left. `policy` plays your later turns. Rollouts stop once the
-    verdict is clear, or at a margin of `error` chips, or after exactly `rollouts`.
+    verdict is clear, or at a margin of `error` chips, or after exactly `rollouts`. There are 4
+    `players` by default; a `Hand` brings its own open card, players and rules, unless given others.
     """
     if isinstance(cards, Hand):
-        open = cards.open if open is None else open
-        rules = cards._rules if rules is None else rules
-        cards = cards.cards
+        cards, open, players, rules = unpack_hand(cards, open, players, rules)
     if open is None:
-        raise InputError("give the open card: open=")
-    players, house = check_players(players), resolve_rules(rules)
+        raise InputError(_("give the open card: open="))
+    players = check_players(DEFAULT_PLAYERS if players is None else players)
+    house = resolve_rules(rules)
     top = read_cards("pile", pile)
     if len(top) > 1:
-        raise InputError("pile is its top card alone; give the cards under it as seen")
+        raise InputError(_("pile is its top card alone; give the cards under it as seen"))
     position = Position(
         hand=read_cards("hand", cards),
         open_card=parse_open_card(open),
@@ -218,9 +237,9 @@ def advise(
     )
     check_position(position, house)
     if error is not None and rollouts is not None:
-        raise InputError("give error or rollouts, not both")
+        raise InputError(_("give error or rollouts, not both"))
     if error is not None and not (isinstance(error, Real) and error > 0):
-        raise InputError(f"error must be a number of chips above 0, not {error!r}")
+        raise InputError(_("error must be a number of chips above 0, not {value!r}", value=error))
     if rollouts is not None:
         rollouts = parse_count("rollouts", rollouts, _FEWEST_ROLLOUTS, rolling.MAX_ROLLOUTS)
     table = tuple(Policy(each)._seated(players, house) for each in (opponents, policy))
@@ -252,7 +271,10 @@ def options_of(position: Position) -> tuple[Branch, ...]:
     actions += [_FOLDS[position.round]] if position.round in _FOLDS else []
     if len(actions) == 1:
         raise InputError(
-            f"nobody may pass or drop in round {position.round}: give the top of the pile to "
-            "weigh the draw, or 17 cards to weigh the discard"
+            _(
+                "nobody may pass or drop in round {round}: give the top of the pile to "
+                "weigh the draw, or 17 cards to weigh the discard",
+                round=position.round,
+            )
         )
     return tuple(replace(table, action=action) for action in actions)

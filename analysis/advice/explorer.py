@@ -6,18 +6,14 @@ from typing import Any
 import numpy as np
 
 from dragulji.analysis.advice.advise import advise
-from dragulji.analysis.display.html_views import (
-    html_card,
-    html_card_group,
-    html_heading,
-    html_paragraph,
-    html_view,
-)
+from dragulji.analysis.display.as_html import notebook_html
+from dragulji.analysis.display.blocks import Block, CardGroup, Cards, Lead, blocks_of
 from dragulji.analysis.display.layout_views import sort_cards
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.hands.hand import Hand
 from dragulji.analysis.notation.parser import show_cards
 from dragulji.analysis.text.counts import check_players, check_seed
+from dragulji.analysis.text.messages import _
 from dragulji.sim.base.cards import (
     ALL_CARDS,
     HAND_SIZE,
@@ -50,27 +46,29 @@ class _Explorer:
         self._dealer = np.random.default_rng(seed)
         self._busy = False
         self._hand = widgets.Text(
-            description="Hand", continuous_update=False, layout={"width": "98%"}
+            description=_("Hand"), continuous_update=False, layout={"width": "98%"}
         )
         narrow = {"width": "170px"}
-        self._open = widgets.Text(description="Open card", continuous_update=False, layout=narrow)
+        self._open = widgets.Text(
+            description=_("Open card"), continuous_update=False, layout=narrow
+        )
         self._players = widgets.Dropdown(
-            description="Players",
+            description=_("Players"),
             options=range(MIN_PLAYERS, MAX_PLAYERS + 1),
             value=players,
             layout=narrow,
         )
         self._seat = widgets.Dropdown(
-            description="Seat", options=range(1, players + 1), layout=narrow
+            description=_("Seat"), options=range(1, players + 1), layout=narrow
         )
         table = [self._open, self._players, self._seat]
-        deal = widgets.Button(description="Deal a hand")
+        deal = widgets.Button(description=_("Deal a hand"))
         self._answer = widgets.HTML()
         controls = widgets.HBox([*table, deal], layout={"flex_flow": "row wrap"})
         self.panel = widgets.VBox([self._hand, controls, self._answer])
-        deal.on_click(lambda _: self._refresh(deal=True))
+        deal.on_click(lambda _event: self._refresh(deal=True))
         for each in (self._hand, *table):
-            each.observe(lambda _: self._refresh(), "value")
+            each.observe(lambda _event: self._refresh(), "value")
         self._refresh(deal=True)
 
     def _refresh(self, deal: bool = False) -> None:
@@ -83,27 +81,29 @@ class _Explorer:
             players, seat = self._players.value, self._seat.value
             self._seat.options = range(1, players + 1)
             self._seat.value = min(seat, players)
-            self._answer.value = html_paragraph("Playing the hand out…")
-            self._answer.value = self._advice()
+            self._show(_("Playing the hand out…"))
+            self._show(*self._advice())
         except InputError as error:
-            self._answer.value = html_view(html_heading(f"Error: {error}"))
+            self._show(Lead(_("Error: {problem}", problem=error)))
         finally:
             self._busy = False
 
     def _deal(self) -> None:
         open_card = int(self._dealer.choice(SUITED_CARDS))
-        pack = [card for card in ALL_CARDS for _ in range(copies_in_play(card, open_card))]
+        pack = [card for card in ALL_CARDS for _copy in range(copies_in_play(card, open_card))]
         cards = self._dealer.choice(pack, HAND_SIZE, replace=False).tolist()
         self._hand.value = show_cards(sort_cards(cards, open_card))
         self._open.value = card_name(open_card)
 
-    def _advice(self) -> str:
+    def _advice(self) -> list[Block]:
         hand = Hand(self._hand.value, self._open.value, rules=self._rules)
         advice = advise(hand, players=self._players.value, seat=self._seat.value, seed=self._seed)
-        faces = (html_card(card, hand._open_card) for card in hand._cards)
-        caption = f"{hand.open} open; distance {hand.distance}"
+        caption = _("{card} open; distance {distance}", card=hand.open, distance=hand.distance)
+        return [Cards([CardGroup(caption, hand._cards)], hand._open_card), *blocks_of(advice)]
+
+    def _show(self, *blocks: Block) -> None:
         # Jupyter styles tables only under this class, which a widget's HTML lacks.
-        return (
+        self._answer.value = (
             '<div class="jp-RenderedHTMLCommon rendered_html" style="line-height:1.4">'
-            f"{html_card_group(faces, caption)}{advice._repr_html_()}</div>"
+            f"{notebook_html(blocks)}</div>"
         )

@@ -1,12 +1,12 @@
-"""A position as a player describes it: checked, and turned into the start of rollouts."""
+"""A position as a player describes it: said back, and turned into the start of rollouts."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from dragulji.analysis.hands.hand import check_hand
-from dragulji.analysis.notation.parser import check_copies, parse_cards, show_cards
-from dragulji.analysis.text.wording import counted, listed
+from dragulji.analysis.hands.hand import read_cards
+from dragulji.analysis.notation.parser import show_cards
+from dragulji.analysis.text.messages import _, ngettext
 from dragulji.sim.base.cards import HAND_SIZE, JOKER, LANE, NO_CARD, PACK_SIZE, card_name, gems_of
 from dragulji.sim.base.errors import InputError, whole_number
 from dragulji.sim.base.rules import Rules
@@ -18,7 +18,6 @@ from dragulji.sim.seen.features import opening_outs
 
 Cards = str | Iterable[str]
 MAX_ATTEMPTS = 3000
-_MOST_TAKEN = 10
 _LEAST_STOCK = 6
 
 
@@ -88,19 +87,32 @@ class Position:
 
     def describe(self) -> list[str]:
         """What was understood, a line each."""
-        table = f"Seat {self.seat} of {self.players}, round {self.round}, {self.passed} passed"
+        counts = {key: getattr(self, key) for key in ("seat", "players", "round", "passed")}
+        table = (
+            _("Seat {seat} of {players}, round {round}, {passed} passed.", **counts)
+            if self.dropped is None
+            else _(
+                "Seat {seat} of {players}, round {round}, {passed} passed, {dropped} dropped.",
+                dropped=self.dropped,
+                **counts,
+            )
+        )
         lines = [
-            f"Hand: {show_cards(self.hand)}",
-            f"Open card: {card_name(self.open_card)}. {table}"
-            + (f", {self.dropped} dropped." if self.dropped is not None else "."),
+            _("Hand: {cards}", cards=show_cards(self.hand)),
+            " ".join([_("Open card: {card}.", card=card_name(self.open_card)), table]),
         ]
         if self.pile != NO_CARD:
-            lines.append(f"Top of the pile: {card_name(self.pile)}")
+            lines.append(_("Top of the pile: {card}", card=card_name(self.pile)))
         if self.seen:
-            lines.append(f"Seen: {show_cards(self.seen)}")
-        lines += [f"Seat {seat} took {show_cards(cards)}" for seat, cards in self.taken.items()]
+            lines.append(_("Seen: {cards}", cards=show_cards(self.seen)))
         lines += [
-            f"Seat {seat} shows {show_cards(cards) or 'no gem'}"
+            _("Seat {seat} took {cards}", seat=seat, cards=show_cards(cards))
+            for seat, cards in self.taken.items()
+        ]
+        lines += [
+            _("Seat {seat} shows {cards}", seat=seat, cards=show_cards(cards))
+            if cards
+            else _("Seat {seat} shows no gem", seat=seat)
             for seat, cards in self.shown.items()
         ]
         return lines
@@ -109,99 +121,46 @@ class Position:
         """What stands in for the history that was not given."""
         lines = []
         if self.dropped is None and self.most_dropped:
-            lines.append("How many have dropped is sampled; give it for a sharper answer.")
+            lines.append(_("How many have dropped is sampled; give it for a sharper answer."))
         if self.passed + (self.dropped or 0) > len(self.shown):
-            lines.append("Which seats left, and the gems that they show, are sampled.")
+            lines.append(_("Which seats left, and the gems that they show, are sampled."))
         if not self.is_first_move:
-            lines.append("Earlier turns are played out on hands that fit who stayed in.")
+            lines.append(_("Earlier turns are played out on hands that fit who stayed in."))
             if self.pile == NO_CARD and not self.has_drawn:
-                lines.append("The top of the pile is sampled; give it for a sharper answer.")
-        if self.has_drawn:
-            lines.append("The last card typed came from the stock, so any card may be discarded.")
-        if len(self.buried) < len(self.seen):
-            rest = show_cards((Counter(self.seen) - Counter(self.buried)).elements())
+                lines.append(_("The top of the pile is sampled; give it for a sharper answer."))
+        elif self.seen:
             lines.append(
-                f"Only {len(self.buried)} seen cards can be held out at this table. Those that "
-                f"matter least to the hand count as unseen: {rest}."
+                _(
+                    "Nobody has discarded yet, so the seen cards cannot have been thrown. "
+                    "They are kept out of play until a reshuffle."
+                )
+            )
+        if self.has_drawn:
+            lines.append(
+                _("The last card typed came from the stock, so any card may be discarded.")
+            )
+        if len(self.buried) < len(self.seen):
+            lines.append(
+                ngettext(
+                    "Only {n} seen card can be held out at this table. Those that matter least "
+                    "to the hand count as unseen: {cards}.",
+                    "Only {n} seen cards can be held out at this table. Those that matter least "
+                    "to the hand count as unseen: {cards}.",
+                    len(self.buried),
+                    cards=show_cards((Counter(self.seen) - Counter(self.buried)).elements()),
+                )
             )
         return lines
-
-
-def read_cards(what: str, cards: Cards | None) -> tuple[int, ...]:
-    try:
-        return () if cards is None else tuple(parse_cards(cards))
-    except InputError as error:
-        raise InputError(f"{what}: {error}") from None
 
 
 def read_by_seat(
     what: str, given: Mapping[int, Cards] | None, players: int
 ) -> dict[int, tuple[int, ...]]:
     if not isinstance(given, Mapping | None):
-        raise InputError(f"{what} maps seats to cards, as in {{2: '7H'}}")
+        raise InputError(_("{argument} maps seats to cards, as in {{2: '7H'}}", argument=what))
     return {
-        whole_number(f"the seat in {what}", seat, 1, players): read_cards(what, cards)
+        whole_number(_("the seat in {argument}", argument=what), seat, 1, players): read_cards(
+            what, cards
+        )
         for seat, cards in (given or {}).items()
     }
-
-
-def check_position(position: Position, rules: Rules) -> None:
-    """Refuse what the rules make impossible."""
-    check_hand(position.hand, position.open_card)
-    known = [*position.hand, *position.seen, *([position.pile] if position.pile != NO_CARD else [])]
-    known += [
-        card for cards in (*position.taken.values(), *position.shown.values()) for card in cards
-    ]
-    try:
-        check_copies(known, position.open_card)
-    except InputError as error:
-        raise InputError(f"the hand and the other known cards have {error}") from None
-    if position.round > rules.max_rounds:
-        raise InputError(f"a deal is void after {counted(rules.max_rounds, 'round')}")
-    _check_counts(position)
-    _check_seats(position)
-    if position.pile != NO_CARD and position.is_first_move:
-        raise InputError("nobody has discarded yet, so the pile is empty")
-
-
-def _check_counts(position: Position) -> None:
-    earlier = (
-        f"only {counted(position.seat - 1, 'player')} can have acted before seat {position.seat}"
-    )
-    if position.round == PASS_ROUND and position.passed >= position.seat:
-        raise InputError(f"passed is {position.passed}, but {earlier}")
-    if position.round < DROP_ROUND and position.dropped:
-        raise InputError(f"dropped is {position.dropped}, but nobody drops before round 3")
-    if (position.dropped or 0) > position.most_dropped:
-        raise InputError(f"dropped is {position.dropped}, but {earlier}")
-    left = position.passed + (position.dropped or 0)
-    if left >= position.players - 1:
-        raise InputError(
-            f"with {left} of {position.players} players gone, the deal is already over"
-        )
-    if len(position.shown) > left + (position.most_dropped if position.dropped is None else 0):
-        raise InputError("more seats show gems than have passed or dropped")
-    others = position.seat - 1 if position.round == PASS_ROUND else position.players - 1
-    if len(position.taken) + left > others:
-        raise InputError("a seat that took from the pile and is still in cannot be one that left")
-
-
-def _check_seats(position: Position) -> None:
-    for seat in (*position.taken, *position.shown):
-        if seat == position.seat:
-            raise InputError(f"seat {seat} is your own; taken and shown are for the others")
-        if position.round == PASS_ROUND and seat > position.seat:
-            raise InputError(f"seat {seat} has not had a turn yet")
-    for seat, cards in position.taken.items():
-        if seat in position.shown:
-            raise InputError(f"seat {seat} cannot both hold taken cards and have left")
-        most = min(_MOST_TAKEN, position.round - (seat > position.seat))
-        if not 1 <= len(cards) <= most:
-            raise InputError(f"seat {seat} can have taken 1 to {most} cards, not {len(cards)}")
-    gems = gems_of(position.open_card)
-    for seat, cards in position.shown.items():
-        if len(cards) > 2 or not set(cards) <= set(gems):
-            raise InputError(
-                f"seat {seat} can show at most two gems ({listed(map(card_name, gems))}), "
-                f"not {show_cards(cards)}"
-            )

@@ -1,15 +1,18 @@
 """`dragulji.card`: a solution boiled down to a few lines that a person can use at the table."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader
 
-from dragulji.analysis.card.chart import Chart, chart_of, draw_chart
+from dragulji.analysis.card.chart import chart_of, draw_chart
 from dragulji.analysis.card.fitting import fit_count
-from dragulji.analysis.card.words import WORDS, in_local_digits, say_count
+from dragulji.analysis.card.words import say_count, say_decision, say_legend
 from dragulji.analysis.compute.paired import paired_gain
 from dragulji.analysis.compute.workers import Scheduler, open_workers
+from dragulji.analysis.display.as_html import HtmlRenderer
+from dragulji.analysis.display.blocks import Block, Heading, Items, Shown
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.files.safe_files import write_new
 from dragulji.analysis.files.text_files import FilePath
@@ -21,6 +24,14 @@ from dragulji.analysis.solving.keep_samples import ROUNDS
 from dragulji.analysis.stats.figures import negated
 from dragulji.analysis.stats.intervals import Estimate
 from dragulji.analysis.text.counts import check_players, check_seed, parse_count
+from dragulji.analysis.text.messages import (
+    _,
+    check_language,
+    current_locale,
+    local_digits,
+    ngettext,
+    speaking,
+)
 from dragulji.sim.base.errors import InputError, unknown_name
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.play.job import Branch, Job
@@ -33,7 +44,7 @@ _MOST_DEALS_TO_FIT_ON = 40_000
 
 
 @dataclass(frozen=True, repr=False)
-class Card:
+class Card(Shown):
     """What `dragulji.card` made. Its figures are chips a deal against the full solution's table."""
 
     policy: Policy
@@ -49,7 +60,8 @@ class Card:
     @property
     def lines(self) -> dict[str, list[str]]:
         """For "pass" and "drop": the card's sentences."""
-        return {d: say_count(count, d, self._lang) for d, count in self._counts.items()}
+        with speaking(self._lang):
+            return {d: say_count(count, d) for d, count in self._counts.items()}
 
     @property
     def gain(self) -> float:
@@ -72,12 +84,18 @@ class Card:
     def plot(self, ax: "Axes | None" = None, *, decision: str = "pass") -> "Axes":
         if decision not in ROUNDS:
             raise unknown_name("decision", decision, ROUNDS)
-        chart = self._chart(decision)
-        return draw_chart(chart, f"{chart.title}, {self._title().rpartition(', ')[2]}", ax)
+        with speaking(self._lang):
+            title = ngettext(
+                "{decision}, {n} player",
+                "{decision}, {n} players",
+                self._players,
+                decision=say_decision(decision),
+            )
+            return draw_chart(chart_of(self._counts[decision], decision), title, ax)
 
     def save(self, path: FilePath) -> None:
         """Write the printable page to a new HTML file."""
-        write_new(path, self._page().encode())
+        write_new(path, card_page(self, self._lang).encode())
 
     def to_dict(self) -> dict[str, Any]:
         """What `dragulji card --json` prints."""
@@ -94,49 +112,68 @@ class Card:
             "seed": self._seed,
         }
 
-    def _chart(self, decision: str) -> Chart:
-        return chart_of(self._counts[decision], decision, self._lang)
-
     def _title(self) -> str:
-        return WORDS[self._lang]["title"].format(players=self._players)
+        return ngettext(
+            "Dragulji: pass or keep, {n} player",
+            "Dragulji: pass or keep, {n} players",
+            self._players,
+        )
 
-    def _notes(self) -> list[str]:
-        words, lang = WORDS[self._lang], self._lang
+    def _worth(self) -> Iterator[str]:
         gain, cost = (
-            in_local_digits(f"{each.value:.2f} ± {each.margin:.2f}", lang)
+            local_digits(f"{each.value:.2f} ± {each.margin:.2f}")
             for each in (self._gain, self._cost)
         )
-        worth = words["worth"].format(gain=gain, cost=cost)
+        yield _(
+            "Against solved opponents, the card gains {gain} chips a deal over never passing or "
+            "dropping, and costs {cost} against the full solution.",
+            gain=gain,
+            cost=cost,
+        )
         if self._gain.low > 2 * self._gain.margin:  # else the share is mostly noise
-            worth += words["share"].format(share=f"{self.gain / (self.gain + self.cost):.0%}")
-        worth += words["method"].format(
-            deals=in_local_digits(f"{self._deals:,}", lang),
-            seed=self._seed,
-            rules=words["default_rules" if self._rules == Rules() else "house_rules"],
-        )
-        pairs = any(count.pair for count in self._counts.values())
-        return [words["legend"] + words["pair_legend"] * pairs, worth]
+            share = self.gain / (self.gain + self.cost)
+            yield _("It keeps {share:.0%} of the solution's gain.", share=share)
+        if self._rules == Rules():
+            yield ngettext(
+                "{n:,} deal, 95% intervals, seed {seed}; default rules.",
+                "{n:,} deals, 95% intervals, seed {seed}; default rules.",
+                self._deals,
+                seed=self._seed,
+            )
+        else:
+            yield ngettext(
+                "{n:,} deal, 95% intervals, seed {seed}; house rules.",
+                "{n:,} deals, 95% intervals, seed {seed}; house rules.",
+                self._deals,
+                seed=self._seed,
+            )
 
-    def _page(self, whole: bool = True) -> str:
-        pages = Environment(loader=PackageLoader(__package__), autoescape=True, trim_blocks=True)
-        decisions = [(self._chart(decision), lines) for decision, lines in self.lines.items()]
+    def _blocks(self) -> list[Block]:
+        with speaking(self._lang):
+            blocks: list[Block] = [Heading(self._title())]
+            for decision, count in self._counts.items():
+                blocks += [
+                    Heading(say_decision(decision)),
+                    Items(say_count(count, decision), numbered=True),
+                    chart_of(count, decision).table(),
+                ]
+            return [*blocks, "\n".join(card_notes(self))]
+
+
+def card_notes(made: Card) -> list[str]:
+    """The small print, in the language in force."""
+    return [say_legend(any(count.pair for count in made._counts.values())), " ".join(made._worth())]
+
+
+def card_page(made: Card, language: str) -> str:
+    """The page to print."""
+    pages = Environment(loader=PackageLoader(__package__), autoescape=True)
+    with speaking(language):
         return pages.get_template("card.html").render(
-            page=whole,
-            lang=self._lang,
-            title=self._title(),
-            decisions=decisions,
-            notes=self._notes(),
+            language=current_locale().replace("_", "-"),
+            title=made._title(),
+            body=HtmlRenderer(inline=False).render(replace(made, _lang=language)._blocks()),
         )
-
-    def _repr_html_(self) -> str:
-        return self._page(whole=False)
-
-    def __repr__(self) -> str:
-        text = [self._title()]
-        for decision, lines in self.lines.items():
-            text += ["", WORDS[self._lang][decision]]
-            text += [f"  {number}. {line}" for number, line in enumerate(lines, 1)]
-        return "\n".join([*text, "", *self._notes()])
 
 
 def card(
@@ -155,16 +192,16 @@ def card(
     Its cost and gain are measured on `deals` deals that it was not fitted on.
     """
     players, seed, house = check_players(players), check_seed(seed), resolve_rules(rules)
-    deals, lang = parse_count("deals", deals, low=2), str(lang).strip().lower()
-    if lang not in WORDS:
-        raise unknown_name("language", lang, WORDS)
+    deals, lang = parse_count("deals", deals, low=2), check_language(lang)
     full = Policy(DEFAULT_POLICY if solution is None else solution)
     solved = full._seated(players, house)
     with open_workers(threads, scheduler) as workers:
         if solution is None:
             counts = {decision: shipped_count(decision, players) for decision in ROUNDS}
         elif isinstance(solved.passing, str) or isinstance(solved.dropping, str):
-            raise InputError(f"{full.name} is not a solution; make one with dragulji solve")
+            raise InputError(
+                _("{policy} is not a solution; make one with dragulji solve", policy=full.name)
+            )
         else:
             models = {"pass": solved.passing, "drop": solved.dropping}
             solver, counts = Solver(workers, house, players, solved, None, seed), {}
@@ -180,5 +217,5 @@ def card(
         heroes = (solved, stubborn, policy._seated(players, house))
         branches = tuple(Branch((0,) * players, hero) for hero in range(len(heroes)))
         job = Job(house, heroes, branches, seed, ("chips",))
-        cost, loss = paired_gain(workers, job, range(deals), "Measuring the card")
+        cost, loss = paired_gain(workers, job, range(deals), _("Measuring the card"))
     return Card(policy, counts, players, lang, negated(loss), cost, deals, seed, house)

@@ -3,9 +3,11 @@
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from dragulji.analysis.card.words import WORDS, say_halves, say_number
+from dragulji.analysis.card.words import say_halves, say_number
 from dragulji.analysis.display import plot_style
+from dragulji.analysis.display.blocks import TextTable, Tinted
 from dragulji.analysis.policies.point_count import ANY_HAND, PointCount
+from dragulji.analysis.text.messages import _, pgettext
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -14,46 +16,40 @@ if TYPE_CHECKING:
 KEEP_COLOUR, FOLD_COLOUR = "#9CCBE8", "#F0B088"
 
 
-class ChartCell(NamedTuple):
-    text: str
-    colour: str
-
-
 class Chart(NamedTuple):
-    title: str
-    side: str
-    top: str
     columns: list[str]
-    rows: dict[str, list[ChartCell]]
+    rows: dict[str, list[Tinted]]
+
+    def table(self) -> TextTable:
+        rows: list[list[str | Tinted]] = [[label, *cells] for label, cells in self.rows.items()]
+        return TextTable((f"{_('Rivals')}:", *self.columns), rows)
 
 
-def chart_of(count: PointCount, decision: str, lang: str) -> Chart:
-    words = WORDS[lang]
-    keep, fold = (
-        ChartCell(words["cell_keep"], KEEP_COLOUR),
-        ChartCell(words[f"cell_{decision}"], FOLD_COLOUR),
-    )
+def chart_of(count: PointCount, decision: str) -> Chart:
+    keep = Tinted(pgettext("chart", "Keep"), KEEP_COLOUR)
+    leave = pgettext("chart", "Pass") if decision == "pass" else pgettext("chart", "Drop")
+    fold = Tinted(leave, FOLD_COLOUR)
     columns, first = [], count.undecided
-    for most, _ in count.needs:
+    for most, _need in count.needs:
         columns.append(
             say_halves(most) if first == most else f"{say_halves(first)}–{say_halves(most)}"
         )
         first = most + count.undecided
 
-    steps = sorted((need for _, need in count.needs if need != ANY_HAND), reverse=True)
-    labels = {words["any_hand"]: ANY_HAND}
+    steps = sorted((need for _most, need in count.needs if need != ANY_HAND), reverse=True)
+    labels = {pgettext("chart", "any score"): ANY_HAND}
     if steps:
-        labels = {words["points"].format(say_number(steps[0])): steps[0]}
+        labels = {pgettext("chart", "{points} or more", points=say_number(steps[0])): steps[0]}
         for above, need in pairwise(steps):
             span = "" if need == above - 1 else f" … {say_number(above - 1)}"
             labels[say_number(need) + span] = need
         labels[f"≤ {say_number(steps[-1] - 1)}"] = steps[-1] - 1
     rows = {
-        label: [keep if score >= need else fold for _, need in count.needs]
+        label: [keep if score >= need else fold for _most, need in count.needs]
         for label, score in labels.items()
     }
-    rows = {words["cell_opened"]: [keep] * len(columns), **rows}
-    return Chart(words[decision], words["score"], words["rivals"], columns, rows)
+    rows = {pgettext("chart", "Opening"): [keep] * len(columns), **rows}
+    return Chart(columns, rows)
 
 
 def draw_chart(chart: Chart, title: str, ax: "Axes | None") -> "Axes":
@@ -70,5 +66,5 @@ def draw_chart(chart: Chart, title: str, ax: "Axes | None") -> "Axes":
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     ax.grid(visible=False)
-    plot_style.label_axes(ax, title, chart.top, chart.side)
+    plot_style.label_axes(ax, title, _("Rivals"), _("Score"))
     return ax

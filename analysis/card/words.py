@@ -1,113 +1,48 @@
-"""The card's text, in English and Serbian."""
+"""The card's text, in the language in force."""
 
 from dragulji.analysis.policies.point_count import ANY_HAND, PointCount
-
-WORDS = {
-    "en": {
-        "title": "Dragulji: pass or keep, {players} players",
-        "pass": "Round 1: keep or pass",
-        "drop": "Round 3: keep or drop",
-        "opened": "Keep if you hold an opening, or the top of the pile finishes one.",
-        "outs": "If not, score {} for each out: an unseen card that would finish an opening.",
-        "add": "Add {}.",
-        "pair": "{} for each half opening",
-        "joker": "{} for each joker",
-        "gem": "{} for each gem",
-        "bonus": "{} for each chip of ready bonus",
-        "rivals_1": "Count your rivals: 1 for each who has stayed, ½ for each yet to decide.",
-        "rivals_2": "Count your rivals: all others who are still in.",
-        "needs": "Keep with {}.",
-        "any_hand": "any score",
-        "points": "{} or more",
-        "up_to": "{} against up to {}",
-        "beyond": "{} against more",
-        "pass_otherwise": "Otherwise pass.",
-        "drop_otherwise": "Otherwise drop.",
-        "score": "Score",
-        "rivals": "Rivals",
-        "cell_opened": "Opening",
-        "cell_keep": "Keep",
-        "cell_pass": "Pass",
-        "cell_drop": "Drop",
-        "legend": "Count every unseen copy of an out. Ready bonus is the chips that your super "
-        "sequences, super groups and marriage pay.",
-        "pair_legend": " A half opening is any run of four of which you hold exactly two cards: "
-        "5-6 makes three of them, 5-7 two and 5-8 one.",
-        "worth": "Against solved opponents, the card gains {gain} chips a deal over never passing "
-        "or dropping, and costs {cost} against the full solution.",
-        "share": " It keeps {share} of the solution's gain.",
-        "method": " {deals} deals, 95% intervals, seed {seed}; {rules}.",
-        "default_rules": "default rules",
-        "house_rules": "house rules",
-    },
-    "sr": {
-        "title": "Dragulji: pas ili igra, {players} igrača",
-        "pass": "Prvi krug: igraj ili pas",
-        "drop": "Treći krug: igraj ili odustani",
-        "opened": "Igraj ako imaš uvodnu sekvencu ili je dovršava karta sa vrha hrpe.",
-        "outs": "Ako ne, računaj {} za svaku neviđenu kartu koja bi dovršila uvodnu.",
-        "add": "Dodaj {}.",
-        "pair": "{} za svaku polovinu uvodne",
-        "joker": "{} za svakog džokera",
-        "gem": "{} za svaki dragulj",
-        "bonus": "{} za svaki žeton gotovog bonusa",
-        "rivals_1": "Prebroj protivnike: 1 za svakog ko je ostao, ½ za svakog ko tek odlučuje.",
-        "rivals_2": "Prebroj protivnike: sve ostale koji su još u igri.",
-        "needs": "Igraj ako imaš {}.",
-        "any_hand": "bilo koji zbir",
-        "points": "{} ili više",
-        "up_to": "{} kad ih je do {}",
-        "beyond": "{} kad ih je više",
-        "pass_otherwise": "Inače pas.",
-        "drop_otherwise": "Inače odustani.",
-        "score": "Zbir",
-        "rivals": "Protivnici",
-        "cell_opened": "Uvodna",
-        "cell_keep": "Igraj",
-        "cell_pass": "Pas",
-        "cell_drop": "Odustani",
-        "legend": "Broji se svaki neviđeni primerak karte. Gotov bonus su žetoni koje donose tvoje "
-        "super sekvence, super grupe i marijaž.",
-        "pair_legend": " Polovina uvodne je svaki niz od četiri karte iz kog imaš tačno dve: "
-        "5-6 daje tri takva niza, 5-7 dva, a 5-8 jedan.",
-        "worth": "Protiv protivnika koji igraju po rešenju, kartica donosi {gain} žetona po "
-        "deljenju više od igre bez odustajanja, a {cost} manje od punog rešenja.",
-        "share": " Zadržava {share} dobitka tog rešenja.",
-        "method": " Broj deljenja: {deals}, intervali od 95%, seme {seed}; {rules}.",
-        "default_rules": "osnovna pravila",
-        "house_rules": "kućna pravila",
-    },
-}
-NEVER_FOLDS = {"en": "Always keep.", "sr": "Uvek igraj."}
+from dragulji.analysis.text.messages import _, pgettext
 
 
-def say_count(count: PointCount, decision: str, lang: str) -> list[str]:
+def say_decision(decision: str) -> str:
+    return _("Round 1: keep or pass") if decision == "pass" else _("Round 3: keep or drop")
+
+
+def say_count(count: PointCount, decision: str) -> list[str]:
     """At most six lines."""
-    words = WORDS[lang]
-    if all(need == ANY_HAND for _, need in count.needs):
-        return [NEVER_FOLDS[lang]]
-    items = [
-        words[item].format(say_number(getattr(count, item)))
-        for item in ("pair", "joker", "gem", "bonus")
-        if getattr(count, item)
+    if all(need == ANY_HAND for _most, need in count.needs):
+        return [_("Always keep.")]
+    lines = [
+        _("Keep if you hold an opening, or the top of the pile finishes one."),
+        _(
+            "If not, score {points} for each out: an unseen card that would finish an opening.",
+            points=count.out,
+        ),
     ]
-    scores = [
-        words["any_hand"] if need == ANY_HAND else words["points"].format(say_number(need))
-        for _, need in count.needs
-    ]
-    needs = [
-        words["up_to"].format(score, say_halves(most))
-        for score, (most, _) in zip(scores[:-1], count.needs, strict=False)
-    ]
-    needs.append(words["beyond"].format(scores[-1]) if needs else scores[-1])
-    return [
-        words["opened"],
-        words["outs"].format(count.out),
-        *([words["add"].format(", ".join(items))] if items else []),
-        *([words[f"rivals_{count.undecided}"]] if len(needs) > 1 else []),
-        words["needs"].format("; ".join(needs)),
-        words[f"{decision}_otherwise"],
-    ]
+    if additions := _additions(count):
+        lines.append(_("Add {additions}.", additions=", ".join(additions)))
+    if len(count.needs) == 1:
+        lines.append(_("Keep with {points} or more.", points=say_number(count.needs[0][1])))
+    else:
+        lines.append(
+            _("Count your rivals: 1 for each who has stayed, ½ for each yet to decide.")
+            if count.undecided == 1
+            else _("Count your rivals: all others who are still in.")
+        )
+        lines.append(_("Keep with {thresholds}.", thresholds="; ".join(_thresholds(count))))
+    return [*lines, _("Otherwise pass.") if decision == "pass" else _("Otherwise drop.")]
+
+
+def say_legend(with_pairs: bool) -> str:
+    legend = _(
+        "Count every unseen copy of an out. Ready bonus is the chips that your super sequences, "
+        "super groups and marriage pay."
+    )
+    pairs = _(
+        "A half opening is any run of four of which you hold exactly two cards: "
+        "5-6 makes three of them, 5-7 two and 5-8 one."
+    )
+    return f"{legend} {pairs}" if with_pairs else legend
 
 
 def say_number(number: int) -> str:
@@ -118,6 +53,34 @@ def say_halves(halves: int) -> str:
     return f"{halves // 2 or ''}{'½' * (halves % 2)}"
 
 
-def in_local_digits(text: str, lang: str) -> str:
-    """Serbian swaps the decimal point and the thousands comma."""
-    return text.translate(str.maketrans(".,", ",.")) if lang == "sr" else text
+def _additions(count: PointCount) -> list[str]:
+    """The items of a list. The context names the sentence that they stand in."""
+    pair, joker, gem, bonus = map(say_number, (count.pair, count.joker, count.gem, count.bonus))
+    items = (
+        (count.pair, pgettext("additions", "{points} for each half opening", points=pair)),
+        (count.joker, pgettext("additions", "{points} for each joker", points=joker)),
+        (count.gem, pgettext("additions", "{points} for each gem", points=gem)),
+        (count.bonus, pgettext("additions", "{points} for each chip of ready bonus", points=bonus)),
+    )
+    return [text for points, text in items if points]
+
+
+def _thresholds(count: PointCount) -> list[str]:
+    *fewer, (_most, last) = count.needs
+    items = [
+        pgettext("thresholds", "any score against up to {rivals}", rivals=say_halves(most))
+        if need == ANY_HAND
+        else pgettext(
+            "thresholds",
+            "{points} or more against up to {rivals}",
+            points=say_number(need),
+            rivals=say_halves(most),
+        )
+        for most, need in fewer
+    ]
+    if last == ANY_HAND:
+        return [*items, pgettext("thresholds", "any score against more")]
+    return [
+        *items,
+        pgettext("thresholds", "{points} or more against more", points=say_number(last)),
+    ]

@@ -18,6 +18,7 @@ from dragulji.analysis.display.blocks import (
     Foldable,
     Heading,
     Items,
+    Lead,
     Link,
     Links,
     Plot,
@@ -38,7 +39,7 @@ _INLINE_STYLES = {
     "table.numbers": "margin:0",
     "table.prose": "margin:0",
     "table.chart": "margin:0;width:100%;max-width:190mm;border-collapse:collapse;font-size:12px;"
-    "line-height:1.2;-webkit-print-color-adjust:exact;print-color-adjust:exact",
+    "table-layout:fixed;-webkit-print-color-adjust:exact;print-color-adjust:exact",
     "th": "padding:2px 8px;text-align:right",
     "td": "padding:2px 8px;text-align:right",
     "th.left": "padding:2px 8px;text-align:left",
@@ -73,6 +74,8 @@ class HtmlRenderer:
                 return self._tag("p", _lines(block)) if block else ""
             case Heading():
                 return self._tag("h3", escape(block.text))
+            case Lead():
+                return self._tag("p", f"<strong>{_lines(block.text)}</strong>")
             case Items():
                 items = "".join(f"<li>{_lines(line)}</li>" for line in block.lines)
                 return self._tag("ol" if block.numbered else "ul", items) if items else ""
@@ -134,7 +137,7 @@ class HtmlRenderer:
         def cell(tag: str, column: int, value: object) -> str:
             kind = ".tinted" if column in tinted else ".left" if column in table.left else ""
             if isinstance(value, Tinted):
-                style = f"background:{value.colour};width:{85 / len(tinted):.1f}%"
+                style = f"background:{value.colour}"
                 return self._tag(tag + kind, escape(value.text), style=style)
             return self._tag(tag + kind, _lines(str(value)), ' scope="col"' if tag == "th" else "")
 

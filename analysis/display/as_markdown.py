@@ -18,6 +18,7 @@ from dragulji.analysis.display.blocks import (
     Foldable,
     Heading,
     Items,
+    Lead,
     Link,
     Links,
     Plot,
@@ -50,6 +51,8 @@ class MarkdownRenderer:
                 return _paragraph(block)
             case Heading():
                 return f"### {markdown_text(block.text)}"
+            case Lead():
+                return f"**{markdown_text(block.text)}**"
             case Items():
                 return "\n".join(
                     f"{f'{number}.' if block.numbered else '-'} {_paragraph(line)}"
@@ -61,6 +64,8 @@ class MarkdownRenderer:
             case TextTable():
                 under = self._with_links(_paragraph(block.note), block.links)
                 return f"{_table(block)}\n\n{under}".rstrip()
+            case Cards(illustration=True):
+                return ""
             case Cards():
                 lines = [f"{g.caption}: {group_text(g, block.open_card)}" for g in block.groups]
                 return self.render([Items(lines), block.note])

@@ -20,11 +20,13 @@ from dragulji.analysis.display.blocks import (
     Foldable,
     Heading,
     Items,
+    Lead,
     Links,
     Plot,
     TextTable,
 )
 from dragulji.analysis.display.layout_views import mark_card
+from dragulji.analysis.display.stand_ins import within
 from dragulji.sim.base.cards import card_name
 
 _INDENT = "  "
@@ -35,14 +37,16 @@ _COUNTS_WIDTH = 78
 @dataclass(frozen=True)
 class TextRenderer:
     width: int = 1000  # a wider table wraps its cells
+    encoding: str = "utf-8"  # of the output: a table's columns allow for its stand-ins
 
     def render(self, blocks: Iterable[Block]) -> str:
-        """A blank line parts the blocks, except after a heading and before a list."""
+        """A blank line parts the blocks, except under a heading and before a list."""
         lines: list[str] = []
         previous = None
         for block in _unfolded(blocks):
             if text := self._block(block):
-                if lines and not (isinstance(previous, Heading) or isinstance(block, Items)):
+                titled = isinstance(previous, Heading) and not isinstance(block, Heading)
+                if lines and not (titled or isinstance(block, Items)):
                     lines.append("")
                 lines.append(text)
                 previous = block
@@ -52,7 +56,7 @@ class TextRenderer:
         match block:
             case str():
                 return block
-            case Heading():
+            case Heading() | Lead():
                 return block.text
             case Items():
                 return "\n".join(
@@ -63,6 +67,8 @@ class TextRenderer:
                 return indent(block.text, _INDENT)
             case TextTable():
                 return _with_note(self._table(block), block.note)
+            case Cards(illustration=True):
+                return ""
             case Cards():
                 return _with_note(_cards(block), block.note)
             case CardCounts():
@@ -78,10 +84,12 @@ class TextRenderer:
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
         for column, header in enumerate(block.headers):
             table.add_column(
-                Text(header), justify="left" if column in block.left else "right", overflow="fold"
+                self._cell(header),
+                justify="left" if column in block.left else "right",
+                overflow="fold",
             )
         for row in block.rows:
-            table.add_row(*(Text(str(cell)) for cell in row))
+            table.add_row(*map(self._cell, row))
         text = io.StringIO()
         Console(
             file=text,
@@ -92,6 +100,9 @@ class TextRenderer:
             legacy_windows=False,
         ).print(table)
         return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
+
+    def _cell(self, value: object) -> Text:
+        return Text(within(self.encoding, str(value)))
 
 
 def group_text(group: CardGroup, open_card: int) -> str:

@@ -28,6 +28,13 @@ class Heading:
 
 
 @dataclass(frozen=True)
+class Lead:
+    """The sentence that answers the question. A page sets it in bold."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Items:
     """A list. In a terminal it is indented under the block before it."""
 
@@ -77,6 +84,7 @@ class Cards:
     open_card: int  # decides which cards are marked as gems
     note: str = ""
     stacked: bool = False  # on a page, each group has a row to itself
+    illustration: bool = False  # the text around it says the same, so only a page draws it
 
 
 @dataclass(frozen=True)
@@ -119,6 +127,7 @@ class Composite(ABC):
 Block = (
     str
     | Heading
+    | Lead
     | Items
     | Code
     | TextTable

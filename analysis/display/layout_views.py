@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from dragulji.analysis.text.messages import N_, _
 from dragulji.sim.base.cards import ACE, JOKER, LANE, card_name, gems_of
 
 if TYPE_CHECKING:
@@ -11,6 +12,15 @@ if TYPE_CHECKING:
 
 # Clubs, diamonds, spades, hearts: the colours alternate, as players hold them.
 _PLACE_OF_SUIT = (0, 2, 1, 3)
+_MELD_NAMES = {
+    "opening": N_("opening"),
+    "sequence": N_("sequence"),
+    "group": N_("group"),
+    "super_sequence": N_("super sequence"),
+    "super_group": N_("super group"),
+    "marriage": N_("marriage"),
+    "gem_super_group": N_("gem super group"),
+}
 
 
 def sort_cards(cards: Iterable[int], open_card: int) -> list[int]:
@@ -36,7 +46,13 @@ def mark_cards(cards: Iterable[int], open_card: int) -> str:
     return " ".join(mark_card(card, open_card) for card in cards)
 
 
+def meld_name(kind: str) -> str:
+    """For a player, in the language in force."""
+    return _(_MELD_NAMES[kind])
+
+
 def meld_label(meld: "Meld") -> str:
+    """For JSON, and so never translated."""
     return meld.kind.replace("_", " ")
 
 

@@ -1,14 +1,22 @@
 """`dragulji.Hand`. The search, and numba with it, is loaded only once an answer is wanted."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from dragulji.analysis.display.layout_views import in_table_order, layout_dict, names_of, sort_cards
+from dragulji.analysis.display.blocks import Block, Shown, TextTable
+from dragulji.analysis.display.layout_views import (
+    in_table_order,
+    layout_dict,
+    mark_cards,
+    names_of,
+    sort_cards,
+)
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.files.sheets import Sheet, read_sheet
 from dragulji.analysis.notation.parser import check_copies, parse_cards, parse_open_card, show_cards
 from dragulji.analysis.text.counts import check_players
+from dragulji.analysis.text.messages import _
 from dragulji.sim.base.cards import HAND_SIZE, card_name
 from dragulji.sim.base.errors import InputError
 
@@ -18,11 +26,12 @@ if TYPE_CHECKING:
     from dragulji.analysis.hands.hand_study import HandStudy, Prospect
 
 
-class Hand:
+class Hand(Shown):
     """16 or 17 cards beside an open card, at a table where all `players` are still in.
 
     With 17 cards, `discards` ranks the discards, and the other figures are for the 16 cards that
-    the first of them leaves. In a notebook a hand draws itself as cards.
+    the first of them leaves. In a notebook a hand draws itself as cards. Hands are equal if
+    their cards, open card, players and rules are.
     """
 
     def __init__(
@@ -79,7 +88,7 @@ class Hand:
 
     @property
     def discards(self) -> "pd.DataFrame":
-        """The discards from 17 cards, best first. With 16 cards it has no rows."""
+        """The discards from 17 cards, fastest first. With 16 cards it has no rows."""
         import pandas as pd
 
         columns = ["discard", "distance", "outs", "copies_left", "layout_pays"]
@@ -123,23 +132,65 @@ class Hand:
     def __repr__(self) -> str:
         return f"Hand({show_cards(self._cards)!r}, open={self.open!r})"
 
-    def __str__(self) -> str:
-        from dragulji.analysis.hands.hand_views import hand_text
+    def __eq__(self, other: object) -> bool:
+        return self._key() == other._key() if isinstance(other, Hand) else NotImplemented
 
-        return hand_text(self._cards, self._open_card, self._players, self._study)
+    def __hash__(self) -> int:
+        return hash(self._key())
 
-    def _repr_html_(self) -> str:
-        from dragulji.analysis.hands.hand_views import hand_html
+    def _key(self) -> tuple[object, ...]:
+        return tuple(self._cards), self._open_card, self._players, self._rules
 
-        return hand_html(self._cards, self._open_card, self._players, self._study)
+    def _blocks(self) -> Iterator[Block]:
+        from dragulji.analysis.hands.hand_views import hand_blocks
+
+        return hand_blocks(self._cards, self._open_card, self._players, self._study)
+
+
+def unpack_hand(
+    hand: Hand, open: str | None, players: int | None, rules: RulesLike
+) -> tuple[list[str], str, int, RulesLike]:
+    """Its cards, and its own open card, table size and rules wherever no others are given."""
+    return (
+        hand.cards,
+        hand.open if open is None else open,
+        hand._players if players is None else players,
+        hand._rules if rules is None else rules,
+    )
+
+
+def read_cards(argument: str, cards: str | Iterable[str] | None) -> tuple[int, ...]:
+    """Any number of cards. A refusal names the argument."""
+    try:
+        return () if cards is None else tuple(parse_cards(cards))
+    except InputError as error:
+        raise InputError(f"{argument}: {error}") from None
 
 
 def check_hand(cards: Sequence[int], open_card: int) -> None:
     """Refuse what cannot be a player's cards, before or after drawing."""
-    if len(cards) not in (HAND_SIZE, HAND_SIZE + 1):
-        understood = f": {show_cards(cards)}" if 0 < len(cards) <= 2 * HAND_SIZE else ""
-        raise InputError(f"a hand has 16 or 17 cards, not {len(cards)}{understood}")
-    check_copies(cards, open_card)
+    if len(cards) in (HAND_SIZE, HAND_SIZE + 1):
+        check_copies(cards, open_card)
+    elif 0 < len(cards) <= 2 * HAND_SIZE:
+        raise InputError(
+            _(
+                "a hand has 16 or 17 cards, not {count}: {cards}",
+                count=len(cards),
+                cards=show_cards(cards),
+            )
+        )
+    else:
+        raise InputError(_("a hand has 16 or 17 cards, not {count}", count=len(cards)))
+
+
+def check_known_cards(cards: Sequence[int], open_card: int) -> None:
+    """Refuse a hand and other known cards that one pack cannot hold between them."""
+    try:
+        check_copies(cards, open_card)
+    except InputError as error:
+        raise InputError(
+            _("in the hand and the other known cards together: {problem}", problem=error)
+        ) from None
 
 
 def read_hands(sheet: Sheet, players: int, rules: RulesLike) -> list[Hand]:
@@ -152,6 +203,26 @@ def read_hands(sheet: Sheet, players: int, rules: RulesLike) -> list[Hand]:
         with row.blamed():
             hands.append(Hand(row.cells["cards"], open_card, players=players, rules=rules))
     return hands
+
+
+def hands_table(hands: Iterable[Hand]) -> TextTable:
+    """A line for each hand."""
+    return TextTable(
+        (_("Open"), _("Cards"), _("Distance"), _("Outs"), _("Gems"), _("Bonus"), _("Penalty")),
+        [
+            (
+                hand.open,
+                mark_cards(hand._cards, hand._open_card),
+                hand.distance,
+                len(hand.outs),
+                hand.gems,
+                hand.bonus,
+                hand.penalty,
+            )
+            for hand in hands
+        ],
+        left=(0, 1),
+    )
 
 
 def _named_outs(prospect: "Prospect") -> dict[str, int]:

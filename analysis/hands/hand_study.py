@@ -7,7 +7,10 @@ from dragulji.analysis.display.layout_views import sort_cards
 from dragulji.sim.base.cards import HAND_SIZE, JOKER, copies_in_play, gems_of
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.hand import hands
+from dragulji.sim.hand.bag import bag_of
 from dragulji.sim.hand.hands import Layout
+from dragulji.sim.hand.terms import held_gem_chips, terms_of
+from dragulji.sim.seen.features import holds_marriage, safe_bonus
 
 
 @dataclass(frozen=True)
@@ -47,11 +50,12 @@ def study_hand(cards: Sequence[int], open_card: int, rules: Rules, players: int)
     """Study 16 or 17 cards, at a table where all `players` are still in."""
     wilds = (JOKER, *gems_of(open_card))
 
-    def rank(prospect: Prospect) -> tuple[int, int, int, bool]:
+    def rank(prospect: Prospect) -> tuple[int, int, int, int, bool]:
         return (
             prospect.distance,
             -prospect.copies_of_outs,
             -prospect.chips_per_opponent,
+            -_worth(prospect.kept, open_card, rules),
             prospect.discard in wilds,
         )
 
@@ -66,6 +70,13 @@ def study_hand(cards: Sequence[int], open_card: int, rules: Rules, players: int)
         return HandStudy(best, discards, best.winning, [])
     nearest, missing = hands.nearest_win(best.kept, open_card, rules)
     return HandStudy(best, discards, nearest, sort_cards(missing, open_card))
+
+
+def _worth(cards: Sequence[int], open_card: int, rules: Rules) -> int:
+    """What the gems and bonus melds in these cards would pay, were they all laid."""
+    terms, bag = terms_of(open_card, rules), bag_of(cards)
+    marriage = rules.chips.marriage if holds_marriage(terms, bag) else 0
+    return int(held_gem_chips(terms, bag) + safe_bonus(terms, bag) + marriage)
 
 
 def _prospect(

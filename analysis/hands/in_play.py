@@ -11,10 +11,12 @@ from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.figures import show_share
+from dragulji.analysis.display.layout_views import meld_name
+from dragulji.analysis.hands.odds_question import OddsQuestion
 from dragulji.analysis.policies.policy import Policy, PolicyLike, without_folding
 from dragulji.analysis.stats.intervals import Estimate, grouped_rate
-from dragulji.analysis.text.counts import check_players, check_seed, parse_count
-from dragulji.analysis.text.wording import counted
+from dragulji.analysis.text.counts import check_seed, parse_count
+from dragulji.analysis.text.messages import _, ngettext
 from dragulji.sim.base.cards import HAND_SIZE, NO_CARD
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.game.state import DROPPED, NEVER, OUT, PASSED
@@ -28,12 +30,10 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-    from dragulji.analysis.hands.odds import OddsQuestion
 
 EVENTS = (*MELD_KINDS, "out")
 # `held`, `ended_first` and `left_first` split all hands between them.
 ENDINGS = ("held", "laid", "ended_first", "left_first")
-_LABELS = {kind: kind.replace("_", " ").capitalize() for kind in MELD_KINDS} | {"out": "Going out"}
 _FIELDS = (
     *(f"{kind}_round" for kind in MELD_KINDS),
     *(f"laid_{kind}" for kind in MELD_KINDS),
@@ -79,7 +79,7 @@ def tally(seats: int, last_round: int, at_start: int, fields: Fields, chunk: ran
 
 @dataclass(frozen=True)
 class InPlay:
-    question: "OddsQuestion"
+    question: OddsQuestion
     job: Job
     deals: int
     seats: int  # counted in each deal
@@ -148,15 +148,23 @@ class InPlay:
         by_round, endings = [], []
         for event in EVENTS:
             curve = self.curve(event)
-            by_round.append((_LABELS[event], *(_shown(curve[: r + 1][-1]) for r in rounds)))
-            endings.append((_LABELS[event], *(_shown(self.ending(event, e)) for e in ENDINGS)))
+            by_round.append((_label(event), *(_shown(curve[: r + 1][-1]) for r in rounds)))
+            endings.append((_label(event), *(_shown(self.ending(event, e)) for e in ENDINGS)))
+        sample = ngettext(
+            "In play: {n:,} deal of {players} × {policy}, seed {seed}, {void:,} void.",
+            "In play: {n:,} deals of {players} × {policy}, seed {seed}, {void:,} void.",
+            self.deals,
+            players=self.job.seats,
+            policy=self.job.policies[0].name,
+            seed=self.job.seed,
+            void=self.tally.void,
+        )
+        later = (_("Round {round}", round=round_) for round_ in rounds[1:])
+        ends = (_("Ever held"), _("Laid"), _("Deal ended first"), _("Left first"))
         return [
-            f"In play: {self._sample()}, seed {self.job.seed}, {self.tally.void:,} void. "
-            "± is a 95% interval.",
-            TextTable(("Held by", "The start", *(f"Round {r}" for r in rounds[1:])), by_round),
-            TextTable(
-                ("In the end", "Ever held", "Laid", "Deal ended first", "Left first"), endings
-            ),
+            " ".join([sample, _("± is a 95% interval.")]),
+            TextTable((_("Held by"), _("The start"), *later), by_round),
+            TextTable((_("In the end"), *ends), endings),
             "\n".join(self._assumptions()),
         ]
 
@@ -169,19 +177,19 @@ class InPlay:
         for event, colour, marker in zip(EVENTS, plot_style.PALETTE, "osD^v<>P", strict=False):
             chances, lows, highs = zip(*self.curve(event)[: last + 1], strict=True)
             if chances[0] == 1:  # a flat line at 100% would squash the others
-                ax.plot([], label=f"{_LABELS[event]} (held)", alpha=0)
+                ax.plot([], label=_("{event} (held)", event=_label(event)), alpha=0)
                 continue
-            ax.plot(chances, label=_LABELS[event], color=colour, marker=marker, markersize=4)
+            ax.plot(chances, label=_label(event), color=colour, marker=marker, markersize=4)
             ax.fill_between(range(len(lows)), lows, highs, color=colour, alpha=0.2, linewidth=0)
-        event = "out" if self.at_start & 1 else "opening"
-        hands = "plays of this hand" if self.question.hand else "fresh hands"
-        verb = "go out" if event == "out" else "get the opening"
-        plot_style.label_axes(
-            ax,
-            f"{self.ending(event, 'held').value:.0%} of {hands} {verb}",
-            f"Round\n{self._sample()}; bands are 95% intervals",
-            "Chance of having held it",
+        sample = ngettext(
+            "{n:,} deal of {players} × {policy}; bands are 95% intervals",
+            "{n:,} deals of {players} × {policy}; bands are 95% intervals",
+            self.deals,
+            players=self.job.seats,
+            policy=self.job.policies[0].name,
         )
+        x = "\n".join([_("Round"), sample])
+        plot_style.label_axes(ax, self._finding(), x, _("Chance of having held it"))
         ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
         ax.yaxis.set_major_formatter(PercentFormatter(1))
         ax.set_ylim(bottom=0)
@@ -191,22 +199,36 @@ class InPlay:
     def _rate(self, sums: NDArray[np.int64]) -> Estimate:
         return grouped_rate(self.deals, self.seats, int(sums[0]), int(sums[1]))
 
-    def _sample(self) -> str:
-        return f"{counted(self.deals, 'deal')} of {self.job.seats} × {self.job.policies[0].name}"
+    def _finding(self) -> str:
+        if self.at_start & 1:
+            share = self.ending("out", "held").value
+            return _("{share:.0%} of plays of this hand go out", share=share)
+        share = self.ending("opening", "held").value
+        if self.question.hand:
+            return _("{share:.0%} of plays of this hand get the opening", share=share)
+        return _("{share:.0%} of fresh hands get the opening", share=share)
 
     def _assumptions(self) -> list[str]:
-        lines = ["These are odds in play, with discards, the pile, and rivals who end the deal."]
+        lines = [_("These are odds in play, with discards, the pile, and rivals who end the deal.")]
         if self.seats > 1:
-            return [*lines, "Every seat counts, and passes or drops as the policy says."]
-        draw = "have just drawn" if len(self.question.hand) > HAND_SIZE else "draw from the stock"
-        lines.append(f"You are in seat 1 in round 1, {draw}, and never pass or drop.")
+            return [*lines, _("Every seat counts, and passes or drops as the policy says.")]
+        lines.append(
+            _("You are in seat 1 in round 1, have just drawn, and never pass or drop.")
+            if len(self.question.hand) > HAND_SIZE
+            else _("You are in seat 1 in round 1, draw from the stock, and never pass or drop.")
+        )
         if self.question.seen:
-            lines.append("The seen cards lie buried in the pile until a reshuffle.")
+            lines.append(
+                _(
+                    "Nobody has discarded yet, so the seen cards cannot have been thrown. "
+                    "They are kept out of play until a reshuffle."
+                )
+            )
         return lines
 
 
 def play_for_odds(
-    question: "OddsQuestion",
+    question: OddsQuestion,
     policy: PolicyLike,
     players: int,
     deals: int | str,
@@ -214,10 +236,17 @@ def play_for_odds(
     threads: int | None,
     scheduler: Scheduler,
 ) -> InPlay:
-    players, deals, seed = check_players(players), parse_count("deals", deals), check_seed(seed)
+    deals, seed = parse_count("deals", deals), check_seed(seed)
     rules, hand, table = question.rules, question.hand, Policy(policy)
     if question.most_draws < HAND_SIZE * (players - 1):
-        raise InputError(f"{len(question.seen)} seen cards leave too few to deal {players} hands")
+        raise InputError(
+            ngettext(
+                "{n} seen card leaves too few to deal to a table of {players}",
+                "{n} seen cards leave too few to deal to a table of {players}",
+                len(question.seen),
+                players=players,
+            )
+        )
     open_card = NO_CARD if question.open_card is None else question.open_card
     lineup, policies = (0,) * players, [table]
     start, branch, seats = Start(open_card=open_card), Branch(lineup), players
@@ -231,8 +260,12 @@ def play_for_odds(
     job = Job(rules, seated, (branch,), seed, _FIELDS, start)
     with open_workers(threads, scheduler) as workers:
         reduce = partial(tally, seats, rules.max_rounds, at_start)
-        total = workers.total(job, range(deals), reduce, "Playing")
+        total = workers.total(job, range(deals), reduce, _("Playing"))
     return InPlay(question, job, deals, seats, at_start, total)
+
+
+def _label(event: str) -> str:
+    return _("Going out") if event == "out" else meld_name(event).capitalize()
 
 
 def _shown(chance: Estimate) -> str:

@@ -1,4 +1,4 @@
-"""`dragulji.tune`: optimise a policy's settings with CMA-ES."""
+"""`dragulji.tune`: optimise a policy's settings with separable CMA-ES."""
 
 import math
 import warnings
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from dragulji.analysis.compute.paired import hero_values, paired_gain
 from dragulji.analysis.compute.workers import Scheduler, Workers, open_workers
-from dragulji.analysis.display.html_views import html_paragraph, html_table, html_view
+from dragulji.analysis.display.blocks import Block, Shown, TextTable
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.files.text_files import FilePath
 from dragulji.analysis.policies.policy import Policy, PolicyLike, check_policy_path
@@ -33,7 +33,7 @@ _SHARE_FOR_CHECKING = 0.1
 
 
 @dataclass(frozen=True, repr=False)
-class Tuning:
+class Tuning(Shown):
     """What `dragulji.tune` found."""
 
     policy: Policy
@@ -72,7 +72,7 @@ class Tuning:
             "settings": self.policy.settings,
         }
 
-    def __repr__(self) -> str:
+    def _finding(self) -> str:
         verdict = "" if self._gain.low > 0 else " That is no clear gain; more deals may find one."
         return (
             f"Tuning gains {self._gain} chips a deal over {self._original.name}, against a table "
@@ -80,11 +80,10 @@ class Tuning:
             f"seed {self._seed}).{verdict}"
         )
 
-    def _repr_html_(self) -> str:
-        rows = [(name, f"{old:g}", f"{new:g}") for name, old, new in self.settings.itertuples()]
-        return html_view(
-            html_paragraph(repr(self)), html_table(("Setting", "Before", "After"), rows)
-        )
+    def _blocks(self) -> list[Block]:
+        before, after = self._original.settings, self.policy.settings
+        rows = [(name, f"{before[name]:g}", f"{after[name]:g}") for name in TUNED]
+        return [TextTable(("Setting", "Before", "After"), rows), self._finding()]
 
 
 def tune(
@@ -168,6 +167,8 @@ def _optimiser(seed: int) -> Any:
     generator = np.random.default_rng(seed)
     options = {
         "popsize": _CANDIDATES,
+        # A full covariance is sampled along its eigenvectors, which differ between BLAS kernels.
+        "CMA_diagonal": True,
         "randn": lambda *shape: generator.standard_normal(shape),
         "seed": math.nan,  # leaves numpy's global generator alone
         "verbose": -9,

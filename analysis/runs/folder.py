@@ -12,7 +12,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from dragulji.sim.base.progress import progress_bar
+from dragulji.analysis.files.safe_files import check_new, write_new
+from dragulji.analysis.files.text_files import FilePath
 from dragulji.analysis.runs.manifest import MANIFEST_NAME, Manifest
 from dragulji.analysis.runs.parts import (
     NewPart,
@@ -25,9 +26,8 @@ from dragulji.analysis.runs.parts import (
     show_deals,
 )
 from dragulji.analysis.runs.totals import Totals, no_totals
-from dragulji.analysis.files.safe_files import check_new, write_new
-from dragulji.analysis.files.text_files import FilePath
 from dragulji.sim.base.errors import InputError
+from dragulji.sim.base.progress import progress_bar
 
 _LOCK_NAME = ".lock"
 _DRAFTS = ".*.part"  # as `write_new` names them; pandas and DuckDB pass them by

@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from dragulji._version import VERSION
-from dragulji.analysis.text.counts import MAX_DEALS, check_players, check_seed
-from dragulji.analysis.policies.policy import Policy, policy_from_resolved
 from dragulji.analysis.files.text_files import read_text
+from dragulji.analysis.policies.policy import Policy, policy_from_resolved
+from dragulji.analysis.text.counts import MAX_DEALS, check_players, check_seed
 from dragulji.sim.base.errors import InputError, whole_number
-from dragulji.sim.play.job import ENGINE_VERSION, Branch, Job
 from dragulji.sim.base.rules import Rules
+from dragulji.sim.play.job import ENGINE_VERSION, Branch, Job
 
 FORMAT, FORMAT_VERSION = "dragulji-run", 1
 MANIFEST_NAME = "manifest.json"

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from dragulji.analysis.files.grids import cell_text
 from dragulji.analysis.display.html_views import (
     html_card,
     html_card_group,
@@ -14,6 +13,7 @@ from dragulji.analysis.display.html_views import (
     html_table,
     html_view,
 )
+from dragulji.analysis.files.grids import cell_text
 from dragulji.analysis.policies.policy import Policy
 from dragulji.analysis.runs.folder import RunFolder
 from dragulji.analysis.runs.manifest import Manifest
@@ -21,8 +21,8 @@ from dragulji.analysis.runs.parts import COLUMNS, PART_FIELDS, Part, Table, rows
 from dragulji.analysis.text.wording import counted, listed, signed
 from dragulji.sim.base.cards import CARD_BY_NAME, card_name, gems_of
 from dragulji.sim.base.errors import InputError, whole_number
-from dragulji.sim.play.job import ENGINE_VERSION, Fields, record_deal
 from dragulji.sim.hand.layout import MELD_KINDS
+from dragulji.sim.play.job import ENGINE_VERSION, Fields, record_deal
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -3,34 +3,33 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
+from dragulji.analysis.display.blocks import Block, Shown, TextTable
 from dragulji.analysis.files.grids import cell_text
-from dragulji.analysis.display.html_views import html_paragraph, html_table, html_view
-from dragulji.analysis.stats.intervals import Estimate, mean_from_sums, rate
+from dragulji.analysis.files.text_files import FilePath
 from dragulji.analysis.policies.lineup import Policies, read_policies
 from dragulji.analysis.policies.policy import Policy
-from dragulji.sim.base.progress import progress_bar
-from dragulji.analysis.runs.replay import Replay, check_deal, replay_deals
 from dragulji.analysis.runs.folder import Contents, RunFolder
 from dragulji.analysis.runs.manifest import Manifest, read_manifest
 from dragulji.analysis.runs.parts import COLUMNS
+from dragulji.analysis.runs.replay import Replay, check_deal, replay_deals
 from dragulji.analysis.stats.figures import reach_of
-from dragulji.analysis.files.text_files import FilePath
+from dragulji.analysis.stats.intervals import Estimate, mean_from_sums, rate
 from dragulji.analysis.text.wording import counted
 from dragulji.sim.base.errors import InputError, unknown_name
-from dragulji.sim.play.job import CHIP_FIELDS
+from dragulji.sim.base.progress import progress_bar
 from dragulji.sim.base.rules import Rules
+from dragulji.sim.play.job import CHIP_FIELDS
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-SUMMARY_HEADERS = ("Seat", "Policy", "Chips a deal", "Wins", "Passes", "Drops")
 MAX_CELLS = 250_000_000  # of `Run.rows`: about a gigabyte
 
 Columns = str | Iterable[str]
 
 
-class Run:
+class Run(Shown):
     """What `dragulji.simulate` and `dragulji.load_run` give. Its rows stay on disk."""
 
     def __init__(
@@ -167,12 +166,13 @@ class Run:
     def __repr__(self) -> str:
         return f"<Run: {self._size()}, checksum {self.checksum}>"
 
-    def _repr_html_(self) -> str:
-        return html_view(
-            html_paragraph(self._heading()),
-            html_table(SUMMARY_HEADERS, self._summary_rows(), left=(1,)),
-            html_paragraph(*self._footnotes()),
-        )
+    def _blocks(self) -> list[Block]:
+        headers = ("Seat", "Policy", "Chips a deal", "Wins", "Passes", "Drops")
+        return [
+            f"{self._size()}, {'default' if self.rules == Rules() else 'house'} rules",
+            TextTable(headers, self._summary_rows(), left=(1,)),
+            "\n".join(self._footnotes()),
+        ]
 
     def _read(self, columns: Iterable[str]) -> Iterator["pd.DataFrame"]:
         batches = self.batches(columns)
@@ -198,11 +198,8 @@ class Run:
     def _size(self) -> str:
         return f"{counted(self.deals, 'deal')}, {self.players} players, seed {self.seed}"
 
-    def _heading(self) -> str:
-        return f"{self._size()}, {'default' if self.rules == Rules() else 'house'} rules"
-
-    def _summary_rows(self) -> list[tuple[object, ...]]:
-        rows = []
+    def _summary_rows(self) -> list[Sequence[str | int]]:
+        rows: list[Sequence[str | int]] = []
         for seat, policy, figures in self._seats():
             chips, *rates = figures.values()
             shown = map(_as_percent, rates)

@@ -3,22 +3,22 @@
 from collections.abc import Iterator
 from contextlib import closing
 
-from dragulji.analysis.text.counts import check_players, check_seed, parse_count
+from dragulji.analysis.compute.workers import Scheduler, Workers, open_workers, split
+from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
+from dragulji.analysis.files.text_files import FilePath
 from dragulji.analysis.policies.lineup import Policies, read_policies, seated
 from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy
-from dragulji.sim.base.progress import notice, progress_bar
-from dragulji.analysis.runs.replay import check_reproduced
-from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
-from dragulji.analysis.runs.run import Run
 from dragulji.analysis.runs.folder import Contents, RunFolder, temporary_folder
 from dragulji.analysis.runs.manifest import Manifest, new_manifest, read_manifest
 from dragulji.analysis.runs.parts import COLUMNS, PART_FIELDS, PartEncoder
+from dragulji.analysis.runs.replay import check_reproduced
+from dragulji.analysis.runs.run import Run
 from dragulji.analysis.runs.totals import TOTALLED_FIELDS, no_totals, totals_of
-from dragulji.analysis.files.text_files import FilePath
-from dragulji.analysis.compute.workers import Scheduler, Workers, open_workers, split
+from dragulji.analysis.text.counts import check_players, check_seed, parse_count
 from dragulji.sim.base.errors import InputError
-from dragulji.sim.play.job import ENGINE_VERSION, play_deals
+from dragulji.sim.base.progress import notice, progress_bar
 from dragulji.sim.base.rules import Rules
+from dragulji.sim.play.job import ENGINE_VERSION, play_deals
 
 DEFAULT_PLAYERS, DEFAULT_DEALS, DEFAULT_SEED = 4, 100_000, 0
 # A part is held in memory whole, and is the most that an interruption can cost a thread.

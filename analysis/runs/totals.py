@@ -6,8 +6,8 @@ from operator import add
 import numpy as np
 from numpy.typing import NDArray
 
-from dragulji.sim.play.job import Fields
 from dragulji.sim.game.state import DROPPED, PASSED
+from dragulji.sim.play.job import Fields
 
 TOTALLED_FIELDS = ("chips", "won", "status", "turns", "void", "digest")
 

@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from dragulji.analysis.compute.paired import hero_values
 from dragulji.analysis.compute.workers import Scheduler, open_workers
-from dragulji.analysis.display.html_views import html_paragraph, html_table, html_view
+from dragulji.analysis.display.blocks import Block, Shown, TextTable
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.files.text_files import FilePath
 from dragulji.analysis.policies.fold_rules import KeepModel
@@ -33,14 +33,13 @@ if TYPE_CHECKING:
 
 DEFAULT_DEALS, DEFAULT_STEPS = 1_000_000, 12
 MAX_DEALS = 50_000_000  # the test of the solution holds its samples in memory
-HEADERS = ("Seat", "Passes", "Drops", "Deals")
 _SHARE_FOR_TESTING = 0.3
 _SHARE_FOR_RATES = 0.05
 _PROBE_DEALS = 4000
 
 
 @dataclass(frozen=True, repr=False)
-class Solution:
+class Solution(Shown):
     """What `dragulji.solve` found."""
 
     policy: Policy
@@ -98,13 +97,17 @@ class Solution:
             "seed": self._seed,
         }
 
-    def _rows(self) -> list[tuple[object, ...]]:
-        return [
-            (seat, *(f"{r.value:.1%} ± {r.margin:.1%}" for r in (rate(p, n), rate(d, n))), f"{n:,}")
-            for seat, (n, p, d) in enumerate(self._counts, 1)
-        ]
+    def _blocks(self) -> list[Block]:
+        def share(hits: int, deals: int) -> str:
+            return f"{rate(hits, deals).value:.1%} ± {rate(hits, deals).margin:.1%}"
 
-    def __repr__(self) -> str:
+        rows = [
+            (str(seat), share(passes, deals), share(drops, deals), f"{deals:,}")
+            for seat, (deals, passes, drops) in enumerate(self._counts, 1)
+        ]
+        return [TextTable(("Seat", "Passes", "Drops", "Deals"), rows), self._finding()]
+
+    def _finding(self) -> str:
         found = self._exploitability
         table = f"a table of {self._opponents.name}" if self._opponents else "its own kind"
         return (
@@ -113,9 +116,6 @@ class Solution:
             f"deals, 95% interval, seed {self._seed}). That is a lower bound on its "
             "exploitability, for passing and dropping with card play held fixed."
         )
-
-    def _repr_html_(self) -> str:
-        return html_view(html_table(HEADERS, self._rows()), html_paragraph(repr(self)))
 
 
 def solve(

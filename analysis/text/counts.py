@@ -6,6 +6,7 @@ from decimal import Decimal
 from dragulji.sim.base.cards import MAX_PLAYERS, MIN_PLAYERS
 from dragulji.sim.base.errors import InputError, whole_number
 
+DEFAULT_PLAYERS = 4
 MAX_DEALS = 10**11
 MAX_SEED = 2**63 - 1
 _SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}

@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from dragulji._cli.options import AsJson, Players, RulesFile, Scheduler, Seed, Threads
+from dragulji.analysis.text.messages import _
 from dragulji.sim.base.cards import HAND_SIZE
 from dragulji.sim.base.errors import InputError
 
@@ -44,9 +45,9 @@ def advise(
     as_json: AsJson = False,
 ) -> None:
     """Say whether to keep or pass, which to draw, or what to discard."""
-    from dragulji._cli.output import print_json, print_table
+    from dragulji._cli.results import show
     from dragulji.analysis.advice import advise as advice
-    from dragulji.analysis.advice.position import read_cards
+    from dragulji.analysis.hands.hand import read_cards
 
     if (
         len(cards) > 1
@@ -54,8 +55,11 @@ def advise(
         and len(read_cards("hand", " ".join(cards))) > HAND_SIZE
     ):
         raise InputError(
-            f"{cards[-1]} could be a seventeenth card or belong to an option; "
-            "put the hand and each list of cards in quotes"
+            _(
+                "{card} could be a seventeenth card or belong to an option; "
+                "put the hand and each list of cards in quotes",
+                card=cards[-1],
+            )
         )
     result = advice.advise(
         " ".join(cards),
@@ -78,12 +82,7 @@ def advise(
         threads=threads,
         scheduler=scheduler,
     )
-    if as_json:
-        print_json(result.to_dict())
-        return
-    print(*result._position.describe(), "", result._sentence(), "", sep="\n")
-    print_table(advice.HEADERS, result._rows())
-    print("", *result._notes(), sep="\n")
+    show(result, as_json)
 
 
 def _by_seat(flag: str, entries: list[str] | None) -> dict[int, str]:
@@ -91,6 +90,12 @@ def _by_seat(flag: str, entries: list[str] | None) -> dict[int, str]:
     for entry in entries or ():
         seat, colon, text = entry.partition(":")
         if not colon or not seat.strip().isdecimal():
-            raise InputError(f"{flag} takes a seat and cards, as in 2:7H, not {entry!r}")
+            raise InputError(
+                _(
+                    "{flag} takes a seat and cards, as in 2:7H, not {value!r}",
+                    flag=flag,
+                    value=entry,
+                )
+            )
         cards[int(seat)] = f"{cards.get(int(seat), '')} {text}"
     return cards

@@ -20,6 +20,8 @@ from dragulji._cli.settle import settle
 from dragulji._cli.solve import solve
 from dragulji._cli.tune import tune
 from dragulji._version import VERSION
+from dragulji.analysis.display.stand_ins import STAND_INS
+from dragulji.analysis.text.messages import _
 from dragulji.sim.base.errors import InputError
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -67,15 +69,15 @@ def _root(
 
 
 def main(arguments: list[str] | None = None) -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # A narrow console code page must not turn a suit symbol into a crash.
-        sys.stdout.reconfigure(errors="replace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=STAND_INS)  # a narrow code page lacks signs such as −
     try:
         app(args=arguments, prog_name="dragulji")
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (InputError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr)
+        print(_("Error: {problem}", problem=error), file=sys.stderr)
         sys.exit(BAD_INPUT)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)

@@ -1,12 +1,12 @@
 """`dragulji card`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from dragulji._cli.options import AsJson, Players, RulesFile, Scheduler, Seed, Threads
+from dragulji.analysis.text.messages import _
 from dragulji.sim.base.errors import InputError
 
 
@@ -30,13 +30,13 @@ def card(
     as_json: AsJson = False,
 ) -> None:
     """Show the pass/keep card to take to the table, and what it costs."""
-    from dragulji._cli.output import print_json, print_table
+    from dragulji._cli.results import show, tell_written
     from dragulji.analysis.card.card import card as make_card
     from dragulji.analysis.files.safe_files import check_new
     from dragulji.analysis.policies.policy import check_policy_path
 
     if out and out.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"--out writes a page to print, so {out} must end in .html")
+        raise InputError(_("--out writes a page to print, so {path} must end in .html", path=out))
     if policy_out:
         check_policy_path(policy_out)
     if out:
@@ -54,14 +54,5 @@ def card(
     for path, save in ((out, result.save), (policy_out, result.policy.save)):
         if path:
             save(path)
-            print(f"Wrote {path}", file=sys.stderr)
-    if as_json:
-        print_json(result.to_dict())
-        return
-    print(result._title())
-    for decision, lines in result.lines.items():
-        chart = result._chart(decision)
-        print("", chart.title, *(f"  {n}. {line}" for n, line in enumerate(lines, 1)), "", sep="\n")
-        rows = [(row, *(cell.text for cell in cells)) for row, cells in chart.rows.items()]
-        print_table((f"{chart.top}:", *chart.columns), rows)
-    print("", *result._notes(), sep="\n")
+            tell_written(path)
+    show(result, as_json)

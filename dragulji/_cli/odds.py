@@ -41,10 +41,11 @@ def odds(
     """Show the chance of holding each meld: exactly after blind draws, and in play."""
     from dragulji._cli.results import show_with_plot
     from dragulji.analysis.hands.odds import odds as find_odds
+    from dragulji.analysis.text.messages import _
     from dragulji.sim.base.errors import InputError
 
     if policy and len(policy) > 1:
-        raise InputError("odds takes one --policy, which fills every seat")
+        raise InputError(_("odds takes one --policy, which fills every seat"))
     result = show_with_plot(
         lambda: find_odds(
             hand,
@@ -62,5 +63,5 @@ def odds(
         plot,
         as_json,
     )
-    if result._question.hand and not (result._question.draws or policy or as_json):
-        print("Add --draws K to look K cards ahead.")
+    if hand and not (result.to_dict()["draws"] or policy or as_json):
+        print(_("Add --draws K to look K cards ahead."))

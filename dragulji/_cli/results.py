@@ -10,6 +10,8 @@ from dragulji._cli.output import print_json
 from dragulji.analysis.display.as_text import TextRenderer
 from dragulji.analysis.display.blocks import Block, Shown, blocks_of
 from dragulji.analysis.display.plot_style import check_plot_path, figure_of, save_figure
+from dragulji.analysis.text.messages import _
+from dragulji.sim.base.progress import notice
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -49,11 +51,24 @@ def show_with_plot(work: Callable[[], Found], plot: Path | None, as_json: bool) 
     result = work()
     if plot:
         save_figure(figure_of(result.plot()), plot)
-        print(f"Wrote {plot}", file=sys.stderr)
+        tell_written(plot)
     show(result, as_json)
     return result
 
 
+def show_saved(result: Described, out: Path, as_json: bool) -> None:
+    """For a result that was also written to a file."""
+    if as_json:
+        print_json(result.to_dict() | {"out": str(out)})
+    else:
+        show(result, as_json)
+        print(f"Wrote {out}")
+
+
+def tell_written(path: Path) -> None:
+    notice(_("Wrote {path}", path=path))
+
+
 def print_blocks(blocks: Iterable[Block]) -> None:
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else _PIPED_WIDTH
-    print(TextRenderer(width).render(blocks))
+    print(TextRenderer(width, sys.stdout.encoding or "utf-8").render(blocks))

@@ -1,16 +1,12 @@
 """`dragulji simulate`, `summary` and `replay`."""
 
-import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Context, Option
 
 from dragulji._cli.options import AsJson, Lineup, RulesFile, Scheduler, SeedOrStored, Threads
 from dragulji.sim.base.errors import InputError
-
-if TYPE_CHECKING:
-    from dragulji.analysis.runs.run import Run
 
 StoredRun = Annotated[Path, Argument(metavar="RUN", help="A folder written by simulate --out.")]
 
@@ -43,6 +39,7 @@ def simulate(
             f"unexpected argument {context.args[0]!r}; list the policies after one --policy, "
             "or give --policy before each"
         )
+    from dragulji._cli.results import show, tell_written
     from dragulji.analysis.runs.simulation import simulate as play
 
     run = play(
@@ -58,15 +55,16 @@ def simulate(
         scheduler=scheduler,
     )
     if out:
-        print(f"Wrote {out}", file=sys.stderr)
-    _show(run, as_json)
+        tell_written(out)
+    show(run, as_json)
 
 
 def summary(run: StoredRun, as_json: AsJson = False) -> None:
     """Check a stored run and show how each seat fared."""
+    from dragulji._cli.results import show
     from dragulji.analysis.runs.run import load_run
 
-    _show(load_run(run), as_json)
+    show(load_run(run), as_json)
 
 
 def replay(
@@ -96,15 +94,3 @@ def replay(
         print_json([each.to_dict() for each in replays])
     else:
         print(*replays, sep="\n\n")
-
-
-def _show(run: "Run", as_json: bool) -> None:
-    from dragulji._cli.output import print_json, print_table
-    from dragulji.analysis.runs.run import SUMMARY_HEADERS
-
-    if as_json:
-        print_json(run.to_dict())
-        return
-    print(run._heading(), end="\n\n")
-    print_table(SUMMARY_HEADERS, run._summary_rows(), left=(1,))
-    print("", *run._footnotes(), sep="\n")

@@ -24,7 +24,7 @@ def solve(
     as_json: AsJson = False,
 ) -> None:
     """Solve when to pass and drop at a table."""
-    from dragulji._cli.output import print_json, print_table
+    from dragulji._cli.results import show_saved
     from dragulji.analysis.solving import solve as solving
 
     result = solving.solve(
@@ -39,8 +39,4 @@ def solve(
         threads=threads,
         scheduler=scheduler,
     )
-    if as_json:
-        print_json(result.to_dict() | {"out": str(out)})
-        return
-    print_table(solving.HEADERS, result._rows())
-    print(f"\n{result}\nWrote {out}")
+    show_saved(result, out, as_json)

@@ -25,7 +25,7 @@ def tune(
     as_json: AsJson = False,
 ) -> None:
     """Optimise a policy's settings for a table."""
-    from dragulji._cli.output import print_json, print_table
+    from dragulji._cli.results import show_saved
     from dragulji.analysis.matches.tuning import tune as optimise
 
     result = optimise(
@@ -40,8 +40,4 @@ def tune(
         threads=threads,
         scheduler=scheduler,
     )
-    if as_json:
-        print_json(result.to_dict() | {"out": str(out)})
-        return
-    print_table(("Setting", "Before", "After"), list(result.settings.itertuples()))
-    print(f"\n{result}\nWrote {out}")
+    show_saved(result, out, as_json)

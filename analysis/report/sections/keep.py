@@ -1,12 +1,11 @@
 """The report's section on passing and dropping."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import pandas as pd
 
-from dragulji.analysis.card.card import Card
-from dragulji.analysis.card.words import WORDS
+from dragulji.analysis.card.card import Card, card_notes, card_page
+from dragulji.analysis.card.words import say_decision
 from dragulji.analysis.display.blocks import TextTable
 from dragulji.analysis.display.figures import show_chips
 from dragulji.analysis.report.content import (
@@ -125,12 +124,12 @@ def _card(size: int, card: Card) -> list[Block]:
     plain: list[Block] = []
     for decision, lines in card.lines.items():
         chart = figure(f"card-{size}-{decision}", card.plot(decision=decision))
-        plain += [f"{WORDS['en'][decision]}.", Steps(lines), chart]
+        plain += [f"{say_decision(decision)}.", Steps(lines), chart]
     pages = {
-        title: File(f"card-{size}-{lang}.html", replace(card, _lang=lang)._page().encode())
+        title: File(f"card-{size}-{lang}.html", card_page(card, lang).encode())
         for lang, title in _LANGUAGES.items()
     }
-    return [Inset(card._repr_html_(), [*plain, *card._notes()]), Links(pages)]
+    return [Inset(card._repr_html_(), [*plain, *card_notes(card)]), Links(pages)]
 
 
 def _heat_maps(name: str, values: KeepValues) -> list[Block]:

@@ -9,7 +9,7 @@ from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.blocks import TextTable
 from dragulji.analysis.display.figures import show_chips, show_share
 from dragulji.analysis.display.plots import WIDTH, Labels, label
-from dragulji.analysis.hands.odds import EVENT_LABELS, show_one_in, show_percent
+from dragulji.analysis.hands.odds import event_label, show_one_in, show_percent
 from dragulji.analysis.report.content import (
     Block,
     BySize,
@@ -32,7 +32,7 @@ _SHARE_PLOTTED = 0.995  # of deals; the longest would squash the plot
 def melds_section(data: Data) -> Section:
     exact = data.odds[data.plan.focus].exact
     rows = [
-        (EVENT_LABELS[str(event)], show_percent(chance), show_one_in(chance))
+        (event_label(str(event)), show_percent(chance), show_one_in(chance))
         for event, chance in exact["probability"].items()
     ]
     by_round = csv_file("by-round", by_size({n: _moving(o.by_round) for n, o in data.odds.items()}))

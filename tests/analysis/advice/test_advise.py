@@ -97,7 +97,7 @@ def test_a_true_tie_is_too_close_to_call():
     rules = dg.Rules(chips=dict.fromkeys(dg.Rules().to_dict()["chips"], 0), max_rounds=1)
     advice = dg.advise(FAIR, rules=rules, rollouts=200, **TABLE)
     assert not advice.clear
-    assert repr(advice).startswith("Too close to call")
+    assert "\n\nToo close to call" in repr(advice)
 
 
 def test_stopping_when_clear_keeps_its_error_rate():

@@ -4,7 +4,7 @@ import pytest
 import dragulji as dg
 from dragulji.analysis.card.chart import chart_of
 from dragulji.analysis.card.fitting import counted_items, fit_count, is_opened
-from dragulji.analysis.card.words import WORDS, say_count
+from dragulji.analysis.card.words import say_count
 from dragulji.analysis.compute.paired import hero_values
 from dragulji.analysis.policies.point_count import ANY_HAND, PointCount
 from dragulji.analysis.policies.presets import shipped_count
@@ -45,18 +45,17 @@ def test_fitting_recovers_a_planted_card(table):
 def test_shipped_cards_have_at_most_six_lines_and_cover_every_table(players):
     for decision in ("pass", "drop"):
         count = shipped_count(decision, players)
-        assert 1 <= len(say_count(count, decision, "en")) <= 6
+        assert 1 <= len(say_count(count, decision)) <= 6
         assert count.needs[-1][0] == 2 * (players - 1)
 
 
 def test_the_lines_and_the_chart_agree():
-    assert WORDS["en"].keys() == WORDS["sr"].keys()
-    lines = say_count(COUNT, "pass", "en")
+    lines = say_count(COUNT, "pass")
     assert lines[2] == "Add 1 for each joker, −2 for each gem, 2 for each chip of ready bonus."
     assert lines[4] == (
         "Keep with any score against up to 1½; 1 or more against up to 2½; 9 or more against more."
     )
-    chart = chart_of(COUNT, "pass", "en")
+    chart = chart_of(COUNT, "pass")
     assert chart.columns == ["½–1½", "2–2½", "3–5"]
     assert {row: "".join(cell.text[0] for cell in cells) for row, cells in chart.rows.items()} == {
         "Opening": "KKK",

@@ -35,6 +35,7 @@ def every_block(text):
         b.Links([b.Link(text, CSV.file)]),
         b.Foldable(text, [text]),
         Own(text),
+        b.Lead(text),
         b.Code("x < 1"),
     ]
 

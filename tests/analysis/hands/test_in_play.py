@@ -128,7 +128,7 @@ def test_the_text_and_the_plot_say_which_odds_are_which(cli, tmp_path):
         (["--players", 1], "players must be"),
         (["--deals", "many"], "deals must be"),
         (["--policy", "racer"], "one --policy"),
-        (["--players", 9, "--open", "7C", "--seen", "2D 3D 4D 5D 6D 8D " * 3], "too few to deal 9"),
+        (["--players", 9, "--open", "7C", "--seen", "2D 3D 4D 5D 6D 8D " * 3], "a table of 9"),
     ],
 )
 def test_bad_questions_are_refused(cli, flags, message):
