@@ -4,13 +4,15 @@ import math
 
 from dragulji.analysis.stats.figures import reach_of
 from dragulji.analysis.stats.intervals import Estimate
+from dragulji.analysis.text.wording import figure_text
 
 
 def show_number(value: float, digits: int = 1, signed: bool = True) -> str:
     if not math.isfinite(value):
         return "–"
     rounded = round(value, digits) or 0.0
-    return f"{rounded:{'+' if signed and rounded else ''},.{digits}f}".replace("-", "−")
+    sign = "+" if signed and rounded else ""
+    return figure_text(rounded, f"{sign},.{digits}f").replace("-", "−")
 
 
 def show_chips(figure: Estimate, signed: bool = True, digits: int | None = None) -> str:
@@ -21,7 +23,7 @@ def show_chips(figure: Estimate, signed: bool = True, digits: int | None = None)
     value = show_number(figure.value, digits, signed)
     if not math.isfinite(figure.value):
         return value
-    return f"{value} ± {f'{reach:,.{digits}f}' if math.isfinite(reach) else '?'}"
+    return f"{value} ± {show_number(reach, digits, False) if math.isfinite(reach) else '?'}"
 
 
 def show_share(figure: Estimate) -> str:
@@ -29,4 +31,6 @@ def show_share(figure: Estimate) -> str:
         return "–"
     reach = 100 * reach_of(figure)
     digits = 3 if 0 < reach < 0.01 else 2 if reach < 0.1 else 1
-    return f"{show_number(100 * figure.value, digits, False)}% ± {reach:.{digits}f}"
+    return (
+        f"{show_number(100 * figure.value, digits, False)}% ± {figure_text(reach, f'.{digits}f')}"
+    )

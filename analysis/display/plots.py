@@ -1,6 +1,7 @@
-"""The two kinds of plot that the studies and the report share: heat maps, and series of points."""
+"""The two kinds of plot that results share: heat maps, and points with error bars."""
 
 import math
+import re
 import textwrap
 from collections.abc import Mapping, Sequence
 from itertools import cycle
@@ -12,17 +13,20 @@ from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.figures import show_number
 from dragulji.analysis.stats.figures import THIN_DEALS, reach_of, sign_of
 from dragulji.analysis.stats.intervals import Estimate
+from dragulji.analysis.text.messages import _, ngettext
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.container import ErrorbarContainer
 
 WIDTH = 6.4  # inches; wider figures shrink past reading on a phone
+MARKERS = "osD^v<>PX"
 _TITLE_LETTERS_AN_INCH = 7.6
 _NOTE_LETTERS_AN_INCH = 11.5
 
 
 class Labels(NamedTuple):
-    title: str
+    title: str  # shown without its last full stop
     x: str
     y: str
     note: str  # the sample, shown under the x axis
@@ -41,16 +45,21 @@ def heat_map(
     labels: Labels,
     unit: str,
     fee: float | None = None,
+    *,
+    slanted: bool = False,
 ) -> "Axes":
-    """Blue above zero and vermilion below. For fees, blue is below `fee` and vermilion above."""
+    """Blue above zero and vermilion below. For fees, blue is below `fee` and vermilion above.
+
+    `unit` is a sentence that says what the figures are. Long column names need to be `slanted`.
+    """
     from matplotlib.colors import AsinhNorm
     from matplotlib.patches import Rectangle
 
-    size = max(WIDTH, 2.4 + 0.56 * len(columns)), 1.9 + 0.48 * len(rows)
+    size = max(WIDTH, 2.4 + 0.56 * len(columns)), 1.9 + 0.5 * slanted + 0.48 * len(rows)
     ax = plot_style.get_axes(ax, size)
     leads = {
         place: figure if fee is None else Estimate(*(fee - figure[at] for at in (0, 2, 1)))
-        for place, (figure, _) in cells.items()
+        for place, (figure, _deals) in cells.items()
     }
     sound = [abs(leads[at].value) for at, cell in cells.items() if cell.deals >= THIN_DEALS]
     reach = max(filter(math.isfinite, [1.0, *sound]))
@@ -67,19 +76,20 @@ def heat_map(
         digits = 2 if reach_of(figure) < 0.1 and not thin else int(abs(figure.value) < 99.95)
         value = show_number(figure.value, digits, signed=fee is None)
         weight = "bold" if sign_of(leads[place]) and not thin else "normal"
-        below = f"n={deals}" if thin else f"±{reach_of(figure):.{digits}f}"
+        below = f"n={deals}" if thin else f"±{show_number(reach_of(figure), digits, False)}"
         ax.text(x, y - 0.12, value, ha="center", va="center", color=ink, size=9.5, weight=weight)
         ax.text(x, y + 0.24, below, ha="center", va="center", color=ink, size=8)
-    ax.set_xticks(range(len(columns)), columns, parse_math=False)
+    slant: dict[str, Any] = {"rotation": 25, "ha": "right"} if slanted else {}
+    ax.set_xticks(range(len(columns)), columns, parse_math=False, **slant)
     ax.set_yticks(range(len(rows)), rows, parse_math=False)
     ax.set(xlim=(-0.5, len(columns) - 0.5), ylim=(len(rows) - 0.5, -0.5))
     ax.grid(False)
     ax.spines[:].set_visible(False)
     ax.tick_params(length=0)
-    key = f"Bold: the interval leaves out\xa0{fee or 0:g}."
+    note = [unit, labels.note, _("Bold: the interval leaves out {level:g}.", level=fee or 0)]
     if any(cell.deals < THIN_DEALS for cell in cells.values()):
-        key += f" Hatched: under {THIN_DEALS} deals."
-    label(ax, labels._replace(note=f"{unit}. {labels.note} {key}"), inset=1.3)
+        note.append(ngettext("Hatched: under {n} deal.", "Hatched: under {n} deals.", THIN_DEALS))
+    label(ax, labels._replace(note=" ".join(note)), inset=1.3)
     return ax
 
 
@@ -93,45 +103,81 @@ def point_series(
     legend_title: str | None = None,
 ) -> "Axes":
     """For each series, a point with its interval at each of the ticks that it has."""
+    ax = plot_style.get_axes(ax, (WIDTH, 4.3))
+    placed = [[(ticks.index(tick), each[tick]) for tick in each] for each in series.values()]
+    drawn = error_bars(ax, placed, percent=percent)
+    zero_line(ax)
+    name_ticks(ax, ticks)
+    if len(series) > 1:
+        legend(ax, drawn, list(series), legend_title)
+    label(ax, labels)
+    return ax
+
+
+def error_bars(
+    ax: "Axes",
+    series: Sequence[Sequence[tuple[float, Estimate]]],
+    *,
+    joined: bool = True,
+    percent: bool = False,
+    colours: Sequence[str] = plot_style.PALETTE,
+) -> list["ErrorbarContainer"]:
+    """Draw each series of (place, figure). Points that share a place are set a little apart."""
     from matplotlib.ticker import FuncFormatter
 
-    ax = plot_style.get_axes(ax, (WIDTH, 4.3))
-    ax.axhline(0, color=plot_style.MUTED, linewidth=0.8)
-    looks = zip(series.values(), cycle(plot_style.PALETTE), cycle("osD^v<>PX"))
-    drawn = []
-    for number, (points, colour, marker) in enumerate(looks):
-        aside = (number - (len(series) - 1) / 2) * 0.3 / len(series)
-        figures = np.array(list(points.values())).reshape(-1, 3)
+    drawn, room = [], 0.3 if joined else 0.6
+    for number, (points, colour, marker) in enumerate(zip(series, cycle(colours), cycle(MARKERS))):
+        aside = (number - (len(series) - 1) / 2) * room / len(series)
+        figures = np.array([figure for _place, figure in points]).reshape(-1, 3)
         bars = ax.errorbar(
-            [ticks.index(tick) + aside for tick in points],
+            [place + aside for place, _figure in points],
             figures[:, 0],
             abs(figures[:, 1:].T - figures[:, 0]),
             marker=marker,
+            linestyle="-" if joined else "none",
             linewidth=1.2,
             color=colour,
             markersize=5,
             capsize=2,
         )
         drawn.append(bars)
-    ax.set_xticks(range(len(ticks)), ticks)
-    ax.set_xlim(-0.5, len(ticks) - 0.5)
     if percent:
-        ax.yaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:g}%"))
-    if len(series) > 1:
-        beside: dict[str, Any] = {
-            "loc": "center left",
-            "bbox_to_anchor": (1, 0.5),
-            "handlelength": 1.2,
-        }
-        ax.legend(drawn, list(series), title=legend_title, frameon=False, fontsize=9, **beside)
-    label(ax, labels)
-    return ax
+        ax.yaxis.set_major_formatter(FuncFormatter(lambda share, _at: f"{100 * share:g}%"))
+    return drawn
+
+
+def zero_line(ax: "Axes") -> None:
+    ax.axhline(0, color=plot_style.MUTED, linewidth=0.8, zorder=1)
+
+
+def name_ticks(ax: "Axes", names: Sequence[str], every: int = 1, upright: bool = False) -> None:
+    """Name the places 0, 1, 2 and so on."""
+    ax.set_xticks(
+        range(0, len(names), every), names[::every], rotation=90 * upright, parse_math=False
+    )
+    ax.set_xlim(-0.5, len(names) - 0.5)
+
+
+def legend(
+    ax: "Axes", drawn: Sequence["ErrorbarContainer"], names: Sequence[str], title: str | None = None
+) -> None:
+    """Beside the plot, where it hides no point."""
+    beside: dict[str, Any] = {"loc": "center left", "bbox_to_anchor": (1, 0.5), "handlelength": 1.2}
+    box = ax.legend(drawn, names, title=title, frameon=False, fontsize=9, **beside)
+    for text in box.get_texts():
+        text.set_parse_math(False)
+
+
+def sample_note(deals: int) -> str:
+    return ngettext(
+        "{n:,} deal a table; 95% intervals.", "{n:,} deals a table; 95% intervals.", deals
+    )
 
 
 def label(ax: "Axes", labels: Labels, inset: float = 0.5) -> None:
     """`inset` is the inches that the tick labels take from the figure's width."""
     width = plot_style.figure_of(ax).get_figwidth() - inset
-    title = _wrapped(labels.title, int(width * _TITLE_LETTERS_AN_INCH) + 6)
+    title = _wrapped(labels.title.removesuffix("."), int(width * _TITLE_LETTERS_AN_INCH) + 6)
     plot_style.label_axes(ax, title, labels.x, labels.y)
     ax.annotate(
         _wrapped(labels.note, int(width * _NOTE_LETTERS_AN_INCH) + 10),
@@ -147,5 +193,6 @@ def label(ax: "Axes", labels: Labels, inset: float = 0.5) -> None:
 
 
 def _wrapped(text: str, width: int) -> str:
-    """Never inside a number, nor between it and its interval."""
-    return textwrap.fill(text.replace(" ± ", "\xa0±\xa0"), width, break_on_hyphens=False)
+    """Never inside a number or its interval, nor before a number that ends a sentence."""
+    unbroken = re.sub(r" (?=\d+\.$|\d+\. )", "\xa0", text.replace(" ± ", "\xa0±\xa0"))
+    return textwrap.fill(unbroken, width, break_on_hyphens=False)

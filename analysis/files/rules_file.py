@@ -44,6 +44,13 @@ def rules_text(rules: Rules) -> str:
     return tomli_w.dumps({"version": FILE_VERSION, **rules.to_dict()})
 
 
+def flat_rules(rules: Rules) -> dict[str, object]:
+    """Every rule and then every chip value, by its key."""
+    table = rules.to_dict()
+    chips: dict[str, object] = table.pop("chips")
+    return table | chips
+
+
 def _tidy_table(table: dict[str, Any]) -> dict[str, Any]:
     tidy: dict[str, Any] = {}
     for typed, value in table.items():

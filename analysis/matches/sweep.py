@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.blocks import Block, Shown, TextTable
+from dragulji.analysis.display.plots import error_bars, name_ticks, zero_line
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.matches.rotations import RATES, Edge, MatchPlan, checked_plan, measure_edge
 from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy, PolicyLike
@@ -50,30 +51,17 @@ class Sweep(Shown):
 
     def plot(self, ax: "Axes | None" = None, *, column: str = "edge") -> "Axes":
         """Plot the edge against the value, or one of the table's rates."""
-        from matplotlib.ticker import PercentFormatter
-
         if column not in ("edge", *RATES):
             raise unknown_name("column", column, ("edge", *RATES))
         ax = plot_style.get_axes(ax)
         numeric = all(isinstance(v, Real) and not isinstance(v, bool) for v in self._values)
         places = self._values if numeric else list(range(len(self._values)))
         points = sorted(zip(places, self._estimates(column), strict=True))
-        ax.errorbar(
-            [place for place, _ in points],
-            [each.value for _, each in points],
-            [[e.value - e.low for _, e in points], [e.high - e.value for _, e in points]],
-            fmt="o-" if numeric else "o",
-            color=plot_style.BLUE,
-            capsize=4,
-        )
+        error_bars(ax, [points], joined=numeric, percent=column != "edge")
         if not numeric:
-            labels = [plot_style.wrapped(_shown(value), 16) for value in self._values]
-            ax.set_xticks(places, labels, parse_math=False)
-            ax.set_xlim(-0.5, len(places) - 0.5)
-        if column != "edge":
-            ax.yaxis.set_major_formatter(PercentFormatter(1))
-        elif ax.get_ylim()[0] < 0 < ax.get_ylim()[1]:
-            ax.axhline(0, color=plot_style.MUTED, linewidth=0.8)
+            name_ticks(ax, [plot_style.wrapped(_shown(value), 16) for value in self._values])
+        if column == "edge" and ax.get_ylim()[0] < 0 < ax.get_ylim()[1]:
+            zero_line(ax)
         games = min(edge.games for edge in self._edges)
         least = "at least " * any(edge.games > games for edge in self._edges)
         plot_style.label_axes(

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.blocks import Block, Shown, TextTable
+from dragulji.analysis.display.plots import Cell, Labels, heat_map
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.matches.rotations import Edge, MatchPlan, checked_plan, measure_edge
 from dragulji.analysis.policies.policy import Policy, PolicyLike
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MAX_POLICIES = 20
+_LETTERS_A_LINE = 20
 
 
 class Tournament(Shown):
@@ -44,31 +46,15 @@ class Tournament(Shown):
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the matrix as a heat map."""
-        size = len(self._names)
-        ax = plot_style.get_axes(ax, size=(4.5 + 0.9 * size, 2.6 + 0.6 * size))
-        values = self.matrix.to_numpy()
-        reach = abs(values).max() or 1.0
-        colours = plot_style.diverging_map()
-        image = ax.imshow(values, cmap=colours, vmin=-reach, vmax=reach, aspect="auto")
-        for (a, b), edge in self._edges.items():
-            chips = edge.chips
-            ax.text(
-                self._names.index(b),
-                self._names.index(a),
-                f"{chips.value:+.2f}\n± {chips.margin:.2f}",
-                ha="center",
-                va="center",
-                color=plot_style.ink_on(colours(0.5 + chips.value / (2 * reach))),
-            )
-        for axis, width in ((ax.xaxis, 12), (ax.yaxis, 20)):
-            labels = [plot_style.wrapped(name, width) for name in self._names]
-            axis.set_ticks(range(size), labels, parse_math=False)
-        ax.grid(False)
-        plot_style.figure_of(ax).colorbar(image, ax=ax, label="Challenger's chips a deal")
-        x = f"The rest of the table ({self._games()} games a cell, 95% intervals)"
-        title = plot_style.wrapped(self._finding(), 25 + 8 * size)
-        plot_style.label_axes(ax, title, x, "Challenger")
-        return ax
+        ticks = {name: plot_style.wrapped(name, _LETTERS_A_LINE) for name in self._names}
+        cells = {
+            (ticks[a], ticks[b]): Cell(edge.chips, edge.games)
+            for (a, b), edge in self._edges.items()
+        }
+        note = f"{self._games()} games a cell; 95% intervals."
+        labels = Labels(self._finding(), "The rest of the table", "Challenger", note)
+        names, unit = [*ticks.values()], "Challenger's chips a deal."
+        return heat_map(ax, cells, names, names, labels, unit, slanted=True)
 
     def to_dict(self) -> dict[str, Any]:
         """What `dragulji tournament --json` prints."""

@@ -1,8 +1,8 @@
-"""What a report says, apart from its form. The page and the Markdown both show these blocks."""
+"""What a report is made of, beyond the blocks that every result has."""
 
 import io
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
@@ -11,7 +11,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
 from dragulji.analysis.display import plot_style
-from dragulji.analysis.display.blocks import TextTable
+from dragulji.analysis.display.blocks import Attachment, Block, Composite, Link, Plot
 from dragulji.analysis.files.safe_files import csv_text
 
 if TYPE_CHECKING:
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 _SIGNIFICANT_DIGITS = 5
 _COLOURS, _DPI = 96, 130
 
+CsvLinks = Sequence[Link]
+
 
 class Finding(NamedTuple):
     advice: str
@@ -27,82 +29,43 @@ class Finding(NamedTuple):
 
 
 @dataclass(frozen=True)
-class File:
-    """Written beside the report. Its name is given without the section's prefix."""
-
-    name: str
-    data: bytes
-
-
-@dataclass(frozen=True)
-class Heading:
-    text: str
-
-
-@dataclass(frozen=True)
-class Code:
-    text: str
-
-
-@dataclass(frozen=True)
-class Steps:
-    lines: Sequence[str]
-
-
-@dataclass(frozen=True)
-class Inset:
-    """A piece of trusted HTML, and the same in plain blocks for where it cannot be shown."""
-
-    html: str
-    plain: Sequence["Block"]
-
-
-@dataclass(frozen=True)
-class Figure:
-    title: str
-    image: File
-    size: tuple[int, int]
-    numbers: File | None
-
-
-@dataclass(frozen=True)
-class Table:
-    text: TextTable
-    note: str = ""
-    numbers: File | None = None
-    prose: bool = False  # its cells are sentences, which may wrap
-
-
-@dataclass(frozen=True)
-class Links:
-    files: Mapping[str, File]
-
-
-@dataclass(frozen=True)
-class BySize:
-    """The same blocks for each table size. A reader sees one size at a time."""
-
-    blocks: Mapping[int, Sequence["Block"]]
-
-
-Block = str | Heading | Code | Steps | Inset | Figure | Table | Links | BySize
-
-
-@dataclass(frozen=True)
 class Section:
+    """The names of its attachments are given without the section's prefix."""
+
     title: str
     blocks: Sequence[Block]
-    findings: Sequence[Finding] = field(default_factory=list)
+    findings: Sequence[Finding] = ()
 
 
-def csv_file(name: str, frame: pd.DataFrame) -> File:
+@dataclass(frozen=True)
+class BySize(Composite):
+    """The same blocks for each table size. A reader sees one size at a time."""
+
+    blocks: Mapping[int, Sequence[Block]]
+
+    def parts(self) -> list[Block]:
+        return [block for blocks in self.blocks.values() for block in blocks]
+
+
+@dataclass(frozen=True)
+class Inset(Composite):
+    """Blocks in a frame on the page, and the same for Markdown, whose tables have no colours."""
+
+    framed: Sequence[Block]
+    plain: Sequence[Block]
+
+    def parts(self) -> Sequence[Block]:
+        return self.plain
+
+
+def csv_links(name: str, frame: pd.DataFrame) -> CsvLinks:
     short = frame.map(
         lambda v: float(f"{v:.{_SIGNIFICANT_DIGITS}g}") if isinstance(v, float) else v
     )
-    return File(f"{name}.csv", csv_text(short).encode(errors="replace"))
+    return [Link("CSV", Attachment(f"{name}.csv", csv_text(short).encode(errors="replace")))]
 
 
-def figure(name: str, ax: "Axes", numbers: File | None = None) -> Figure:
+def plot_block(name: str, ax: "Axes", numbers: CsvLinks = ()) -> Plot:
     """Render the plot and close it. With a palette, a PNG is a third of the size."""
     title = " ".join(ax.get_title("left").split())
     drawing = plot_style.figure_of(ax)
@@ -113,18 +76,4 @@ def figure(name: str, ax: "Axes", numbers: File | None = None) -> Figure:
     image = image.quantize(_COLOURS, Image.Quantize.MAXCOVERAGE)
     buffer = io.BytesIO()
     image.save(buffer, "png", compress_level=9)
-    return Figure(title, File(f"{name}.png", buffer.getvalue()), image.size, numbers)
-
-
-def files_in(blocks: Iterable[Block]) -> Iterator[File]:
-    for block in blocks:
-        if isinstance(block, Figure):
-            yield block.image
-        if isinstance(block, Figure | Table) and block.numbers:
-            yield block.numbers
-        if isinstance(block, Links):
-            yield from block.files.values()
-        if isinstance(block, Inset):
-            yield from files_in(block.plain)
-        if isinstance(block, BySize):
-            yield from files_in(each for inner in block.blocks.values() for each in inner)
+    return Plot(title, Attachment(f"{name}.png", buffer.getvalue()), image.size, numbers)

@@ -16,12 +16,14 @@ from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy
 from dragulji.analysis.report.plan import ReportPlan
 from dragulji.analysis.report.play import Play, chips_by_seat, read_play
 from dragulji.analysis.runs.simulation import simulate
-from dragulji.analysis.studies.chasing import TARGETS, ChasePrices, chase_prices
+from dragulji.analysis.studies.chase_prices import TARGETS, ChasePrices
+from dragulji.analysis.studies.chasing import chase_prices
 from dragulji.analysis.studies.classes import HAND_CLASS
 from dragulji.analysis.studies.folds import FoldRates
 from dragulji.analysis.studies.gems import GemWorth, gem_worth
 from dragulji.analysis.studies.house_rules import HouseRuleEffects, house_rule_effects
-from dragulji.analysis.studies.keep import KeepValues, keep_values
+from dragulji.analysis.studies.keep import keep_values
+from dragulji.analysis.studies.keep_values import KeepValues
 from dragulji.sim.base.progress import progress_bar
 
 NEVER_FOLDS = "never-fold"

@@ -1,14 +1,18 @@
 """A report's two forms, the page and the Markdown: the files of each, and their names."""
 
-import base64
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import PurePosixPath
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from dragulji.analysis.report.content import File, Finding, Section, files_in
+from dragulji.analysis.display.as_html import HtmlRenderer
+from dragulji.analysis.display.as_markdown import MarkdownRenderer, markdown_text
+from dragulji.analysis.display.blocks import Attachment, Block, Foldable, Link, Plot, attachments_in
+from dragulji.analysis.report.content import BySize, Finding, Inset, Section
+from dragulji.analysis.text.messages import _, current_language, pgettext
 
 # Each section's files start with its prefix, so the names are known before any work is done.
 PREFIXES = (
@@ -22,8 +26,6 @@ PREFIXES = (
     "9-method",
 )
 _SUFFIXES = (".csv", ".png", ".html", ".toml")
-# Marks that could start emphasis, a link, a tag, an entity, a table cell or mathematics.
-_MARKDOWN_MARKS = re.compile(r"[\\`*\[\]<>|&$~#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,36 @@ class Document:
     focus: int
     findings: Sequence[Finding]
     sections: Sequence[Section]  # in the order of PREFIXES
+
+
+class _PageRenderer(HtmlRenderer):
+    def block(self, block: Block) -> str:
+        match block:
+            case BySize():
+                return "\n".join(
+                    f'<div class="size size-{size}">\n{self.render(blocks)}\n</div>'
+                    for size, blocks in block.blocks.items()
+                )
+            case Inset():
+                return f'<div class="inset">{self.render(block.framed)}</div>'
+            case Plot():
+                block = replace(block, links=[Link(_("Image"), block.image), *block.links])
+        return super().block(block)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _PublishedRenderer(MarkdownRenderer):
+    focus: int
+
+    def block(self, block: Block) -> str:
+        if not isinstance(block, BySize):
+            return super().block(block)
+        folded = [
+            Foldable(_("At {players} players", players=size), blocks)
+            for size, blocks in block.blocks.items()
+            if size != self.focus
+        ]
+        return self.render([*block.blocks[self.focus], *folded])
 
 
 @dataclass(frozen=True)
@@ -48,34 +80,42 @@ class Form:
         kinds = (f"{self._folder(suffix)}{stem}{re.escape(suffix)}" for suffix in _SUFFIXES)
         return "|".join([f"(?i:{re.escape(self.index)})", *kinds])
 
-    def path(self, prefix: str, file: File) -> str:
+    def path(self, prefix: str, file: Attachment) -> str:
         return f"{self._folder(PurePosixPath(file.name).suffix)}{prefix}-{file.name}"
 
     def files(self, document: Document) -> dict[str, bytes]:
         """The index comes last, so that it never links to a file that is not there yet."""
         sections = list(zip(PREFIXES, document.sections, strict=True))
+        rendered = [
+            (prefix[2:], section.title, self._render(section, partial(self.path, prefix), document))
+            for prefix, section in sections
+        ]
         templates = Environment(
             loader=PackageLoader(__package__),
-            autoescape=self.template.endswith(".html"),
+            autoescape=self._is_page,
             undefined=StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        templates.filters |= {
-            "kind": lambda block: type(block).__name__,
-            "base64": lambda data: base64.b64encode(data).decode(),
-            "md": as_markdown_text,
-        }
+        templates.filters["md"] = markdown_text
         text = templates.get_template(self.template).render(
-            report=document, sections=sections, path=self.path
+            report=document, sections=rendered, words=_frame_words(), language=current_language()
         )
         beside = {
             self.path(prefix, file): file.data
             for prefix, section in sections
-            for file in files_in(section.blocks)
+            for file in attachments_in(section.blocks)
         }
-        index = re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
-        return beside | {self.index: index.encode(errors="replace")}
+        return beside | {self.index: f"{text.strip()}\n".encode(errors="replace")}
+
+    @property
+    def _is_page(self) -> bool:
+        return self.template.endswith(".html")
+
+    def _render(self, section: Section, locate: Callable[[Attachment], str], of: Document) -> str:
+        if self._is_page:
+            return _PageRenderer(inline=False, locate=locate).render(section.blocks)
+        return _PublishedRenderer(locate, focus=of.focus).render(section.blocks)
 
     def _folder(self, suffix: str) -> str:
         return f"{self.folders[suffix]}/" if suffix in self.folders else ""
@@ -85,5 +125,12 @@ PAGE = Form("index.html", "report.html")
 MARKDOWN = Form("README.md", "report.md", {".csv": "tables", ".png": "plots", ".html": "cards"})
 
 
-def as_markdown_text(text: str) -> str:
-    return _MARKDOWN_MARKS.sub(lambda mark: "\\" + mark[0], text)
+def _frame_words() -> dict[str, str]:
+    return {
+        "title": _("How to play Dragulji"),
+        "findings": _("The findings"),
+        "sections": _("Sections"),
+        "players": _("Players"),
+        "sizes": _("Players at the table"),
+        "all": pgettext("table sizes", "all"),
+    }

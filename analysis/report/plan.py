@@ -13,6 +13,7 @@ from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy
 from dragulji.analysis.runs.run import Run, load_run
 from dragulji.analysis.studies.sizes import USUAL_SIZES, Sizes, table_sizes
 from dragulji.analysis.text.counts import check_seed, parse_count
+from dragulji.analysis.text.messages import _
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.rules import Rules
 
@@ -84,9 +85,9 @@ def _named_for_readers(policies: Sequence[Policy], players: int) -> list[Policy]
     named: dict[str, Policy] = {}
     lineup = []
     for seat, policy in enumerate(policies, 1):
-        name = _FOLDERS_OF_A_FILE.sub("", cell_text(policy.name)) or "unnamed"
+        name = _FOLDERS_OF_A_FILE.sub("", cell_text(policy.name)) or _("unnamed")
         renamed = Policy(policy, name=name)
         if name in named and named[name]._resolved(players) != renamed._resolved(players):
-            renamed = Policy(policy, name=f"{name} in seat {seat}")
+            renamed = Policy(policy, name=_("{policy} in seat {seat}", policy=name, seat=seat))
         lineup.append(named.setdefault(renamed.name, renamed))
     return lineup if len(named) > 1 else lineup[:1]

@@ -28,7 +28,8 @@ from dragulji.analysis.report.sections.rules import rules_section
 from dragulji.analysis.report.sections.swings import swings_section
 from dragulji.analysis.runs.run import Run
 from dragulji.analysis.studies.sizes import Sizes, sizes_text
-from dragulji.analysis.text.wording import counted, listed
+from dragulji.analysis.text.messages import _, ngettext
+from dragulji.analysis.text.wording import listed
 from dragulji.sim.base.progress import progress_bar
 from dragulji.sim.base.rules import Rules
 
@@ -52,8 +53,13 @@ class Report(Shown):
         }
 
     def _blocks(self) -> list[Block]:
-        beside = counted(len(self.paths) - 1, "file")
-        return [*self.findings, f"Wrote {self.path}, and {beside} beside it."]
+        wrote = ngettext(
+            "Wrote {path}, and {n:,} file beside it.",
+            "Wrote {path}, and {n:,} files beside it.",
+            len(self.paths) - 1,
+            path=self.path,
+        )
+        return [*self.findings, wrote]
 
 
 def report(
@@ -86,7 +92,7 @@ def report(
     files = form.files(document)
     folder.replace_with(files)
     paths = [folder.path / name for name in dict.fromkeys([form.index, *files])]
-    return Report(paths[0], paths, [f"{lead}. {rest}" for lead, rest in document.findings])
+    return Report(paths[0], paths, [" ".join(finding) for finding in document.findings])
 
 
 def compose(data: Data, markdown: bool) -> Document:
@@ -114,8 +120,14 @@ def compose(data: Data, markdown: bool) -> Document:
 def _summary(data: Data) -> str:
     plan, hands = data.plan, sum(size * play.deals for size, play in data.plays.items())
     names = listed(dict.fromkeys(policy.name for policy in plan.policies))
-    return (
-        f"From {hands:,} hands at tables of {sizes_text(plan.sizes)}, played by {names} under "
-        f"{'the default' if plan.rules == Rules() else 'house'} rules, and from studies that play "
-        "each choice both ways. Chips are net winnings, and every ± is a 95% interval."
+    source = ngettext(
+        "From {n:,} hand at tables of {players} players, played by {policies}, and from studies "
+        "that play each choice both ways.",
+        "From {n:,} hands at tables of {players} players, played by {policies}, and from studies "
+        "that play each choice both ways.",
+        hands,
+        players=sizes_text(plan.sizes),
+        policies=names,
     )
+    rules = _("The default rules apply.") if plan.rules == Rules() else _("House rules apply.")
+    return " ".join([source, rules, _("Chips are net winnings, and every ± is a 95% interval.")])

@@ -1,13 +1,15 @@
 """The plot of expected chips by one or two columns."""
 
-from itertools import cycle
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from dragulji.analysis.display import plot_style
+from dragulji.analysis.display.plots import error_bars, legend, name_ticks, zero_line
 from dragulji.analysis.files.grids import cell_text
+from dragulji.analysis.stats.figures import estimate_in
+from dragulji.analysis.stats.intervals import Estimate
 from dragulji.sim.base.errors import InputError
 
 if TYPE_CHECKING:
@@ -35,31 +37,15 @@ def plot_chips(table: pd.DataFrame, about: str, ax: "Axes | None") -> "Axes":
         raise InputError(f"{by[1]} has {len(names)} values, too many to tell apart; put it first")
 
     ax = plot_style.get_axes(ax)
-    ax.axhline(0, color=plot_style.MUTED, linewidth=0.8)
-    looks = zip(names, plot_style.PALETTE, cycle("osD^v<>"), strict=False)
-    drawn = []
-    for number, (_, colour, marker) in enumerate(looks):
-        rows = shown[series == number]
-        aside = (number - (len(names) - 1) / 2) * 0.6 / len(names)
-        bars = ax.errorbar(
-            places[series == number] + aside,
-            rows[column],
-            rows[f"{column}_high"] - rows[column],
-            fmt=marker,
-            color=colour,
-            markersize=5,
-            capsize=2,
-        )
-        drawn.append(bars)
-    ticks = range(0, len(labels), 1 + len(labels) // _MOST_TICKS)
-    texts = [_label(labels[tick]) for tick in ticks]
-    upright = sum(len(text) + 1 for text in texts) > _MOST_LEVEL_LETTERS
-    ax.set_xticks(ticks, texts, rotation=90 * upright, parse_math=False)
-    ax.set_xlim(-0.5, len(labels) - 0.5)
+    points: list[list[tuple[float, Estimate]]] = [[] for _ in names]
+    for number, place, row in zip(series, places, shown.to_dict("records"), strict=True):
+        points[number].append((float(place), estimate_in(row, column)))
+    drawn = error_bars(ax, points, joined=False)
+    zero_line(ax)
+    texts, every = [*map(_label, labels)], 1 + len(labels) // _MOST_TICKS
+    name_ticks(ax, texts, every, sum(len(t) + 1 for t in texts[::every]) > _MOST_LEVEL_LETTERS)
     if len(by) > 1:
-        legend = ax.legend(drawn, [*map(_label, names)], title=_label(by[1], True), frameon=False)
-        for text in legend.get_texts():
-            text.set_parse_math(False)
+        legend(ax, drawn, [*map(_label, names)], _label(by[1], True))
     note = f"{about}; 95% intervals"
     if len(shown) < len(table):
         note += f"; groups of under {FEWEST_DEALS_PLOTTED} deals left out"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from dragulji.analysis.compute.workers import Scheduler, Workers, open_workers, split
-from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
+from dragulji.analysis.files.rules_file import RulesLike, flat_rules, resolve_rules
 from dragulji.analysis.files.text_files import FilePath
 from dragulji.analysis.policies.lineup import Policies, read_policies, seated
 from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy
@@ -118,7 +118,7 @@ def _resumed_lineup(
     if seed not in (None, stored.seed):
         raise refusal(f"has seed {stored.seed}, not {seed}", "--seed")
     if rules is not None and rules != Rules(**stored.rules):
-        was, now = _flat(Rules(**stored.rules)), _flat(rules)
+        was, now = flat_rules(Rules(**stored.rules)), flat_rules(rules)
         key = next(key for key in was if was[key] != now[key])
         raise refusal(f"has other rules: {key} is {was[key]}, not {now[key]}", "--rules")
     if policies is None:
@@ -134,12 +134,6 @@ def _resumed_lineup(
                 f"{remedy}, or start a new run"
             )
     return lineup
-
-
-def _flat(rules: Rules) -> dict[str, object]:
-    table = rules.to_dict()
-    chips: dict[str, object] = table.pop("chips")
-    return table | chips
 
 
 def _begin(folder: RunFolder, manifest: Manifest) -> Contents:

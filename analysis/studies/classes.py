@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from dragulji.analysis.text.messages import pgettext
+
 OPENINGS = ("held", "1 short, 7+ outs", "1 short, 4-6 outs", "1 short, 0-3 outs", "2+ short")
 CLASSES = {"opening": OPENINGS, "gems": ("0", "1", "2+"), "wilds": ("0", "1", "2", "3+")}
 HAND_CLASS = ("opening", "gems")
 _OUTS_STEPS = (4, 7)
-_PHRASES = {"opening": "the opening {}", "players": "{} players", "playing": "{} still in"}
 
 
 def facts_behind(name: str) -> tuple[str, ...]:
@@ -30,9 +31,27 @@ def class_label(name: str, code: int) -> str | int:
     return CLASSES[name][code] if name in CLASSES else code
 
 
-def class_phrase(name: str, code: int) -> str:
-    """The class as it reads after "with", such as "2+ gems" or "the opening held"."""
-    label = class_label(name, code)
-    if name in ("gems", "wilds"):
-        return f"{label} {name.removesuffix('s') if code == 1 else name}"
-    return _PHRASES.get(name, name.replace("_", " ") + " {}").format(label)
+def shown_label(label: str | int) -> str:
+    """A label of a table's index, in the reader's language."""
+    openings = {
+        "held": pgettext("opening", "held"),
+        "1 short": pgettext("opening", "1 short"),
+        "1 short, 7+ outs": pgettext("opening", "1 short, 7+ outs"),
+        "1 short, 4-6 outs": pgettext("opening", "1 short, 4-6 outs"),
+        "1 short, 0-3 outs": pgettext("opening", "1 short, 0-3 outs"),
+        "2+ short": pgettext("opening", "2+ short"),
+    }
+    return openings.get(str(label), str(label))
+
+
+def shown_name(name: str) -> str:
+    """What a level of a table's index is called. The rarer facts go by their keys."""
+    names = {
+        "players": pgettext("class", "Players"),
+        "opening": pgettext("class", "Opening"),
+        "gems": pgettext("class", "Gems"),
+        "wilds": pgettext("class", "Wilds"),
+        "seat": pgettext("class", "Seat"),
+        "playing": pgettext("class", "Still playing"),
+    }
+    return names.get(name, name.replace("_", " ").capitalize())

@@ -6,21 +6,36 @@ from typing import TYPE_CHECKING
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display.blocks import Block, Shown, TextTable
 from dragulji.analysis.display.figures import show_share
-from dragulji.analysis.display.plots import Labels, point_series
+from dragulji.analysis.display.plots import Labels, point_series, sample_note
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy, PolicyLike
 from dragulji.analysis.runs.run import Run
 from dragulji.analysis.runs.simulation import simulate
 from dragulji.analysis.stats.figures import estimate_in
+from dragulji.analysis.studies.notes import played_note, void_note
 from dragulji.analysis.studies.sizes import USUAL_SIZES, Sizes, table_sizes
 from dragulji.analysis.text.counts import check_seed, parse_count
+from dragulji.analysis.text.messages import N_, _
 from dragulji.sim.base.errors import unknown_name
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-_VERBS = {"pass": "passes", "drop": "drops"}
+_AXES = {"pass": N_("Deals in which the seat passes"), "drop": N_("Deals in which the seat drops")}
+_NOBODY = {"pass": N_("Nobody passes."), "drop": N_("Nobody drops.")}
+_AT_ONE_SIZE = {
+    "pass": N_("The table passes {share:.0%} of hands at {players} players."),
+    "drop": N_("The table drops {share:.0%} of hands at {players} players."),
+}
+_AT_BOTH_ENDS = {
+    "pass": N_(
+        "The table passes {share:.0%} of hands at {players} players, and {last:.0%} at {most}."
+    ),
+    "drop": N_(
+        "The table drops {share:.0%} of hands at {players} players, and {last:.0%} at {most}."
+    ),
+}
 
 
 class FoldRates(Shown):
@@ -44,8 +59,8 @@ class FoldRates(Shown):
 
     def plot(self, ax: "Axes | None" = None, *, decision: str = "pass") -> "Axes":
         """Plot the rate of passing or dropping by seat, with a line for each table size."""
-        if decision not in _VERBS:
-            raise unknown_name("decision", decision, _VERBS)
+        if decision not in _AXES:
+            raise unknown_name("decision", decision, _AXES)
         series = {
             str(size): {
                 str(seat): estimate_in(row, f"{decision}_rate")
@@ -55,37 +70,38 @@ class FoldRates(Shown):
         }
         labels = Labels(
             self._finding(decision),
-            "Seat (the dealer sits last)",
-            f"Deals in which the seat {_VERBS[decision]}",
-            f"{self._deals:,} deals a table; 95% intervals.",
+            _("Seat (the dealer sits last)"),
+            _(_AXES[decision]),
+            sample_note(self._deals),
         )
         ticks = list(dict.fromkeys(seat for seats in series.values() for seat in seats))
-        return point_series(ax, series, ticks, labels, percent=True, legend_title="Players")
+        return point_series(ax, series, ticks, labels, percent=True, legend_title=_("Players"))
 
     def _finding(self, decision: str) -> str:
         rates = self._seats[f"{decision}_rate"].groupby("players").mean()
         if not rates.any():
-            return f"Nobody {_VERBS[decision]}"
-        ends = dict.fromkeys([rates.index[0], rates.index[-1]])
-        shares = " and ".join(f"{rates[size]:.0%} of hands at {size} players" for size in ends)
-        return f"The table {_VERBS[decision]} {shares}"
+            return _(_NOBODY[decision])
+        sentence = (_AT_BOTH_ENDS if len(rates) > 1 else _AT_ONE_SIZE)[decision]
+        ends = {"players": rates.index[0], "most": rates.index[-1]}
+        return _(sentence, share=rates.iloc[0], last=rates.iloc[-1], **ends)
 
     def _blocks(self) -> list[Block]:
         rows = [
             (
                 str(row["players"]),
                 str(row["seat"]),
-                *(show_share(estimate_in(row, f"{decision}_rate")) for decision in _VERBS),
+                *(show_share(estimate_in(row, f"{decision}_rate")) for decision in _AXES),
             )
             for row in self._seats.reset_index().to_dict("records")
         ]
         void = self._seats["void_deals"].groupby("players").first().sum()
-        return [
-            f"{self._finding('pass')}.",
-            TextTable(("Players", "Seat", "Passes", "Drops"), rows, ()),
-            f"Shares of all deals, with 95% intervals. {self._deals:,} deals a table of "
-            f"{self._seats['policy'].iloc[0]} from seed {self._seed}; {void:,} void.",
-        ]
+        notes = (
+            _("Shares of all deals, with 95% intervals."),
+            played_note(self._deals, self._seats["policy"].iloc[0], self._seed),
+            void_note(int(void)),
+        )
+        headers = _("Players"), _("Seat"), _("Passes"), _("Drops")
+        return [self._finding("pass"), TextTable(headers, rows, ()), " ".join(notes)]
 
 
 def fold_rates(

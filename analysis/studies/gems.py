@@ -15,8 +15,10 @@ from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy, PolicyLike
 from dragulji.analysis.stats.figures import THIN_DEALS, sign_of
 from dragulji.analysis.stats.intervals import Estimate, mean_from_sums
+from dragulji.analysis.studies.notes import played_note, void_note
 from dragulji.analysis.studies.sizes import USUAL_SIZES, Sizes, table_sizes
 from dragulji.analysis.text.counts import check_seed, parse_count
+from dragulji.analysis.text.messages import _, ngettext, pgettext
 from dragulji.sim.base.cards import ALL_CARDS, HAND_SIZE, JOKER, copies_in_play, gems_of
 from dragulji.sim.play.job import Branch, Fields, Job, Start, play_deals
 
@@ -54,13 +56,21 @@ class GemWorth(Shown):
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Plot the gem's worth by table size, in a hand that is kept and in one that is passed."""
+        names = pgettext("hand", "kept"), pgettext("hand", "passed")
         series = {
             name: {str(size): self._figure(size, action) for size in self._sums}
-            for name, action in zip(("kept", "passed"), ACTIONS, strict=True)
+            for name, action in zip(names, ACTIONS, strict=True)
         }
-        note = f"{self._hands:,} hands a table, {DEALS_A_HAND} deals each; 95% intervals."
-        labels = Labels(self._finding(), "Players", "Gem minus joker, chips a deal", note)
-        return point_series(ax, series, list(series["kept"]), labels, legend_title="Hand")
+        y = _("Gem minus joker, chips a deal")
+        labels = Labels(self._finding(), _("Players"), y, self._sample())
+        return point_series(ax, series, [*map(str, self._sums)], labels, legend_title=_("Hand"))
+
+    def _sample(self) -> str:
+        hands = ngettext(
+            "{n:,} hand a table; 95% intervals.", "{n:,} hands a table; 95% intervals.", self._hands
+        )
+        each = ngettext("Each is dealt {n} time.", "Each is dealt {n} times.", DEALS_A_HAND)
+        return f"{hands} {each}"
 
     def _figure(self, size: int, action: str, name: str = "worth") -> Estimate:
         sums, at = self._sums[size][ACTIONS.index(action)].tolist(), 2 * _FIGURES.index(name)
@@ -75,15 +85,28 @@ class GemWorth(Shown):
     def _finding(self, size: int | None = None) -> str:
         size = size or max(self._sums)
         kept, passed = (self._figure(size, action) for action in ACTIONS)
+        fields = {"players": size, "kept": show_chips(kept), "passed": show_chips(passed)}
         if not self._is_sound() or not (sign_of(kept) or sign_of(passed)):
-            return f"At {size} players, no clear difference between a gem and a joker"
-        worths = [
-            f"{show_chips(worth)} chips" if sign_of(worth) else "no clear difference"
-            for worth in (kept, passed)
-        ]
-        return (
-            f"At {size} players, a gem in place of a joker makes {worths[0]} if you keep, "
-            f"and {worths[1]} if you pass"
+            return _(
+                "At {players} players, there is no clear difference between a gem and a joker.",
+                **fields,
+            )
+        if not sign_of(kept):
+            return _(
+                "At {players} players, a gem in place of a joker makes no clear difference if you "
+                "keep, and {passed} chips if you pass.",
+                **fields,
+            )
+        if not sign_of(passed):
+            return _(
+                "At {players} players, a gem in place of a joker makes {kept} chips if you keep, "
+                "and no clear difference if you pass.",
+                **fields,
+            )
+        return _(
+            "At {players} players, a gem in place of a joker makes {kept} chips if you keep, and "
+            "{passed} chips if you pass.",
+            **fields,
         )
 
     def _blocks(self) -> list[Block]:
@@ -92,11 +115,11 @@ class GemWorth(Shown):
             for size in self._sums
         ]
         void = sum(self._void(size, action) for size in self._sums for action in ACTIONS)
+        played = played_note(self._hands * DEALS_A_HAND, self._policy, self._seed)
         return [
-            f"{self._finding()}.",
-            TextTable(("Players", "If you keep", "If you pass"), rows, ()),
-            f"Chips a deal in seat 1, with 95% intervals. {self._hands:,} hands a table of "
-            f"{self._policy} from seed {self._seed}, {DEALS_A_HAND} deals each; {void:,} void.",
+            self._finding(),
+            TextTable((_("Players"), _("If you keep"), _("If you pass")), rows, ()),
+            " ".join([_("Chips a deal in seat 1."), self._sample(), played, void_note(void)]),
         ]
 
 
@@ -134,7 +157,7 @@ def swapped_hands(seed: int, number: int, open_card: int) -> list[tuple[int, ...
     """The same 15 cards with a gem, and with a joker."""
     random = np.random.default_rng([seed, number])
     wilds = gems_of(open_card)[random.integers(2)], JOKER
-    pack = [c for c in ALL_CARDS for _ in range(copies_in_play(c, open_card) - (c in wilds))]
+    pack = [c for c in ALL_CARDS for _copy in range(copies_in_play(c, open_card) - (c in wilds))]
     shared = random.permutation(pack)[: HAND_SIZE - 1].tolist()
     return [(*shared, wild) for wild in wilds]
 

@@ -8,13 +8,17 @@ from threadpoolctl import threadpool_limits
 from dragulji.analysis.compute.paired import paired_gain
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display import plot_style
+from dragulji.analysis.display.blocks import Block, Shown, TextTable
+from dragulji.analysis.display.figures import show_chips, show_share
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.policies.policy import Policy
 from dragulji.analysis.solving.best_reply import Models
 from dragulji.analysis.solving.equilibrium import Solver
 from dragulji.analysis.solving.solve import MAX_DEALS, fold_counts
+from dragulji.analysis.stats.figures import estimate_in
 from dragulji.analysis.stats.intervals import rate
 from dragulji.analysis.text.counts import check_players, check_seed, parse_count
+from dragulji.analysis.text.messages import _, ngettext, pgettext
 from dragulji.sim.base.progress import progress_bar
 from dragulji.sim.base.rules import CHOICES, SWITCHES, Rules, with_rule
 from dragulji.sim.play.job import Branch, Job
@@ -28,7 +32,7 @@ _STEPS = 4
 
 
 @dataclass(frozen=True, repr=False)
-class HouseRuleEffects:
+class HouseRuleEffects(Shown):
     """`table` has a row for each rule changed, after solving anew under it.
 
     `changed` is the share of first-round decisions that differ from the shipped advice, and `cost`
@@ -44,24 +48,48 @@ class HouseRuleEffects:
         table, ax = self.table, plot_style.get_axes(ax, size=(8, 3.8))
         spread = [table.changed - table.changed_low, table.changed_high - table.changed]
         colours = [plot_style.MUTED if rule == CONTROL else plot_style.BLUE for rule in table.index]
-        ax.barh(table.index, table.changed, xerr=spread, color=colours)
+        ax.barh([*map(shown_rule, table.index)], table.changed, xerr=spread, color=colours)
         ax.invert_yaxis()
         ax.grid(visible=False, axis="y")
         ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         most = str(table.changed.idxmax())
         clear = table.changed_low[most] > 1.5 * table.changed_high[CONTROL]
-        title = (
-            f"{most} moves the advice most" if clear else "No house rule clearly moves the advice"
+        title = _("No house rule clearly moves the advice")
+        if clear:
+            title = _("{rule} moves the advice most", rule=most)
+        x = _(
+            "First-round decisions that change at {players} players (95% intervals)",
+            players=self._players,
         )
-        x = f"First-round decisions that change at {self._players} players (95% intervals)"
         plot_style.label_axes(ax, title, x, "")
         return ax
 
-    def __repr__(self) -> str:
-        return repr(self.table)
+    def _blocks(self) -> list[Block]:
+        return [self._text_table()]
 
-    def _repr_html_(self) -> str:
-        return self.table.round(3).to_html()
+    def _text_table(self) -> TextTable:
+        rows = [
+            (
+                shown_rule(str(rule)),
+                show_share(estimate_in(row, "changed")),
+                show_chips(estimate_in(row, "cost"), signed=False, digits=2),
+                *(show_share(estimate_in(row, f"{name}_rate")) for name in ("pass", "drop")),
+            )
+            for rule, row in self.table.iterrows()
+        ]
+        headers = _("Rule changed"), _("Choices changed"), _("Cost of old advice")
+        note = ngettext(
+            "{players} players; the cost is in chips a deal, on {n:,} fresh deal.",
+            "{players} players; the cost is in chips a deal, on {n:,} fresh deals.",
+            int(self.table["deals"].iloc[0]),
+            players=self._players,
+        )
+        return TextTable((*headers, _("Passes"), _("Drops")), rows, note=note)
+
+
+def shown_rule(rule: str) -> str:
+    """A changed rule is shown as a rules file has it, in any language."""
+    return pgettext("house rule", "no change") if rule == CONTROL else rule
 
 
 def house_rule_effects(
@@ -110,7 +138,7 @@ def _variants(rules: Rules) -> dict[str, Rules]:
 
 
 def _effect(solver: Solver, shipped: Models, deals: int) -> dict[str, float]:
-    *_, models = solver.replies(shipped, range(deals), _STEPS, near_start=True)
+    *_earlier, models = solver.replies(shipped, range(deals), _STEPS, near_start=True)
     fresh = range(deals, deals + deals // 2)
     heroes = solver.hero(models), solver.hero(shipped)
     branches = tuple(Branch((0,) * solver.players, hero) for hero in range(len(heroes)))

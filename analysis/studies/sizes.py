@@ -1,8 +1,13 @@
-"""The table sizes that a study covers."""
+"""The table sizes that a study covers.
+
+Sentences take a size as a plain field, "{players} players": 2 to 9 share one form of that noun, in
+Serbian as in English.
+"""
 
 from collections.abc import Iterable, Sequence
 
 from dragulji.analysis.text.counts import check_players
+from dragulji.analysis.text.messages import _
 from dragulji.analysis.text.wording import listed
 from dragulji.sim.base.errors import InputError
 
@@ -20,6 +25,7 @@ def table_sizes(players: Sizes) -> list[int]:
 
 
 def sizes_text(sizes: Sequence[int]) -> str:
-    """As in "2, 4 and 9 players" or "2 to 9 players"."""
-    unbroken = len(sizes) > 2 and sizes[-1] - sizes[0] == len(sizes) - 1
-    return f"{f'{sizes[0]} to {sizes[-1]}' if unbroken else listed(map(str, sizes))} players"
+    """As in "2, 4 and 9" or "2 to 9"."""
+    if len(sizes) > 2 and sizes[-1] - sizes[0] == len(sizes) - 1:
+        return _("{low} to {high}", low=sizes[0], high=sizes[-1])
+    return listed(map(str, sizes))

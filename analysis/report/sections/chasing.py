@@ -6,42 +6,57 @@ from typing import Any
 import pandas as pd
 from matplotlib.axes import Axes
 
-from dragulji.analysis.display.blocks import TextTable
-from dragulji.analysis.display.figures import show_chips, show_share
-from dragulji.analysis.display.plots import Cell, Labels, heat_map
-from dragulji.analysis.report.content import (
+from dragulji.analysis.display.blocks import (
     Block,
+    TextTable,
+)
+from dragulji.analysis.display.figures import show_chips, show_share
+from dragulji.analysis.display.plots import Cell, Labels, heat_map, sample_note
+from dragulji.analysis.report.content import (
     BySize,
-    File,
+    CsvLinks,
     Finding,
     Section,
-    Table,
-    csv_file,
-    figure,
+    csv_links,
+    plot_block,
 )
 from dragulji.analysis.report.data import Data, deals_for
 from dragulji.analysis.stats.figures import THIN_DEALS, estimate_in, sign_of
 from dragulji.analysis.stats.intervals import Estimate
-from dragulji.analysis.studies.chasing import ANY, EFFORTS, NAMES, TARGETS
+from dragulji.analysis.studies.chase_prices import ANY, EFFORTS, TARGETS, meld_name, surest_chase
+from dragulji.analysis.text.messages import N_, _, ngettext
 from dragulji.analysis.text.wording import listed
 
-_UNIT = "Chips a deal over ignoring it"
+_UNIT = N_("Chips a deal over ignoring it.")
+_CHASES = {"usual": N_("{meld}, usual"), "hard": N_("{meld}, hard")}
+_ADVICE = {
+    "super_sequence": N_("Keep cards for super sequences."),
+    "super_group": N_("Keep cards for super groups."),
+    "marriage": N_("Keep cards for marriages."),
+    "gems": N_("Keep cards for gems."),
+}
 
 
 def chasing_section(data: Data) -> Section:
-    table, name = data.chases.table, data.chaser.name
-    numbers = csv_file("prices", table)
+    table = data.chases.table
+    numbers = csv_links("prices", table)
     blocks: list[Block] = [
-        "Keeping cards for a bonus meld slows the hand down. To price that, one player plays each "
-        f"deal three ways: ignoring the meld, giving it the weight that {name} usually does, and "
-        "chasing it hard. Nobody passes here. For gems, the meld is the gem super group.",
-        figure("by-table-size", _by_table_size(data, table), numbers),
+        _(
+            "Keeping cards for a bonus meld slows the hand down. To price that, one player plays "
+            "each deal three ways: ignoring the meld, giving it the weight that {policy} usually "
+            "does, and chasing it hard. Nobody passes here. For gems, the meld is the gem super "
+            "group.",
+            policy=data.chaser.name,
+        ),
+        plot_block("by-table-size", _by_table_size(data, table), numbers),
         BySize({size: [_prices(size, table, numbers)] for size in data.plan.sizes}),
-        "The usual chase again, by how much of the meld was dealt. For super groups that counts "
-        "identical pairs. The last cell of a row takes in anything more.",
-        figure("by-start", _by_start(data.plan.focus, table), numbers),
+        _(
+            "The usual chase again, by how much of the meld was dealt. For super groups that "
+            "counts identical pairs. The last cell of a row takes in anything more."
+        ),
+        plot_block("by-start", _by_start(data.plan.focus, table), numbers),
     ]
-    return Section("Which melds to chase", blocks, [_finding(data, table)])
+    return Section(_("Which melds to chase"), blocks, [_finding(data, table)])
 
 
 def _overall(table: pd.DataFrame, size: int) -> pd.DataFrame:
@@ -49,56 +64,58 @@ def _overall(table: pd.DataFrame, size: int) -> pd.DataFrame:
     return rows.set_index(["meld", "effort"])
 
 
-def _prices(size: int, table: pd.DataFrame, numbers: File) -> Table:
+def _prices(size: int, table: pd.DataFrame, numbers: CsvLinks) -> TextTable:
     overall, rows = _overall(table, size), []
-    for meld, name in NAMES.items():
+    for meld in TARGETS:
         usual, hard = (overall.loc[(meld, effort), :] for effort in EFFORTS)
         laid = (usual, "laid_ignoring"), (usual, "laid_chasing"), (hard, "laid_chasing")
         gains = (show_chips(estimate_in(row, "gain"), digits=2) for row in (usual, hard))
-        rows.append((name.capitalize(), *gains, *(show_share(estimate_in(*at)) for at in laid)))
-    headers = ("Chasing", "Usual", "Hard", "Laid if ignored", "if usual", "if hard")
-    deals = int(overall["deals"].iloc[0])
-    note = (
-        f"Chips a deal over ignoring it, and how often it is laid. {size} players, {deals:,} deals."
+        name = meld_name(meld).capitalize()
+        rows.append((name, *gains, *(show_share(estimate_in(*at)) for at in laid)))
+    headers = _("Chasing"), _("Usual"), _("Hard"), _("Laid if ignored")
+    note = ngettext(
+        "Chips a deal over ignoring it, and how often it is laid. {players} players, {n:,} deal.",
+        "Chips a deal over ignoring it, and how often it is laid. {players} players, {n:,} deals.",
+        int(overall["deals"].iloc[0]),
+        players=size,
     )
-    return Table(TextTable(headers, rows), note, numbers)
+    headings = (*headers, _("Laid if usual"), _("Laid if hard"))
+    return TextTable(headings, rows, note=note, links=numbers)
 
 
-def _surest(cells: dict[tuple[str, str], Cell]) -> tuple[str, str] | None:
-    clear = [at for at, c in cells.items() if c.deals >= THIN_DEALS and sign_of(c.figure) > 0]
-    return max(clear, key=lambda at: cells[at].figure.low, default=None)
+def _surest(rows: pd.DataFrame) -> str | None:
+    clear = rows[(rows["deals"] >= THIN_DEALS) & (rows["gain_low"] > 0)]
+    for row in clear.nlargest(1, "gain_low").to_dict("records"):
+        return surest_chase(row["meld"], row["effort"], row["players"], row["held"])
+    return None
 
 
 def _by_table_size(data: Data, table: pd.DataFrame) -> Axes:
+    overall = table[table["held"] == ANY]
     cells = {
-        (f"{NAMES[row['meld']]}, {row['effort']}", str(row["players"])): _cell(row)
-        for row in table[table["held"] == ANY].to_dict("records")
+        (_(_CHASES[row["effort"]], meld=meld_name(row["meld"])), str(row["players"])): _cell(row)
+        for row in overall.to_dict("records")
     }
-    title = "No chase shows a clear gain"
-    if surest := _surest(cells):
-        name, effort = surest[0].split(", ")
-        title = f"The surest gain is the {effort} chase of {name} at {surest[1]} players"
-    note = f"{deals_for(data.plan, 'chase'):,} deals a table; 95% intervals."
-    rows, sizes = list(dict.fromkeys(row for row, _ in cells)), [*map(str, data.plan.sizes)]
-    return heat_map(None, cells, rows, sizes, Labels(title, "Players", "Chase", note), _UNIT)
+    title = _surest(overall) or _("No chase shows a clear gain.")
+    labels = Labels(title, _("Players"), _("Chase"), sample_note(deals_for(data.plan, "chase")))
+    rows = list(dict.fromkeys(row for row, _size in cells))
+    return heat_map(None, cells, rows, [*map(str, data.plan.sizes)], labels, _(_UNIT))
 
 
 def _by_start(size: int, table: pd.DataFrame) -> Axes:
     usual = table[(table["players"] == size) & (table["effort"] == EFFORTS[0])]
+    starts = usual[(usual["held"] != ANY) & (usual["deals"] > 0)]
     cells = {
-        (NAMES[row["meld"]], row["held"].removesuffix("+")): _cell(row)
-        for row in usual.to_dict("records")
-        if row["held"] != ANY and row["deals"]
+        (meld_name(row["meld"]), row["held"].removesuffix("+")): _cell(row)
+        for row in starts.to_dict("records")
     }
-    title = f"At {size} players, no start makes a chase clearly pay"
-    if surest := _surest(cells):
-        title = f"At {size} players, the surest gain is in {surest[0]}, with {surest[1]} dealt"
-    note = f"{usual['deals'].max():,} deals; 95% intervals."
-    labels, counts = (
-        Labels(title, "Cards or pairs dealt", "Chase", note),
-        sorted({n for _, n in cells}),
+    title = _surest(starts) or _(
+        "At {players} players, no start makes a chase clearly pay.", players=size
     )
-    return heat_map(None, cells, [*NAMES.values()], counts, labels, _UNIT)
+    note = sample_note(int(usual["deals"].max()))
+    labels = Labels(title, _("Cards or pairs dealt"), _("Chase"), note)
+    counts = sorted({held for _meld, held in cells})
+    return heat_map(None, cells, [*map(meld_name, TARGETS)], counts, labels, _(_UNIT))
 
 
 def _cell(row: Mapping[Any, Any]) -> Cell:
@@ -110,20 +127,25 @@ def _finding(data: Data, table: pd.DataFrame) -> Finding:
     overall, enough = _overall(table, size), deals_for(data.plan, "chase") >= THIN_DEALS
 
     def clear(effort: str, sign: int) -> dict[str, Estimate]:
-        gains = {NAMES[m]: estimate_in(overall.loc[(m, effort), :], "gain") for m in TARGETS}
+        gains = {m: estimate_in(overall.loc[(m, effort), :], "gain") for m in TARGETS}
         # Surest first: the largest of several noisy figures is often just the luckiest.
         ranked = sorted(gains.items(), key=lambda item: item[1].margin - sign * item[1].value)
-        return {name: gain for name, gain in ranked if enough and sign_of(gain) == sign}
+        return {meld: gain for meld, gain in ranked if enough and sign_of(gain) == sign}
 
     def priced(gains: dict[str, Estimate]) -> str:
-        return listed(f"{name} ({show_chips(gain)})" for name, gain in gains.items())
+        return listed(f"{meld_name(meld)} ({show_chips(gain)})" for meld, gain in gains.items())
 
     paying, losing, overdone = clear("usual", 1), clear("usual", -1), clear("hard", -1)
-    level = [name for name in NAMES.values() if name not in paying | losing]
-    clauses = [f"gains chips each deal on {priced(paying)}"] if paying else []
-    clauses += [f"loses on {priced(losing)}"] if losing else []
-    clauses += [f"makes no clear difference for {listed(level)}"] if level else []
-    evidence = f"At {size} players the usual chase {'; it '.join(clauses)}."
+    level = [meld_name(meld) for meld in TARGETS if meld not in paying | losing]
+    said = [_("Each meld was chased at {players} players.", players=size)]
+    if paying:
+        said.append(_("The usual chase gains chips each deal on: {melds}.", melds=priced(paying)))
+    if losing:
+        said.append(_("The usual chase loses on: {melds}.", melds=priced(losing)))
+    if level:
+        melds = listed(level)
+        said.append(_("The usual chase makes no clear difference for: {melds}.", melds=melds))
     if overdone:
-        evidence += f" A hard chase loses on {priced(overdone)}."
-    return Finding(f"Keep cards for {next(iter(paying))}" if paying else "Bonus melds", evidence)
+        said.append(_("A hard chase loses on: {melds}.", melds=priced(overdone)))
+    advice = _(_ADVICE[next(iter(paying))]) if paying else _("Bonus melds.")
+    return Finding(advice, " ".join(said))

@@ -1,82 +1,104 @@
 """The report's section on expected chips: by hand, source, seat and open card."""
 
-import pandas as pd
+from collections.abc import Mapping, Sequence
 
-from dragulji.analysis.display.blocks import TextTable
-from dragulji.analysis.display.figures import show_chips, show_share
-from dragulji.analysis.display.plots import Cell, Labels, heat_map, point_series
-from dragulji.analysis.report.content import (
+import pandas as pd
+from matplotlib.axes import Axes
+
+from dragulji.analysis.display.blocks import (
     Block,
-    BySize,
-    Figure,
-    File,
-    Finding,
     Heading,
+    Plot,
+)
+from dragulji.analysis.display.figures import show_chips, show_number
+from dragulji.analysis.display.plots import Cell, Labels, heat_map, point_series, sample_note
+from dragulji.analysis.report.content import (
+    BySize,
+    CsvLinks,
+    Finding,
     Section,
-    Table,
-    csv_file,
-    figure,
+    csv_links,
+    plot_block,
 )
 from dragulji.analysis.report.data import Data, by_size
 from dragulji.analysis.report.play import GAPS, Play
+from dragulji.analysis.report.sections.seats import seat_blocks, seat_finding
 from dragulji.analysis.stats.differences import means_differ
 from dragulji.analysis.stats.figures import THIN_DEALS, estimate_in, sign_of
 from dragulji.analysis.stats.intervals import UNKNOWN
-from dragulji.analysis.studies.classes import CLASSES, OPENINGS
+from dragulji.analysis.studies.classes import CLASSES, OPENINGS, shown_label, shown_name
+from dragulji.analysis.text.messages import N_, _, ngettext
 from dragulji.sim.base.cards import RANK_NAMES
 from dragulji.sim.play.job import CHIP_SOURCES
 
-_CHIPS = "Chips a deal"
-_PAID_AS = {"penalties": "the others' penalties", "fees": "the others' fees"}
 _HELD, _FAR = OPENINGS[0], OPENINGS[-1]
+_UNIT = N_("Chips a deal.")
+_EARNS_MOST = {
+    "gems": N_("At {players} players, a dealt opening earns most from gems."),
+    "bonuses": N_("At {players} players, a dealt opening earns most from bonuses."),
+    "penalties": N_("At {players} players, a dealt opening earns most from the others' penalties."),
+    "fees": N_("At {players} players, a dealt opening earns most from the others' fees."),
+}
+_SOURCES = {
+    "gems": N_("Gems"),
+    "bonuses": N_("Bonuses"),
+    "penalties": N_("Penalties"),
+    "fees": N_("Fees"),
+}
 
 
 def chips_section(data: Data) -> Section:
     plays, focus = data.plays, data.plan.focus
-    openings, classes, seats, opens = (
-        csv_file(name, by_size({size: getattr(play, table) for size, play in plays.items()}))
+    openings, classes, opens = (
+        csv_links(name, by_size({size: getattr(play, table) for size, play in plays.items()}))
         for name, table in (
             ("by-opening-and-source", "by_opening"),
             ("by-class", "by_class"),
-            ("by-seat", "seats"),
             ("by-open-card", "by_open_card"),
         )
     )
     blocks: list[Block] = [
-        "What a hand is worth as it is dealt, whether it is then kept or passed. Chips only change "
-        "hands, so the average hand is worth nothing. These tables show who held what; for what a "
-        "choice causes, see the section before.",
+        _(
+            "What a hand is worth as it is dealt, whether it is then kept or passed. Chips only "
+            "change hands, so the average hand is worth nothing. These tables show who held what; "
+            "for what a choice causes, see the section before."
+        ),
         _by_table_size(data, openings),
         BySize({size: [_by_class(size, play, classes)] for size, play in plays.items()}),
-        Heading("Where the chips come from"),
-        "Gems are paid by the whole table. Bonus melds and penalties are settled among those who "
-        "stayed in, and the fees for passing and dropping go to the winner.",
+        Heading(_("Where the chips come from")),
+        _(
+            "Gems are paid by the whole table. Bonus melds and penalties are settled among those "
+            "who stayed in, and the fees for passing and dropping go to the winner."
+        ),
         BySize({size: [_by_source(size, play, openings)] for size, play in plays.items()}),
-        Heading("By seat"),
-        _by_seat(data, seats),
-        BySize({size: [_seat_table(size, play, seats)] for size, play in plays.items()}),
-        Heading("By open card"),
-        "The open card cannot favour the table as a whole, but it can change what a hand is worth: "
-        "it takes a rank out of two suits, and decides which runs pay.",
+        *seat_blocks(data),
+        Heading(_("By open card")),
+        _(
+            "The open card cannot favour the table as a whole, but it can change what a hand is "
+            "worth: it takes a rank out of two suits, and decides which runs pay."
+        ),
         _by_open_card(focus, plays[focus], opens),
     ]
-    return Section("What a hand is worth", blocks, [_opening_finding(data), _seat_finding(data)])
-
-
-def _sample(play: Play, thin: bool = False) -> str:
-    left_out = f" Classes of under {THIN_DEALS} deals are left out." * thin
-    return f"{play.deals:,} deals a table; 95% intervals.{left_out}"
+    return Section(_("What a hand is worth"), blocks, [_opening_finding(data), seat_finding(data)])
 
 
 def _sound(table: pd.DataFrame) -> pd.DataFrame:
     return table[table["deals"] >= THIN_DEALS]
 
 
-def _cells(table: pd.DataFrame, row: str, column: str) -> dict[tuple[str, str], Cell]:
+def _cells(table: pd.DataFrame, column: str) -> dict[tuple[str, str], Cell]:
     return {
-        (each[row], str(each[column])): Cell(estimate_in(each, "chips"), each["deals"])
-        for each in table.reset_index().to_dict("records")
+        (row["opening"], str(row[column])): Cell(estimate_in(row, "chips"), row["deals"])
+        for row in table.reset_index().to_dict("records")
     }
+
+
+def _opening_map(
+    cells: Mapping[tuple[str, str], Cell], columns: Sequence[str], title: str, x: str, play: Play
+) -> Axes:
+    shown = {(shown_label(opening), column): cell for (opening, column), cell in cells.items()}
+    labels = Labels(title, x, shown_name("opening"), sample_note(play.deals))
+    return heat_map(None, shown, [*map(shown_label, OPENINGS)], columns, labels, _(_UNIT))
 
 
 def _worth(play: Play, opening: str) -> Cell:
@@ -84,131 +106,109 @@ def _worth(play: Play, opening: str) -> Cell:
     return Cell(estimate_in(row, "chips"), row["deals"]) if row else Cell(UNKNOWN, 0)
 
 
-def _by_table_size(data: Data, numbers: File) -> Figure:
+def _by_table_size(data: Data, numbers: CsvLinks) -> Plot:
     table = by_size({size: play.by_opening for size, play in data.plays.items()})
-    ends = dict.fromkeys([data.plan.sizes[0], data.plan.sizes[-1]])
-    worths = [(size, _worth(data.plays[size], _HELD)) for size in ends]
-    title = "Too few deals to price a dealt opening"
-    if all(worth.deals >= THIN_DEALS for _, worth in worths):
-        prices = (f"{show_chips(worth.figure)} chips at {size} players" for size, worth in worths)
-        title = f"A dealt opening is worth {' and '.join(prices)}"
-    labels = Labels(title, "Players", "Opening", _sample(data.plays[data.plan.focus]))
-    sizes = [*map(str, data.plan.sizes)]
-    ax = heat_map(None, _cells(table, "opening", "players"), OPENINGS, sizes, labels, _CHIPS)
-    return figure("by-table-size", ax, numbers)
+    sizes = data.plan.sizes
+    first, last = (_worth(data.plays[size], _HELD) for size in (sizes[0], sizes[-1]))
+    fields = {"chips": show_chips(first.figure), "players": sizes[0]}
+    if min(first.deals, last.deals) < THIN_DEALS:
+        title = _("There are too few deals to price a dealt opening.")
+    elif len(sizes) == 1:
+        title = _("A dealt opening is worth {chips} chips at {players} players.", **fields)
+    else:
+        title = _(
+            "A dealt opening is worth {chips} chips at {players} players, and {last} at {most}.",
+            last=show_chips(last.figure),
+            most=sizes[-1],
+            **fields,
+        )
+    cells, focus = _cells(table, "players"), data.plays[data.plan.focus]
+    ax = _opening_map(cells, [*map(str, sizes)], title, _("Players"), focus)
+    return plot_block("by-table-size", ax, numbers)
 
 
-def _by_class(size: int, play: Play, numbers: File) -> Figure:
-    sound, title = _sound(play.by_class)["chips"], f"At {size} players, too few deals to tell"
+def _by_class(size: int, play: Play, numbers: CsvLinks) -> Plot:
+    sound = _sound(play.by_class)["chips"]
+    title = _("At {players} players, there are too few deals to tell.", players=size)
     if len(sound) > 1:
-        title = (
-            f"At {size} players, a hand is worth from {sound.min():+.0f} to {sound.max():+.0f} "
-            "chips before a card is drawn"
-        ).replace("-", "−")
-    labels = Labels(title, "Gems", "Opening", _sample(play))
-    cells = _cells(play.by_class, "opening", "gems")
-    ax = heat_map(None, cells, OPENINGS, CLASSES["gems"], labels, _CHIPS)
-    return figure(f"by-class-{size}", ax, numbers)
+        title = _(
+            "At {players} players, a hand is worth from {low} to {high} chips before a card is "
+            "drawn.",
+            players=size,
+            low=show_number(sound.min(), 0),
+            high=show_number(sound.max(), 0),
+        )
+    cells = _cells(play.by_class, "gems")
+    ax = _opening_map(cells, CLASSES["gems"], title, shown_name("gems"), play)
+    return plot_block(f"by-class-{size}", ax, numbers)
 
 
-def _by_source(size: int, play: Play, numbers: File) -> Figure:
+def _by_source(size: int, play: Play, numbers: CsvLinks) -> Plot:
+    names = {source: _(_SOURCES[source]) for source in CHIP_SOURCES}
     cells = {
-        (row["opening"], source.capitalize()): Cell(
-            estimate_in(row, f"chips_{source}"), row["deals"]
-        )
+        (row["opening"], name): Cell(estimate_in(row, f"chips_{source}"), row["deals"])
         for row in play.by_opening.reset_index().to_dict("records")
-        for source in CHIP_SOURCES
+        for source, name in names.items()
     }
-    title = f"At {size} players, no source clearly pays a dealt opening"
+    title = _("At {players} players, no source clearly pays a dealt opening.", players=size)
     if _worth(play, _HELD).deals >= THIN_DEALS:
-        best = max(CHIP_SOURCES, key=lambda source: cells[_HELD, source.capitalize()].figure.value)
-        if sign_of(cells[_HELD, best.capitalize()].figure) > 0:
-            title = f"At {size} players, a dealt opening earns most from {_PAID_AS.get(best, best)}"
-    labels = Labels(title, "Source", "Opening", _sample(play))
-    ax = heat_map(None, cells, OPENINGS, [*map(str.capitalize, CHIP_SOURCES)], labels, _CHIPS)
-    return figure(f"by-source-{size}", ax, numbers)
+        best = max(CHIP_SOURCES, key=lambda source: cells[_HELD, names[source]].figure.value)
+        if sign_of(cells[_HELD, names[best]].figure) > 0:
+            title = _(_EARNS_MOST[best], players=size)
+    ax = _opening_map(cells, [*names.values()], title, _("Source"), play)
+    return plot_block(f"by-source-{size}", ax, numbers)
 
 
-def _seat_lead(size: int, play: Play) -> str:
-    lead = play.first_over_dealer
-    if not sign_of(lead) or play.deals < THIN_DEALS:
-        return (
-            f"At {size} players there is no clear difference between seat 1 and the dealer "
-            f"({show_chips(lead)} chips a deal)"
-        )
-    amount = show_chips(lead, signed=False).removeprefix("−")
-    more = "more" if lead.value > 0 else "less"
-    return f"At {size} players, seat 1 makes {amount} chips a deal {more} than the dealer"
-
-
-def _by_seat(data: Data, numbers: File) -> Figure:
-    series = {
-        str(size): {str(seat): estimate_in(row, "chips") for seat, row in play.seats.iterrows()}
-        for size, play in data.plays.items()
-    }
-    focus, seats = data.plays[data.plan.focus], list(series[str(data.plan.sizes[-1])])
-    title = _seat_lead(data.plan.focus, focus)
-    labels = Labels(title, "Seat (the dealer sits last)", _CHIPS, _sample(focus))
-    return figure(
-        "by-seat", point_series(None, series, seats, labels, legend_title="Players"), numbers
-    )
-
-
-def _seat_table(size: int, play: Play, numbers: File) -> Table:
-    mixed = play.seats["policy"].nunique() > 1
-    rows = [
-        (
-            f"{row['seat']}: {row['policy']}" if mixed else str(row["seat"]),
-            show_chips(estimate_in(row, "chips")),
-            *(show_share(estimate_in(row, f"{name}_rate")) for name in ("win", "pass", "drop")),
-        )
-        for row in play.seats.reset_index().to_dict("records")
-    ]
-    table = TextTable(("Seat", _CHIPS, "Wins", "Passes", "Drops"), rows)
-    return Table(table, f"{size} players, {_sample(play)}", numbers)
-
-
-def _by_open_card(size: int, play: Play, numbers: File) -> Figure:
+def _by_open_card(size: int, play: Play, numbers: CsvLinks) -> Plot:
     sound = _sound(play.by_open_card).reset_index()
     groups = {gap: sound[sound["gap"] == gap] for gap in GAPS}
     series = {
         gap: {row["open_rank"]: estimate_in(row, "chips") for row in rows.to_dict("records")}
         for gap, rows in groups.items()
     }
-    title = f"At {size} players, the open card makes no clear difference to a dealt opening"
+    title = _(
+        "At {players} players, the open card makes no clear difference to a dealt opening.",
+        players=size,
+    )
     if means_differ([*series[_HELD].values()]):
-        low, *_, high = sorted(series[_HELD].items(), key=lambda item: item[1].value)
-        title = (
-            f"At {size} players, a dealt opening is worth from {show_chips(low[1])} with "
-            f"{low[0]} open to {show_chips(high[1])} with {high[0]} open"
+        ranks = sorted(series[_HELD], key=lambda rank: series[_HELD][rank].value)
+        title = _(
+            "At {players} players, a dealt opening is worth from {low} with {worst} open to {high} "
+            "with {best} open.",
+            players=size,
+            low=show_chips(series[_HELD][ranks[0]]),
+            worst=ranks[0],
+            high=show_chips(series[_HELD][ranks[-1]]),
+            best=ranks[-1],
         )
-    note = _sample(play, thin=len(sound) < len(GAPS) * len(RANK_NAMES))
-    labels = Labels(title, "Rank of the open card", _CHIPS, note)
-    ax = point_series(None, series, RANK_NAMES, labels, legend_title="Opening")
-    return figure("by-open-card", ax, numbers)
+    note = [sample_note(play.deals)]
+    if len(sound) < len(GAPS) * len(RANK_NAMES):
+        note.append(
+            ngettext(
+                "Classes of under {n} deal are left out.",
+                "Classes of under {n} deals are left out.",
+                THIN_DEALS,
+            )
+        )
+    labels = Labels(title, _("Rank of the open card"), _("Chips a deal"), " ".join(note))
+    shown = {shown_label(gap): points for gap, points in series.items()}
+    ax = point_series(None, shown, RANK_NAMES, labels, legend_title=shown_name("opening"))
+    return plot_block("by-open-card", ax, numbers)
 
 
 def _opening_finding(data: Data) -> Finding:
     size = data.plan.focus
     held, far = (_worth(data.plays[size], opening) for opening in (_HELD, _FAR))
     dealt = data.odds[size].exact["probability"]["opening"]
-    share = f"{dealt:.1%} of hands are dealt a whole opening."
+    share = _("{share:.1%} of hands are dealt a whole opening.", share=dealt)
     if min(held.deals, far.deals) < THIN_DEALS or held.figure.low <= far.figure.high:
-        return Finding(
-            "The opening", f"{share} These deals show no clear difference that it makes."
-        )
-    return Finding(
-        "Look for the opening first",
-        f"{share} At {size} players those are worth {show_chips(held.figure)} chips, and hands "
-        f"two or more cards short of one {show_chips(far.figure)}.",
+        level = _("These deals show no clear difference that it makes.")
+        return Finding(_("The opening."), f"{share} {level}")
+    worth = _(
+        "At {players} players those are worth {held} chips, and hands two or more cards short of "
+        "one {far}.",
+        players=size,
+        held=show_chips(held.figure),
+        far=show_chips(far.figure),
     )
-
-
-def _seat_finding(data: Data) -> Finding:
-    size = data.plan.focus
-    play = data.plays[size]
-    if len(data.plan.policies) > 1:
-        return Finding("The seats", f"{_seat_lead(size, play)}; that mixes seat with policy.")
-    clear = sign_of(play.first_over_dealer) and play.deals >= THIN_DEALS
-    advice = "Let everyone deal equally often" if clear else "The seats"
-    return Finding(advice, f"{_seat_lead(size, play)}.")
+    return Finding(_("Look for the opening first."), f"{share} {worth}")

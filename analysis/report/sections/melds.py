@@ -1,31 +1,41 @@
 """The report's section on meld odds, and on how long a deal leaves to collect them."""
 
-from itertools import cycle
-
 import pandas as pd
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from dragulji.analysis.display import plot_style
-from dragulji.analysis.display.blocks import TextTable
+from dragulji.analysis.display.blocks import (
+    Block,
+    Heading,
+    Plot,
+    TextTable,
+)
 from dragulji.analysis.display.figures import show_chips, show_share
-from dragulji.analysis.display.plots import WIDTH, Labels, label
+from dragulji.analysis.display.plots import MARKERS, WIDTH, Labels, label, sample_note
 from dragulji.analysis.hands.odds import event_label, show_one_in, show_percent
 from dragulji.analysis.report.content import (
-    Block,
     BySize,
-    Figure,
-    File,
-    Heading,
+    CsvLinks,
     Section,
-    Table,
-    csv_file,
-    figure,
+    csv_links,
+    plot_block,
 )
 from dragulji.analysis.report.data import Data, by_size
 from dragulji.analysis.report.play import Play
 from dragulji.analysis.stats.figures import estimate_in
+from dragulji.analysis.text.messages import N_, _, ngettext
+from dragulji.analysis.text.wording import figure_text
 
-_STAGES = {"dealt": "Dealt", "held": "Ever held", "laid": "Laid"}
+_STAGES = {"dealt": N_("Dealt"), "held": N_("Ever held"), "laid": N_("Laid")}
+_MELDS = {
+    "opening": N_("Opening"),
+    "sequence": N_("Sequence"),
+    "group": N_("Group"),
+    "super_sequence": N_("Super sequence"),
+    "super_group": N_("Super group"),
+    "marriage": N_("Marriage"),
+    "gem_super_group": N_("Gem super group"),
+}
 _SHARE_PLOTTED = 0.995  # of deals; the longest would squash the plot
 
 
@@ -35,32 +45,38 @@ def melds_section(data: Data) -> Section:
         (event_label(str(event)), show_percent(chance), show_one_in(chance))
         for event, chance in exact["probability"].items()
     ]
-    by_round = csv_file("by-round", by_size({n: _moving(o.by_round) for n, o in data.odds.items()}))
-    shares = csv_file("frequencies", by_size({n: play.melds for n, play in data.plays.items()}))
+    by_round = csv_links(
+        "by-round", by_size({n: _moving(o.by_round) for n, o in data.odds.items()})
+    )
+    shares = csv_links("frequencies", by_size({n: play.melds for n, play in data.plays.items()}))
     in_play: dict[int, list[Block]] = {
         size: [
-            figure(f"by-round-{size}", odds.plot(plot_style.get_axes(size=(7, 4.3))), by_round),
+            plot_block(f"by-round-{size}", odds.plot(plot_style.get_axes(size=(7, 4.3))), by_round),
             _frequencies(size, data.plays[size], shares),
         ]
         for size, odds in data.odds.items()
     }
     blocks: list[Block] = [
-        Heading("At the deal"),
-        Table(
-            TextTable(("In the 16 cards dealt", "Chance", "Odds"), rows),
-            "Exact: counted, not sampled, and averaged over the open card.",
-            csv_file("exact", exact),
+        Heading(_("At the deal")),
+        TextTable(
+            (_("In the 16 cards dealt"), _("Chance"), _("Odds")),
+            rows,
+            note=_("Exact: counted, not sampled, and averaged over the open card."),
+            links=csv_links("exact", exact),
         ),
-        Heading("In play"),
-        "In play you choose what to keep and may take from the pile, but a rival can end the deal. "
-        "Holding a meld is not laying it: most can be laid only beside an opening. A marriage here "
-        "has its third card, so it is dealt less often than the bare king and queen above.",
+        Heading(_("In play")),
+        _(
+            "In play you choose what to keep and may take from the pile, but a rival can end the "
+            "deal. Holding a meld is not laying it: most can be laid only beside an opening. A "
+            "marriage here has its third card, so it is dealt less often than the bare king and "
+            "queen above."
+        ),
         BySize(in_play),
-        Heading("How long you have"),
+        Heading(_("How long you have")),
         _lengths(data),
         _endings(data),
     ]
-    return Section("Meld odds", blocks)
+    return Section(_("Meld odds"), blocks)
 
 
 def _moving(by_round: pd.DataFrame) -> pd.DataFrame:
@@ -68,21 +84,23 @@ def _moving(by_round: pd.DataFrame) -> pd.DataFrame:
     return by_round[by_round["held"].groupby("event").diff() != 0]
 
 
-def _frequencies(size: int, play: Play, numbers: File) -> Table:
+def _frequencies(size: int, play: Play, numbers: CsvLinks) -> TextTable:
     rows = [
-        (
-            str(meld).replace("_", " ").capitalize(),
-            *(show_share(estimate_in(row, stage)) for stage in _STAGES),
-        )
+        (_(_MELDS[str(meld)]), *(show_share(estimate_in(row, stage)) for stage in _STAGES))
         for meld, row in play.melds.iterrows()
     ]
-    note = f"Shares of all {play.deals * size:,} hands at {size} players, passed ones included."
-    return Table(TextTable(("Meld", *_STAGES.values()), rows), note, numbers)
+    note = ngettext(
+        "Shares of all {n:,} hand at {players} players, passed ones included.",
+        "Shares of all {n:,} hands at {players} players, passed ones included.",
+        play.deals * size,
+        players=size,
+    )
+    return TextTable((_("Meld"), *map(_, _STAGES.values())), rows, note=note, links=numbers)
 
 
-def _lengths(data: Data) -> Figure:
+def _lengths(data: Data) -> Plot:
     ax, last = plot_style.get_axes(size=(WIDTH, 4)), 1
-    looks = zip(data.plays.items(), plot_style.PALETTE, cycle("osD^v<>P"), strict=False)
+    looks = zip(data.plays.items(), plot_style.PALETTE, MARKERS, strict=False)
     for (size, play), colour, marker in looks:
         table = play.lengths
         last = max(last, table.index[table["share"].cumsum() >= _SHARE_PLOTTED][0])
@@ -93,28 +111,32 @@ def _lengths(data: Data) -> Figure:
     ax.set(xlim=(0.5, last + 0.5), ylim=(0, None))
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    ax.legend(title="Players", frameon=False, ncols=1 + (len(data.plays) > 4))
+    ax.legend(title=_("Players"), frameon=False, ncols=1 + (len(data.plays) > 4))
     focus = data.plays[data.plan.focus]
-    title = f"A deal lasts {show_chips(focus.rounds, False)} rounds at {data.plan.focus} players"
-    note = f"{focus.deals:,} deals a table; bands are 95% intervals."
-    label(ax, Labels(title, "Round in which the deal ends", "Share of deals", note))
+    title = _(
+        "A deal lasts {rounds} rounds at {players} players.",
+        rounds=show_chips(focus.rounds, False),
+        players=data.plan.focus,
+    )
+    x, y = _("Round in which the deal ends"), _("Share of deals")
+    label(ax, Labels(title, x, y, sample_note(focus.deals)))
     lengths = by_size({size: play.lengths for size, play in data.plays.items()})
-    return figure("deal-length", ax, csv_file("deal-length", lengths))
+    return plot_block("deal-length", ax, csv_links("deal-length", lengths))
 
 
-def _endings(data: Data) -> Table:
+def _endings(data: Data) -> TextTable:
     rows, numbers = [], []
     for size, play in data.plays.items():
         shares = map(show_share, (play.won_alone, play.reshuffled))
-        rows.append((str(size), show_chips(play.rounds, False), *shares, f"{play.void_deals:,}"))
+        rows.append(
+            (str(size), show_chips(play.rounds, False), *shares, figure_text(play.void_deals))
+        )
         numbers.append(
             {"players": size, "deals": play.deals, "void_deals": play.void_deals}
             | play.rounds.columns("rounds")
             | play.won_alone.columns("won_alone")
             | play.reshuffled.columns("reshuffled")
         )
-    return Table(
-        TextTable(("Players", "Rounds", "All but one leave", "Reshuffled", "Void deals"), rows),
-        f"Of {data.plays[data.plan.focus].deals:,} deals a table.",
-        csv_file("endings", pd.DataFrame(numbers)),
-    )
+    headers = _("Players"), _("Rounds"), _("All but one leave"), _("Reshuffled"), _("Void deals")
+    note = sample_note(data.plays[data.plan.focus].deals)
+    return TextTable(headers, rows, note=note, links=csv_links("endings", pd.DataFrame(numbers)))

@@ -5,22 +5,24 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 
 from dragulji.analysis.display import plot_style
-from dragulji.analysis.display.blocks import TextTable
-from dragulji.analysis.display.figures import show_chips
-from dragulji.analysis.display.plots import WIDTH, Labels, label
+from dragulji.analysis.display.blocks import (
+    Block,
+    Heading,
+    TextTable,
+)
+from dragulji.analysis.display.figures import show_chips, show_number
+from dragulji.analysis.display.plots import WIDTH, Labels, error_bars, label, zero_line
 from dragulji.analysis.matches.rotations import Edge
 from dragulji.analysis.report.content import (
-    Block,
     BySize,
-    File,
+    CsvLinks,
     Finding,
-    Heading,
     Section,
-    Table,
-    csv_file,
-    figure,
+    csv_links,
+    plot_block,
 )
 from dragulji.analysis.report.data import Data
 from dragulji.analysis.report.evenings import (
@@ -35,6 +37,8 @@ from dragulji.analysis.report.evenings import (
 from dragulji.analysis.stats.differences import samples_to_show
 from dragulji.analysis.stats.figures import THIN_DEALS, sign_of
 from dragulji.analysis.stats.intervals import UNKNOWN, Estimate, standard_error
+from dragulji.analysis.text.messages import _, ngettext
+from dragulji.analysis.text.wording import figure_text
 
 _USUAL_LENGTH = LENGTHS[1]
 _SURE = 0.95
@@ -50,7 +54,7 @@ def swings_section(data: Data) -> Section:
         for size, lengths in found.items()
         for length, each in lengths.items()
     ]
-    numbers = csv_file("swings", pd.DataFrame(rows))
+    numbers = csv_links("swings", pd.DataFrame(rows))
     skill = {
         (size, b): (edge, deals_to_show(edge, size))
         for (size, a, b), edge in data.league.items()
@@ -62,20 +66,28 @@ def swings_section(data: Data) -> Section:
         | deals.columns("deals_to_show")
         for (size, table), (edge, deals) in skill.items()
     ]
-    needs_file = csv_file("deals-to-show-skill", pd.DataFrame(needs))
+    needs_file = csv_links("deals-to-show-skill", pd.DataFrame(needs))
     blocks: list[Block] = [
-        f"Everyone here plays {data.plan.policy.name} and the dealer rotates, so these swings are "
-        "all luck. Settling after each deal, the chips to bring cover your deepest debt on "
-        f"{COVERED:.0%} of evenings.",
+        _(
+            "Everyone here plays {policy} and the dealer rotates, so these swings are all luck. "
+            "Settling after each deal, the chips to bring cover your deepest debt on {share:.0%} "
+            "of evenings.",
+            policy=data.plan.policy.name,
+            share=COVERED,
+        ),
         BySize({size: _swings(data, size, found[size], numbers) for size in found}),
-        Heading("How long skill takes to show"),
-        f"One player of {data.plan.policy.name} sits among others. After this many deals, it is "
-        f"{_SURE:.0%} sure to be ahead, or behind if its edge is negative. The range follows from "
-        "the edge's interval, and takes the total of many deals as normally distributed.",
+        Heading(_("How long skill takes to show")),
+        _(
+            "One player of {policy} sits among others. After this many deals, it is {sure:.0%} "
+            "sure to be ahead, or behind if its edge is negative. The range follows from the "
+            "edge's interval, and takes the total of many deals as normally distributed.",
+            policy=data.plan.policy.name,
+            sure=_SURE,
+        ),
         BySize({size: [_skill(size, skill, needs_file)] for size in found}),
     ]
     finding = _finding(data.plan.focus, found[data.plan.focus][_USUAL_LENGTH])
-    return Section("An evening's swings", blocks, [finding])
+    return Section(_("An evening's swings"), blocks, [finding])
 
 
 def deals_to_show(edge: Edge, players: int) -> Estimate:
@@ -87,73 +99,109 @@ def deals_to_show(edge: Edge, players: int) -> Estimate:
     return samples_to_show(chips, error**2 * edge.variance_ratio * edge.games, _SURE)
 
 
-def _swings(data: Data, size: int, found: Mapping[int, Evenings], numbers: File) -> list[Block]:
+def _swings(data: Data, size: int, found: Mapping[int, Evenings], numbers: CsvLinks) -> list[Block]:
     rows = [
         (
             str(length),
             *(show_chips(figure, digits=0) for figure in (each.bad, each.good)),
             show_chips(each.bring, signed=False, digits=0),
-            f"{each.count:,}",
+            figure_text(each.count),
         )
         for length, each in found.items()
     ]
-    headers = ("Deals", "Bad night", "Good night", "Chips to bring", "Evenings played")
-    note = f"{size} players. One evening in twenty is worse than bad, and one better than good."
-    table = Table(TextTable(headers, rows), note, numbers)
-    lengths = [length for length, each in found.items() if each.count >= FEWEST_EVENINGS]
-    if not lengths:
-        return [table, f"Figures need at least {FEWEST_EVENINGS} evenings."]
+    headers = _("Deals"), _("Bad night"), _("Good night"), _("Chips to bring"), _("Evenings played")
+    note = _(
+        "{players} players. One evening in twenty is worse than bad, and one better than good.",
+        players=size,
+    )
+    table = TextTable(headers, rows, note=note, links=numbers)
+    enough = {length: each for length, each in found.items() if each.count >= FEWEST_EVENINGS}
+    if not enough:
+        too_few = ngettext(
+            "Figures need at least {n} evening.",
+            "Figures need at least {n} evenings.",
+            FEWEST_EVENINGS,
+        )
+        return [table, too_few]
     if size != data.plan.focus:
         return [table]
+    return [plot_block("swings", _fan(data, size, enough), numbers), table]
 
-    length, ax = lengths[-1], plot_style.get_axes(size=(WIDTH, 4))
+
+def _fan(data: Data, size: int, found: Mapping[int, Evenings]) -> Axes:
+    length, ax = max(found), plot_style.get_axes(size=(WIDTH, 4))
     bands = np.quantile(running_totals(data.chips[size], length), SPREAD, axis=(0, 2))
     bad, low, high, good = np.pad(bands, ((0, 0), (1, 0)))
-    deals = np.arange(length + 1)
-    ax.fill_between(
-        deals, bad, good, color=plot_style.SKY, alpha=0.3, lw=0, label="9 evenings in 10"
-    )
-    ax.fill_between(deals, low, high, color=plot_style.BLUE, alpha=0.5, lw=0, label="Half of them")
-    ax.axhline(0, color=plot_style.MUTED, linewidth=0.8)
-    for at in lengths:
-        for end in (found[at].bad, found[at].good):
-            reach = [[end.value - end.low], [end.high - end.value]]
-            ax.errorbar(at, end.value, reach, fmt="o", ms=4, capsize=3, color=plot_style.INK)
+    deals, most, half = np.arange(length + 1), _("9 evenings in 10"), _("Half of them")
+    ax.fill_between(deals, bad, good, color=plot_style.SKY, alpha=0.3, lw=0, label=most)
+    ax.fill_between(deals, low, high, color=plot_style.BLUE, alpha=0.5, lw=0, label=half)
+    zero_line(ax)
+    ends = [(at, end) for at, each in found.items() for end in (each.bad, each.good)]
+    error_bars(ax, [ends], joined=False, colours=[plot_style.INK])
     ax.legend(frameon=False, loc="upper left")
     last = found[length]
-    title = (
-        f"At {size} players, luck alone leaves you between {last.bad.value:+,.0f} and "
-        f"{last.good.value:+,.0f} chips after {length} deals"
-    ).replace("-", "−")
-    note = f"Bands from {last.count:,} evenings; the points carry 95% intervals."
-    label(ax, Labels(title, "Deals played", "Chips won so far", note))
-    return [figure("swings", ax, numbers), table]
+    title = ngettext(
+        "At {players} players, luck alone leaves you between {bad} and {good} chips after {n} "
+        "deal.",
+        "At {players} players, luck alone leaves you between {bad} and {good} chips after {n} "
+        "deals.",
+        length,
+        players=size,
+        bad=show_number(last.bad.value, 0),
+        good=show_number(last.good.value, 0),
+    )
+    note = ngettext(
+        "Bands from {n:,} evening; the points carry 95% intervals.",
+        "Bands from {n:,} evenings; the points carry 95% intervals.",
+        last.count,
+    )
+    label(ax, Labels(title, _("Deals played"), _("Chips won so far"), note))
+    return ax
 
 
 def _skill(
-    size: int, skill: Mapping[tuple[int, str], tuple[Edge, Estimate]], numbers: File
-) -> Table:
+    size: int, skill: Mapping[tuple[int, str], tuple[Edge, Estimate]], numbers: CsvLinks
+) -> TextTable:
     here = [(name, *found) for (players, name), found in skill.items() if players == size]
     rows = [
-        (
-            name,
-            show_chips(edge.chips),
-            "no clear difference"
-            if math.isnan(deals.value)
-            else "{} ({} to {})".format(*(f"{float(f'{count:.2g}'):,.0f}" for count in deals)),
-        )
+        (name, show_chips(edge.chips), _deals_needed(deals))
         for name, edge, deals in sorted(here, key=lambda row: -row[1].chips.value)
     ]
-    note = f"{size} players, {here[0][1].games:,} games a row."
-    return Table(TextTable(("At a table of", "Chips a deal", "Deals needed"), rows), note, numbers)
+    note = ngettext(
+        "{players} players, {n:,} game a row.",
+        "{players} players, {n:,} games a row.",
+        here[0][1].games,
+        players=size,
+    )
+    headers = _("At a table of"), _("Chips a deal"), _("Deals needed")
+    return TextTable(headers, rows, note=note, links=numbers)
+
+
+def _deals_needed(deals: Estimate) -> str:
+    if math.isnan(deals.value):
+        return _("no clear difference")
+    value, low, high = (figure_text(float(f"{count:.2g}"), ",.0f") for count in deals)
+    return _("{value} ({low} to {high})", value=value, low=low, high=high)
 
 
 def _finding(size: int, evenings: Evenings) -> Finding:
     if math.isnan(evenings.bring.high):
-        return Finding("The swings", "There are too few deals here to tell an evening's swings.")
-    return Finding(
-        f"Bring {10 * math.ceil(evenings.bring.high / 10):,} chips",
-        f"Among {size} equal players, {show_chips(evenings.bring, False, 0)} chips last through "
-        f"{COVERED:.0%} of {_USUAL_LENGTH}-deal evenings. Nine such evenings in ten end between "
-        f"{show_chips(evenings.bad, digits=0)} and {show_chips(evenings.good, digits=0)}.",
+        too_few = _("There are too few deals here to tell an evening's swings.")
+        return Finding(_("The swings."), too_few)
+    bring = 10 * math.ceil(evenings.bring.high / 10)
+    lasts = ngettext(
+        "Among {players} equal players, {chips} chips last through {share:.0%} of evenings of {n} "
+        "deal.",
+        "Among {players} equal players, {chips} chips last through {share:.0%} of evenings of {n} "
+        "deals.",
+        _USUAL_LENGTH,
+        players=size,
+        chips=show_chips(evenings.bring, False, 0),
+        share=COVERED,
     )
+    ends = _(
+        "Nine such evenings in ten end between {bad} and {good}.",
+        bad=show_chips(evenings.bad, digits=0),
+        good=show_chips(evenings.good, digits=0),
+    )
+    return Finding(ngettext("Bring {n:,} chip.", "Bring {n:,} chips.", bring), f"{lasts} {ends}")

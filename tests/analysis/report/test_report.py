@@ -16,12 +16,12 @@ import pandas as pd
 import pytest
 
 import dragulji as dg
+from dragulji.analysis.display.as_markdown import markdown_text
 from dragulji.analysis.display.plots import Cell
 from dragulji.analysis.matches.rotations import Edge
 from dragulji.analysis.report import play as report_play
 from dragulji.analysis.report import report as report_module
 from dragulji.analysis.report.evenings import evenings_of, running_totals
-from dragulji.analysis.report.forms import as_markdown_text
 from dragulji.analysis.report.plan import checked_plan
 from dragulji.analysis.report.sections import league as report_league
 from dragulji.analysis.report.sections import rules as report_rules
@@ -90,7 +90,7 @@ def test_markdown_shows_any_text_as_typed():
     from markdown_it import MarkdownIt
 
     text = "*a* _b_ gems_pay `c` <b> [d](e) &amp; ~~f~~ | \\ ![g](h)"
-    cell = MarkdownIt("js-default", {"html": True}).render(f"|{as_markdown_text(text)}|\n|-|")
+    cell = MarkdownIt("js-default", {"html": True}).render(f"|{markdown_text(text)}|\n|-|")
     assert f"<th>{escape(text)}</th>" in cell
 
 

@@ -9,13 +9,13 @@ from scipy import stats
 
 import dragulji as dg
 from dragulji.analysis.display import plot_style
-from dragulji.analysis.studies.classes import class_phrase
 from dragulji.analysis.studies.gems import DEALS_A_HAND, swapped_hands
 from dragulji.sim.base.cards import CARD_BY_NAME, JOKER, card_name, copies_in_play, gems_of
 from dragulji.sim.play.job import Branch, Job, Start, play_deals
 
 # Its choices do not depend on the fees or on the shipped solution.
 FOLDER = "greedy:pass=opening_gap>=2 and wilds<=1,drop=opening_gap>=2"
+FREE = {"pass_fee": 0}
 
 
 @pytest.fixture(autouse=True)
@@ -172,10 +172,16 @@ def test_bad_input_is_named(options, message):
         dg.keep_values(**options)
 
 
-def test_titles_name_classes_in_plain_words():
-    classes = [("opening", 4), ("gems", 1), ("wilds", 3), ("playing", 4), ("opening_gap", 2)]
-    phrases = ["the opening 2+ short", "1 gem", "3+ wilds", "4 still in", "opening gap 2"]
-    assert [class_phrase(*named) for named in classes] == phrases
+def test_the_finding_names_the_surest_class_to_fold():
+    values = dg.keep_values(by="opening", policy=FOLDER, deals=1500, rules=dg.Rules(chips=FREE))
+    surest = values.table.query("not thin")["gain_high"].idxmin()[1]
+    assert "passing is clearly better" in repr(values) and f"“Opening: {surest}”" in repr(values)
+
+
+@pytest.mark.parametrize("ax", ["drop", 4, pyplot])
+def test_a_plot_refuses_what_is_no_axes(ax):
+    with pytest.raises(dg.InputError, match="ax must be a matplotlib Axes"):
+        dg.fold_rates(2, policy="greedy", deals=5).plot(ax)
 
 
 def test_figures_on_a_heat_map_take_the_ink_that_stands_out():

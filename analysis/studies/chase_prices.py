@@ -1,0 +1,224 @@
+"""The result of `dragulji.chase_prices`: its table and its plot."""
+
+import math
+from itertools import product
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dragulji.analysis.display import plot_style
+from dragulji.analysis.display.blocks import Block, Shown, TextTable
+from dragulji.analysis.display.figures import show_chips
+from dragulji.analysis.display.plots import (
+    Labels,
+    error_bars,
+    label,
+    legend,
+    sample_note,
+    zero_line,
+)
+from dragulji.analysis.policies.policy import Policy
+from dragulji.analysis.policies.spec import HARD_CHASE
+from dragulji.analysis.stats.differences import paired_rate_gain
+from dragulji.analysis.stats.intervals import UNKNOWN, Estimate, mean_from_sums, rate
+from dragulji.analysis.studies.notes import played_note
+from dragulji.analysis.text.messages import _, pgettext
+from dragulji.sim.base.errors import InputError, unknown_name
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+
+class Target(NamedTuple):
+    fact: str  # how much of it the dealt hand holds
+    classes: tuple[str, ...]
+    laid: str
+
+
+TARGETS = {
+    "super_sequence": Target(
+        "at_super_sequence_cards", ("0", "1", "2", "3"), "laid_super_sequence"
+    ),
+    "super_group": Target("at_identical_pairs", ("0", "1", "2", "3+"), "laid_super_group"),
+    "marriage": Target("at_marriage_cards", ("0", "1", "2"), "laid_marriage"),
+    "gems": Target("at_gems", ("0", "1", "2+"), "laid_gem_super_group"),
+}
+EFFORTS = ("usual", "hard")
+ANY = "any"
+SUMS = ("deals", "void", "gain", "gain_squared", "ignoring", "chasing", "only_chasing")
+FEWEST_DEALS = 30  # for an interval: most deals play out alike, so a handful shows no spread
+
+
+def meld_name(meld: str) -> str:
+    return {
+        "super_sequence": pgettext("chase", "super sequences"),
+        "super_group": pgettext("chase", "super groups"),
+        "marriage": pgettext("chase", "marriages"),
+        "gems": pgettext("chase", "gems"),
+    }[meld]
+
+
+class ChasePrices(Shown):
+    """What `dragulji.chase_prices` found."""
+
+    def __init__(self, policy: Policy, deals: int, seed: int, sums: dict[int, Any]) -> None:
+        self._policy, self._deals, self._seed, self._sums = policy, deals, seed, sums
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        """A row for each meld, table size, amount `held` when dealt, and `effort`."""
+        import pandas as pd
+
+        rows = []
+        for meld, players in product(TARGETS, self._sums):
+            for held, effort in product((ANY, *TARGETS[meld].classes), EFFORTS):
+                sums = self._cell(meld, players, held, effort)
+                weight = HARD_CHASE if effort == "hard" else self._policy.settings[meld]
+                row = {"meld": meld, "players": players, "held": held, "effort": effort}
+                row |= {"weight": weight, "deals": sums["deals"], "void_deals": sums["void"]}
+                for name, estimate in _figures(sums).items():
+                    row |= estimate.columns(name)
+                rows.append(row)
+        return pd.DataFrame(rows)
+
+    def plot(
+        self, ax: "Axes | None" = None, *, players: int | None = None, column: str = "gain"
+    ) -> "Axes":
+        """Plot `gain` or `laid_gain` by table size; with `players`, by how much was dealt."""
+        if column not in ("gain", "laid_gain"):
+            raise unknown_name("column", column, ("gain", "laid_gain"))
+        if players is not None and players not in self._sums:
+            raise InputError(f"players must be one of those played: {list(self._sums)}")
+        ax = plot_style.get_axes(ax, size=(9, 4.8))
+        cells, places, centres = self._cells_along_axis(players)
+        points = {
+            (cell, effort): _figures(self._cell(*cell, effort))[column]
+            for effort, cell in product(EFFORTS, cells)
+        }
+        series = [
+            [(at, _plotted(points[cell, effort])) for at, cell in zip(places, cells, strict=True)]
+            for effort in EFFORTS
+        ]
+        drawn = error_bars(ax, series, joined=False, percent=column == "laid_gain")
+        zero_line(ax)
+        ax.set_xticks(places, [held if players else str(size) for _meld, size, held in cells])
+        for meld, centre in centres.items():
+            above: dict[str, Any] = {
+                "transform": ax.get_xaxis_transform(),
+                "ha": "center",
+                "va": "top",
+            }
+            ax.text(centre, 0.99, meld_name(meld).capitalize(), color=plot_style.INK, **above)
+        for edge in places[:-1][np.diff(places) > 1]:
+            ax.axvline(edge + 1, color=plot_style.GRID)
+        ax.margins(y=0.15)
+        x, y = _("Players"), _("Chips a deal, over ignoring it")
+        if players:
+            x = _(
+                "Cards of the meld dealt (for super groups, pairs), at {players} players",
+                players=players,
+            )
+        if column == "laid_gain":
+            y = _("Extra deals that lay it")
+        usual = plot_style.wrapped(_("As {policy} does", policy=self._policy.name), 20)
+        legend(ax, drawn, [usual, _("Hard (weight {weight:g})", weight=HARD_CHASE)])
+        title = _finding(points, column, by_held=bool(players))
+        label(ax, Labels(title, x, y, sample_note(self._deals)))
+        return ax
+
+    def _cells_along_axis(
+        self, players: int | None
+    ) -> tuple[list[tuple[str, int, str]], NDArray[np.float64], dict[str, float]]:
+        """Each meld's cells side by side, their places on the axis, and each meld's centre."""
+        cells: list[tuple[str, int, str]] = []
+        places: list[float] = []
+        centres = {}
+        for gaps, (meld, target) in enumerate(TARGETS.items()):
+            by_size = [(meld, size, ANY) for size in self._sums]
+            group = [(meld, players, held) for held in target.classes] if players else by_size
+            centres[meld] = len(cells) + gaps + (len(group) - 1) / 2
+            places += range(len(cells) + gaps, len(cells) + gaps + len(group))
+            cells += group
+        return cells, np.array(places, float), centres
+
+    def _cell(self, meld: str, players: int, held: str, effort: str) -> dict[str, int]:
+        classes = self._sums[players][list(TARGETS).index(meld), EFFORTS.index(effort)]
+        sums = classes.sum(axis=0) if held == ANY else classes[TARGETS[meld].classes.index(held)]
+        return dict(zip(SUMS, map(int, sums), strict=True))
+
+    def _blocks(self) -> list[Block]:
+        rows = []
+        for meld, players in product(TARGETS, self._sums):
+            usual, hard = (_figures(self._cell(meld, players, ANY, effort)) for effort in EFFORTS)
+            laid = (usual["laid_ignoring"], usual["laid_chasing"], hard["laid_chasing"])
+            shares = (f"{share.value:.1%} ± {100 * share.margin:.1f}" for share in laid)
+            rows.append(
+                (
+                    meld_name(meld).capitalize(),
+                    str(players),
+                    str(usual["gain"]),
+                    str(hard["gain"]),
+                    *shares,
+                )
+            )
+        chips = _("Chasing"), _("Players"), _("Usual"), _("Hard")
+        headers = (*chips, _("Laid ignoring"), _("Laid usual"), _("Laid hard"))
+        notes = (
+            _(
+                "Chips a deal over ignoring it, for one player, with nobody passing; ± is a 95% "
+                "interval."
+            ),
+            _("For gems, what is laid is the gem super group."),
+            played_note(self._deals, self._policy.name, self._seed),
+        )
+        return [TextTable(headers, rows), "\n".join(notes)]
+
+
+def _plotted(figure: Estimate) -> Estimate:
+    """A point with no interval would look surer than the rest."""
+    return UNKNOWN if math.isnan(figure.low) else figure
+
+
+def _figures(sums: dict[str, int]) -> dict[str, Estimate]:
+    deals = sums["deals"]
+    lost = sums["only_chasing"] + sums["ignoring"] - sums["chasing"]
+    gain = mean_from_sums(deals, sums["gain"], sums["gain_squared"])
+    return {
+        "gain": gain if deals >= FEWEST_DEALS else Estimate(gain.value, math.nan, math.nan),
+        "laid_ignoring": rate(sums["ignoring"], deals),
+        "laid_chasing": rate(sums["chasing"], deals),
+        "laid_gain": paired_rate_gain(sums["only_chasing"], lost, deals),
+    }
+
+
+def _finding(
+    points: dict[tuple[tuple[str, int, str], str], Estimate], column: str, by_held: bool
+) -> str:
+    """Names the surest gain: the largest is often a thin class's noise."""
+    clear = {key: each for key, each in points.items() if each.low > 0}
+    if not clear:
+        return _("No chase shows a clear gain.")
+    ((meld, players, held), effort), best = max(clear.items(), key=lambda item: item[1].low)
+    amount = _("It makes {chips} chips a deal.", chips=show_chips(best, digits=2))
+    if column != "gain":
+        amount = _("The meld is laid in {more:.1f} more deals in 100.", more=100 * best.value)
+    return f"{surest_chase(meld, effort, players, held if by_held else ANY)} {amount}"
+
+
+def surest_chase(meld: str, effort: str, players: int, held: str = ANY) -> str:
+    fields = {"players": players, "meld": meld_name(meld), "held": held}
+    if held == ANY and effort == "hard":
+        return _("The surest gain is the hard chase at {players} players: {meld}.", **fields)
+    if held == ANY:
+        return _("The surest gain is the usual chase at {players} players: {meld}.", **fields)
+    if effort == "hard":
+        return _(
+            "At {players} players, the surest gain is a hard chase: {meld}, with {held} dealt.",
+            **fields,
+        )
+    return _(
+        "At {players} players, the surest gain is a usual chase: {meld}, with {held} dealt.",
+        **fields,
+    )
