@@ -6,15 +6,18 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from dragulji.analysis.files.safe_files import check_new
 from dragulji.analysis.files.text_files import FilePath
 from dragulji.sim.base.errors import InputError
 
 LEDGER = ".dragulji-report.json"
+LOCK = ".dragulji-report.lock"
 _VERSION = 1
 _DRAFTS = ".dragulji-draft-"
 
@@ -32,11 +35,44 @@ class ReportFolder:
         self.path = Path(path).expanduser()
         self._subfolders, self._wanted, self._known = subfolders, wanted, known
 
-    def check(self) -> Ledger:
-        """Refuse a folder where someone else's file is in the way. Return our own files."""
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        """Keep other reports out, and refuse a folder where someone else's file is in the way.
+
+        If the report fails, nothing that was made for it is left behind.
+        """
         for name in ("", *self._subfolders):
             check_new(self.path / name / _DRAFTS)  # a name that is free wherever we can write
-            if name and (self.path / name).is_symlink():
+        folders = (*(self.path / name for name in self._subfolders), self.path, *self.path.parents)
+        made = [folder for folder in folders if not folder.exists()]
+        lock, had_lock = FileLock(self.path / LOCK, timeout=0), os.path.lexists(self.path / LOCK)
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            lock.acquire()
+        except Timeout:
+            raise InputError(
+                f"another report is being written to {self.path}; let it finish, or choose "
+                "another folder with --out"
+            ) from None
+        except OSError as error:
+            raise self._cannot_write(error) from None
+        try:
+            self._our_files()
+            yield
+        except BaseException:
+            if not had_lock:
+                with suppress(OSError):
+                    (self.path / LOCK).unlink()
+            for folder in made:
+                with suppress(OSError):
+                    folder.rmdir()  # only if it was left empty
+            raise
+        finally:
+            lock.release()
+
+    def _our_files(self) -> Ledger:
+        for name in self._subfolders:
+            if (self.path / name).is_symlink():
                 raise self._in_the_way(name)
         ours = {name: sums for name, sums in self._ledger().items() if self._digest(name) in sums}
         for folder in (self.path, *(self.path / name for name in self._subfolders)):
@@ -48,13 +84,10 @@ class ReportFolder:
         return ours
 
     def replace_with(self, files: Mapping[str, bytes]) -> None:
-        """Swap the last report for these files, or leave it as it was."""
-        old = self.check()
+        """Swap the last report for these files, or leave it as it was. Claim the folder first."""
+        old = self._our_files()
         new = {name: [_digest_of(data)] for name, data in files.items()}
-        folders = [self.path / name for name in self._subfolders]
-        made = [f for f in (*folders, self.path, *self.path.parents) if not f.exists()]
         try:
-            self.path.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(prefix=_DRAFTS, dir=self.path) as drafts:
                 # The ledger first admits both reports, in case the process is killed midway.
                 both = {name: old.get(name, []) + new.get(name, []) for name in old | new}
@@ -62,11 +95,7 @@ class ReportFolder:
                 steps += [*files.items(), *((name, None) for name in old if name not in new)]
                 self._apply([*steps, (LEDGER, _ledger_bytes(new))], Path(drafts))
         except OSError as error:
-            raise InputError(f"cannot write {self.path}: {error.strerror}") from None
-        finally:
-            for folder in made:
-                with suppress(OSError):
-                    folder.rmdir()  # only if it was left empty
+            raise self._cannot_write(error) from None
 
     def _apply(self, steps: list[tuple[str, bytes | None]], drafts: Path) -> None:
         """Write or remove each file. All that can fill the disk comes before the first change."""
@@ -110,6 +139,9 @@ class ReportFolder:
         file = self.path / name
         linked = file.is_symlink() or (file.parent != self.path and file.parent.is_symlink())
         return _digest_of(file.read_bytes()) if file.is_file() and not linked else "none"
+
+    def _cannot_write(self, error: OSError) -> InputError:
+        return InputError(f"cannot write {self.path}: {error.strerror}")
 
     def _in_the_way(self, name: str) -> InputError:
         return InputError(

@@ -84,13 +84,13 @@ def report(
     form = MARKDOWN if markdown else PAGE
     any_name = re.compile(f"{PAGE.names}|{MARKDOWN.names}")
     folder = ReportFolder(out, [*form.folders.values()], re.compile(form.names), any_name)
-    folder.check()
     plan = checked_plan(players, deals, policy, run, quick, seed, rules)
-    with open_workers(threads, scheduler) as workers:
-        data = gather(plan, workers)
-    document = compose(data, markdown)
-    files = form.files(document)
-    folder.replace_with(files)
+    with folder.claimed():
+        with open_workers(threads, scheduler) as workers:
+            data = gather(plan, workers)
+        document = compose(data, markdown)
+        files = form.files(document)
+        folder.replace_with(files)
     paths = [folder.path / name for name in dict.fromkeys([form.index, *files])]
     return Report(paths[0], paths, [" ".join(finding) for finding in document.findings])
 

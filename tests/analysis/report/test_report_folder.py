@@ -3,24 +3,33 @@
 import json
 import os
 import re
+import subprocess
+import sys
 
 import pytest
 
 from dragulji import InputError
-from dragulji.analysis.report.folder import LEDGER, ReportFolder
+from dragulji.analysis.report.folder import LEDGER, LOCK, ReportFolder
 from dragulji.analysis.report.forms import MARKDOWN
 
 FIRST = {"tables/2-keep-a.csv": b"a\n", "plots/2-keep-b.png": b"b", "README.md": b"first\n"}
 SECOND = {"tables/2-keep-a.csv": b"A\n", "cards/2-keep-c.html": b"c", "README.md": b"second\n"}
 
 
-def write(path, files):
+def folder_at(path):
     names = re.compile(MARKDOWN.names)
-    ReportFolder(path, [*MARKDOWN.folders.values()], names, names).replace_with(files)
+    return ReportFolder(path, [*MARKDOWN.folders.values()], names, names)
+
+
+def write(path, files):
+    folder = folder_at(path)
+    with folder.claimed():
+        folder.replace_with(files)
 
 
 def contents(folder, ledger=False):
-    files = (p for p in folder.rglob("*") if p.is_file() and (ledger or p.name != LEDGER))
+    files = (p for p in folder.rglob("*") if p.is_file() and p.name != LOCK)
+    files = (p for p in files if ledger or p.name != LEDGER)
     return {p.relative_to(folder).as_posix(): p.read_bytes() for p in files}
 
 
@@ -99,7 +108,41 @@ def test_a_failure_at_any_step_puts_the_old_report_back(out, monkeypatch, step, 
     with pytest.raises((KeyboardInterrupt, InputError)):
         write(out, SECOND)
     assert contents(out, ledger=True) == before
-    assert sorted(entry.name for entry in out.iterdir()) == [LEDGER, "README.md", "plots", "tables"]
+    assert {entry.name for entry in out.iterdir()} - {LOCK} == {
+        LEDGER,
+        "README.md",
+        "plots",
+        "tables",
+    }
+
+
+@pytest.mark.parametrize("step", range(1, len(FIRST) + 3))
+def test_a_second_report_at_any_step_is_refused_and_harms_nothing(tmp_path, monkeypatch, step):
+    real, calls = os.replace, []
+
+    def replace(source, target):
+        calls.append(target)
+        if len(calls) == step:
+            with pytest.raises(InputError, match="another report is being written"):
+                write(tmp_path / "out", SECOND)
+        real(source, target)
+
+    monkeypatch.setattr(os, "replace", replace)
+    write(tmp_path / "out", FIRST)
+    assert len(calls) >= step and contents(tmp_path / "out") == FIRST
+
+
+def test_a_claim_holds_between_processes_and_dies_with_its_own(cli, out):
+    script = "import sys, filelock; held = filelock.FileLock(sys.argv[1]); held.acquire(); "
+    command = [sys.executable, "-c", script + "print(flush=True); input()", out / LOCK]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as other:
+        other.stdout.readline()
+        outcome = cli("report", "--players", 2, "--deals", 1, "--markdown", "--out", out)
+        other.kill()
+    assert outcome.status == 2 and "another report is being written" in outcome.err
+    assert contents(out) == FIRST
+    write(out, SECOND)
+    assert contents(out) == SECOND
 
 
 def test_a_failed_first_report_leaves_no_folder(tmp_path, monkeypatch):
