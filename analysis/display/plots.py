@@ -14,6 +14,7 @@ from dragulji.analysis.display.figures import show_number
 from dragulji.analysis.stats.figures import THIN_DEALS, reach_of, sign_of
 from dragulji.analysis.stats.intervals import Estimate
 from dragulji.analysis.text.messages import _, ngettext
+from dragulji.analysis.text.wording import figure_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -26,7 +27,7 @@ _NOTE_LETTERS_AN_INCH = 11.5
 
 
 class Labels(NamedTuple):
-    title: str  # shown without its last full stop
+    title: str  # a single sentence is shown without its full stop
     x: str
     y: str
     note: str  # the sample, shown under the x axis
@@ -142,7 +143,7 @@ def error_bars(
         )
         drawn.append(bars)
     if percent:
-        ax.yaxis.set_major_formatter(FuncFormatter(lambda share, _at: f"{100 * share:g}%"))
+        ax.yaxis.set_major_formatter(FuncFormatter(_percent_tick))
     return drawn
 
 
@@ -177,7 +178,8 @@ def sample_note(deals: int) -> str:
 def label(ax: "Axes", labels: Labels, inset: float = 0.5) -> None:
     """`inset` is the inches that the tick labels take from the figure's width."""
     width = plot_style.figure_of(ax).get_figwidth() - inset
-    title = _wrapped(labels.title.removesuffix("."), int(width * _TITLE_LETTERS_AN_INCH) + 6)
+    title = labels.title if ". " in labels.title else labels.title.removesuffix(".")
+    title = _wrapped(title, int(width * _TITLE_LETTERS_AN_INCH) + 6)
     plot_style.label_axes(ax, title, labels.x, labels.y)
     ax.annotate(
         _wrapped(labels.note, int(width * _NOTE_LETTERS_AN_INCH) + 10),
@@ -190,6 +192,10 @@ def label(ax: "Axes", labels: Labels, inset: float = 0.5) -> None:
         color="#555555",
         parse_math=False,
     )
+
+
+def _percent_tick(share: float, _place: int) -> str:
+    return figure_text(round(100 * share, 9) or 0, "g").replace("-", "−") + "%"
 
 
 def _wrapped(text: str, width: int) -> str:

@@ -37,7 +37,6 @@ class _Wording(NamedTuple):
     unit: str
     too_few: str
     level: str
-    never: str
     fee_unknown: str
     not_for_free: str
     highest_fee: str
@@ -49,7 +48,6 @@ _WORDING = {
         N_("Keep minus pass, in chips."),
         N_("At {players} players, no class has enough deals to weigh keeping against passing."),
         N_("At {players} players, there is no clear difference between keeping and passing."),
-        N_("Passing is clearly better in none."),
         N_("There are too few deals to tell the pass fee at which the advice turns."),
         N_("No class clearly gains by passing, even for free."),
         N_("Above a pass fee of {fee}, every class does better to keep."),
@@ -59,7 +57,6 @@ _WORDING = {
         N_("Keep minus drop, in chips."),
         N_("At {players} players, no class has enough deals to weigh keeping against dropping."),
         N_("At {players} players, there is no clear difference between keeping and dropping."),
-        N_("Dropping is clearly better in none."),
         N_("There are too few deals to tell the drop fee at which the advice turns."),
         N_("No class clearly gains by dropping, even for free."),
         N_("Above a drop fee of {fee}, every class does better to keep."),
@@ -154,37 +151,50 @@ class KeepValues(Shown):
         if not folds and not keeps:
             return _(wording.level if gains else wording.too_few, players=sizes_text(self._sizes))
         if not folds:
-            return f"{self._tally('keep', len(keeps))} {_(wording.never)}"
+            return self._keeping_tally(len(keeps))
         surest = zip(self._by, self._labels(min(folds, key=lambda k: gains[k].high)), strict=True)
         named = [f"{shown_name(name)}: {shown_label(label)}" for name, label in surest]
         case = " · ".join(named[len(self._sizes) == 1 :] or named)
         which = _("The surest is “{case}”.", case=case)
         if len(folds) == 1:
             which = _("That one is “{case}”.", case=case)
-        return f"{self._tally(self._decision, len(folds))} {which}"
+        return f"{self._folding_tally(len(folds))} {which}"
 
-    def _tally(self, action: str, better: int) -> str:
+    def _keeping_tally(self, better: int) -> str:
         cases, fields = len(self._cells), {"players": sizes_text(self._sizes), "better": better}
-        return {
-            "keep": ngettext(
-                "At {players} players, keeping is clearly better in {better} of {n} case.",
-                "At {players} players, keeping is clearly better in {better} of {n} cases.",
+        if self._decision == "pass":
+            return ngettext(
+                "At {players} players, keeping is clearly better in {better} of {n} case, "
+                "passing in none.",
+                "At {players} players, keeping is clearly better in {better} of {n} cases, "
+                "passing in none.",
                 cases,
                 **fields,
-            ),
-            "pass": ngettext(
+            )
+        return ngettext(
+            "At {players} players, keeping is clearly better in {better} of {n} case, "
+            "dropping in none.",
+            "At {players} players, keeping is clearly better in {better} of {n} cases, "
+            "dropping in none.",
+            cases,
+            **fields,
+        )
+
+    def _folding_tally(self, better: int) -> str:
+        cases, fields = len(self._cells), {"players": sizes_text(self._sizes), "better": better}
+        if self._decision == "pass":
+            return ngettext(
                 "At {players} players, passing is clearly better in {better} of {n} case.",
                 "At {players} players, passing is clearly better in {better} of {n} cases.",
                 cases,
                 **fields,
-            ),
-            "drop": ngettext(
-                "At {players} players, dropping is clearly better in {better} of {n} case.",
-                "At {players} players, dropping is clearly better in {better} of {n} cases.",
-                cases,
-                **fields,
-            ),
-        }[action]
+            )
+        return ngettext(
+            "At {players} players, dropping is clearly better in {better} of {n} case.",
+            "At {players} players, dropping is clearly better in {better} of {n} cases.",
+            cases,
+            **fields,
+        )
 
     def _fee_finding(self) -> str:
         wording = _WORDING[self._decision]

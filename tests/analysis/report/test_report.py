@@ -1,5 +1,6 @@
 """The report, end to end: its files, its sentences, its two forms, and the page in a browser."""
 
+import gettext
 import json
 import os
 import re
@@ -7,13 +8,16 @@ import shlex
 import shutil
 import subprocess
 import sys
+import zlib
 from dataclasses import replace
-from html import escape
+from html import escape, unescape
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib import pyplot
+from matplotlib.text import Text
 
 import dragulji as dg
 from dragulji.analysis.display.as_markdown import markdown_text
@@ -27,6 +31,8 @@ from dragulji.analysis.report.sections import league as report_league
 from dragulji.analysis.report.sections import rules as report_rules
 from dragulji.analysis.report.sections.swings import deals_to_show
 from dragulji.analysis.stats.intervals import Estimate
+from dragulji.analysis.text import messages
+from dragulji.sim.base.rules import CHIP_KEYS, RULE_KEYS
 
 AWKWARD_NAME = "=<img src=x>|$a$ [b](c)"
 CHROMIUM_FLAGS = (
@@ -160,6 +166,38 @@ def test_a_stored_run_of_mixed_policies_supplies_the_plain_deals(cli, tmp_path):
     html = (out / "index.html").read_text(encoding="utf-8")
     assert run.checksum in html and "--run mixed --deals 5 --seed 8" in html
     assert "no hand came to this choice" in html
+
+
+class Masked(gettext.NullTranslations):
+    """A language in which a sentence is only its fields."""
+
+    def gettext(self, message):
+        return " ".join([str(zlib.crc32(message.encode())), *re.findall(r"\{.*?\}", message)])
+
+    def ngettext(self, singular, plural, n):
+        return self.gettext(plural)
+
+    def pgettext(self, context, message):
+        return self.gettext(message)
+
+
+def test_every_word_of_the_page_and_its_plots_comes_from_the_catalogue(tmp_path, monkeypatch):
+    drawn, close = [], pyplot.close
+
+    def read_and_close(figure):
+        drawn.extend(text.get_text() for text in figure.findobj(Text))
+        close(figure)
+
+    monkeypatch.setattr(pyplot, "close", read_and_close)
+    monkeypatch.setattr(messages, "_catalogue", lambda language: Masked())
+    html = dg.report(2, deals=1500, out=tmp_path).path.read_text(encoding="utf-8")
+    page = unescape(re.sub(r"(?s)<(style|pre)>.*?</\1>|<[^>]*>", " ", html))
+    words = set(re.findall(r"\b[A-Za-z_-]{3,}\b", " ".join([page, *drawn])))
+    keys = {*RULE_KEYS, *CHIP_KEYS, "melded", "held", "reshuffle", "void", "true", "false"}
+    policies = {"strong", "card", "never-fold", "opener", "racer", "chaser", "greedy"}
+    links = {"CSV", "Printable", "English", "Kartica", "srpskom"}
+    assert len(drawn) > 500
+    assert words - keys - policies - links - set(dir(dg)) == {"and"}  # Babel joins the lists
 
 
 def test_a_run_too_large_to_keep_is_read_alike_in_batches(monkeypatch):
