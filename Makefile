@@ -49,7 +49,6 @@ SIZES := 2 3 4 5 6 7 8 9
 strong: $(VENV)/.has-core
 	rm -f out/strong.toml
 	$(BIN)/dragulji tune opener --players 4 --deals 8M --generations 50 --seed 1 --out out/strong.toml
-	mv out/strong.toml $(DATA)
 
 solutions: $(VENV)/.has-core
 	set -e; for n in $(SIZES); do \

@@ -141,3 +141,27 @@ def test_bad_positions_are_refused(cli, flags, cause):
     outcome = cli("advise", FAIR, "--open", "7D", *flags.split())
     assert (outcome.status, outcome.out) == (2, "")
     assert cause in outcome.err
+
+
+def test_a_hand_brings_its_table_size_unless_another_is_given():
+    hand = dg.Hand(FAIR, "7D", players=9)
+    for given, players in ((None, 9), (4, 4)):
+        advice = dg.advise(hand, players=given, rollouts=100, **TABLE)
+        assert (
+            advice.to_dict()
+            == dg.advise(hand.cards, players=players, rollouts=100, **TABLE).to_dict()
+        )
+        assert f"Seat 1 of {players}," in str(advice)
+        assert (
+            dg.odds(hand, players=given, policy="greedy", deals=9).to_dict()["players"] == players
+        )
+
+
+def test_cards_seen_before_any_discard_are_pointed_out():
+    def says_so(result):
+        return "Nobody has discarded yet" in " ".join(result.to_dict()["assumptions"])
+
+    assert says_so(dg.advise(FAIR, seen="3H", rollouts=100, **TABLE))
+    assert says_so(dg.odds(FAIR, open="7D", seen="3H", policy="greedy", deals=9))
+    assert not says_so(dg.advise(FAIR, seen="3H", seat=3, rollouts=100, **TABLE))
+    assert not says_so(dg.advise(FAIR, rollouts=100, **TABLE))

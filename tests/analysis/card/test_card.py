@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -83,3 +85,12 @@ def test_a_card_is_fitted_to_a_solution_only():
         dg.card(3, solution="greedy")
     with pytest.raises(dg.InputError, match="language"):
         dg.card(3, lang="de")
+
+
+def test_the_serbian_card_has_no_english_left():
+    def sentences(lang, players, rules):
+        text = str(dg.card(players, lang=lang, deals=1000, rules=rules))
+        return set(re.findall(r"[A-Za-z]{3,}(?: [a-z]+)*", text))
+
+    for players, rules in ((2, None), (6, dg.Rules(max_rounds=50))):
+        assert sentences("en", players, rules) & sentences("sr", players, rules) == {"Dragulji"}

@@ -108,3 +108,22 @@ def test_a_hand_draws_itself():
 def test_bad_hands_are_refused(cli, arguments, message):
     outcome = cli("hand", *arguments)
     assert (outcome.status, outcome.out) == (2, "") and message in outcome.err
+
+
+def test_among_equally_fast_discards_a_joker_goes_before_a_gem(cli):
+    cards = "3D JC 7S AS JK 4D 2D AH JC 2S JD 6D JH JK JK KC QS"
+    first, second, *_ = dg.Hand(cards, "7H").to_dict()["discards"]
+    assert (first.pop("discard"), second.pop("discard")) == ("JK", "7S") and first == second
+    assert "ranking is by speed" in cli("hand", cards, "--open", "7H").out
+
+
+def test_equal_hands_are_equal():
+    hand, same = dg.Hand(HAND, "7D"), dg.Hand(HAND.lower().split()[::-1], "7 karo")
+    others = [
+        dg.Hand(WINNER, "7D"),
+        dg.Hand(HAND, "7H"),
+        dg.Hand(HAND, "7D", players=5),
+        dg.Hand(HAND, "7D", rules=dg.Rules(gems_pay="held")),
+        HAND,
+    ]
+    assert hand == same and hand not in others and len({hand, same, *others}) == 6

@@ -1,4 +1,11 @@
+import json
+import os
+import platform
+import subprocess
+
 import pytest
+from places import ROOT
+from processes import started
 
 import dragulji as dg
 
@@ -29,3 +36,31 @@ def test_refusals_write_nothing(cli, tmp_path, policy, name, cause):
     assert outcome.status == 2
     assert cause in outcome.err
     assert not list(tmp_path.iterdir())
+
+
+SEARCH = """
+import json
+import numpy as np
+import dragulji as dg
+from dragulji.analysis.matches.tuning import _optimiser
+
+search, noise = _optimiser(0), np.random.default_rng(0)
+for generation in range(6):
+    steps = search.ask()
+    search.tell(steps, noise.random(len(steps)).tolist())
+tuned = dg.tune("opener", players=2, deals=336, generations=4, seed=1).policy
+print(json.dumps([tuned.settings, search.mean.tolist()]))
+"""
+
+
+@pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="names x86 kernels")
+def test_the_same_seed_tunes_alike_under_another_blas_kernel():
+    """With eigenvectors, these settings differed, and the search drifted by about 1e-10."""
+    found = []
+    for kernel in ({}, {"OPENBLAS_CORETYPE": "Nehalem"}):
+        environment = os.environ | {"PYTHONPATH": str(ROOT)} | kernel
+        with started("-c", SEARCH, env=environment, stdout=subprocess.PIPE) as process:
+            found.append(json.loads(process.communicate()[0]))
+    (settings, mean), (other_settings, other_mean) = found
+    assert settings == other_settings
+    assert mean == pytest.approx(other_mean, rel=0, abs=1e-13)

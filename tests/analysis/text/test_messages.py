@@ -1,0 +1,161 @@
+"""The catalogue: sound translations, whole sentences, and commands that say nothing outside it."""
+
+import ast
+import gettext
+import re
+from string import Formatter
+
+import pytest
+from babel.messages import pofile
+from places import ROOT
+
+import dragulji as dg
+from dragulji.analysis.text import messages
+from dragulji.analysis.text.messages import _, ngettext, speaking
+from dragulji.analysis.text.wording import figure_text, listed, signed
+
+HAND = "4H 5H 6H 8H QH KH 6D 8D 9C 9S 2S 3S JC AC 7S JK"
+WINNER = "3H 4H 5H 6H 6D 7D 8D QH KH JK 9C 9S 9D 2S 3S 7S"
+# Where each function takes its sentences.
+SENTENCES = {"_": [0], "N_": [0], "ngettext": [0, 1], "pgettext": [1]}
+SOURCES = sorted([*(ROOT / "analysis").rglob("*.py"), *(ROOT / "dragulji" / "_cli").glob("*.py")])
+
+
+def fields(sentence):
+    return {part[1:] for part in Formatter().parse(sentence) if part[1] is not None}
+
+
+def forms(text):
+    return [text] if isinstance(text, str) else list(text)
+
+
+@pytest.mark.parametrize("language", messages.LANGUAGES[1:])
+def test_every_translation_has_the_fields_of_its_source(language):
+    with (ROOT / "analysis" / "text" / "locale" / f"{language}.po").open("rb") as stream:
+        catalogue = pofile.read_po(stream, abort_invalid=True)
+    translated = [each for each in catalogue if each.id and any(forms(each.string))]
+    assert translated
+    for message in translated:
+        assert len(forms(message.string)) == (catalogue.num_plurals if message.pluralizable else 1)
+        for text in forms(message.string):
+            assert fields(text) == fields(forms(message.id)[-1]), text
+
+
+def faults_in(source):
+    """Sentences that are built and not written out, or that lack a value for a field."""
+    for call in ast.walk(ast.parse(source)):
+        name = isinstance(call, ast.Call) and getattr(call.func, "id", None)
+        for sentence in (call.args[at] for at in SENTENCES.get(name, ())):
+            if isinstance(sentence, ast.Constant):
+                given = {keyword.arg for keyword in call.keywords}
+                wanted = {field[0] for field in fields(sentence.value)}
+                wanted -= {"n"} if name == "ngettext" else set()
+                if name != "N_" and None not in given and wanted - given:
+                    yield call.lineno
+            # `_` may look up a sentence that `N_` has marked.
+            elif name != "_" or not isinstance(sentence, ast.Name | ast.Attribute | ast.Subscript):
+                is_lookup = (
+                    isinstance(sentence, ast.Call) and getattr(sentence.func, "attr", "") == "get"
+                )
+                if not (name == "_" and is_lookup):
+                    yield call.lineno
+
+
+def test_sentences_are_literals_with_a_value_for_every_field():
+    found = [f"{path}:{line}" for path in SOURCES for line in faults_in(path.read_text("utf-8"))]
+    assert found == []
+
+
+def test_built_sentences_are_noticed():
+    built = ['_(f"a {b}")', '_("a" + b)', '_("{}".format(b))', "ngettext('a', b, 2)", '_("{a}")']
+    assert sorted(faults_in("\n".join(built))) == [1, 2, 3, 4, 5]
+    assert list(faults_in('_("a " "{b}", b=1); _(LABELS[key]); ngettext("a", "{n}", 2)')) == []
+
+
+def test_lists_and_numbers_follow_the_language():
+    def said():
+        sentence = _("{a:,.1f} at {b}.", a=1234.5, b="1.5,x")
+        return listed(iter("ABC")), listed("A"), signed(1200), figure_text(0.5, ".1%"), sentence
+
+    assert said() == ("A, B and C", "A", "+1,200", "50.0%", "1,234.5 at 1.5,x.")
+    with speaking("sr"):
+        assert said() == ("A, B i C", "A", "+1.200", "50,0%", "1.234,5 at 1.5,x.")
+
+
+def test_serbian_has_three_plural_forms():
+    with speaking("sr"):
+        titles = [
+            ngettext("{decision}, {n} player", "{decision}, {n} players", n, decision="X")
+            for n in (21, 2, 11)
+        ]
+    assert titles == ["X, 21 igrač", "X, 2 igrača", "X, 11 igrača"]
+
+
+def masked(sentence):
+    return re.sub(r"(\{[^{}]*\})|[A-Za-z]", lambda found: found[1] or "§", sentence)
+
+
+class Masking(gettext.NullTranslations):
+    """A language with one letter, in which whatever bypasses the catalogue stands out."""
+
+    def gettext(self, message):
+        return masked(message)
+
+    def ngettext(self, singular, plural, n):
+        return masked(plural)
+
+    def pgettext(self, context, message):
+        return masked(message)
+
+
+def unmasked_words(text):
+    names = r"\b(\d+[CSDH]|[JQKA][CSDH]?|JK|greedy)\b"
+    return re.findall(r"[A-Za-z]+", re.sub(names, "", text, flags=re.ASCII))
+
+
+@pytest.fixture
+def masking(monkeypatch):
+    monkeypatch.setattr(messages, "_catalogue", lambda language: Masking())
+    monkeypatch.setitem(messages._LOCALES, "en", "zh")  # whose "and" has no Latin letters
+
+
+PLAY = "--open 7D --policy greedy --opponents greedy --rollouts 100"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        f"hand {HAND} 2D --open 7D",
+        f"hand {WINNER} --open 7D",
+        "hand --file docs/examples/hands.csv",
+        "hand 2C 3C --open 7D",
+        "odds --policy greedy --deals 50",
+        f"odds --open 7D --hand {HAND.replace(' ', ',')}",
+        "odds --open 7D --seen 2C --draws 2 --policy greedy --deals 50",
+        "odds --seen 2C",
+        f"advise {HAND} {PLAY} --seen 2C",
+        f"advise {HAND} 2D {PLAY}",
+        f"advise {HAND} {PLAY} --round 3 --seat 2 --pile 7H --taken 3:2C",
+        f"advise {HAND} {PLAY} --round 2",
+        f"advise {HAND} {PLAY} --pile 2C",
+        f"advise {HAND} {PLAY} --seat 2 --shown 1:2C --passed 1",
+        "card --deals 50 --players 5",
+    ],
+)
+def test_a_command_says_nothing_outside_the_catalogue(cli, masking, monkeypatch, command):
+    monkeypatch.chdir(ROOT)
+    outcome = cli(*command.split())
+    said = outcome.err if outcome.status else outcome.out
+    assert "§" in said and unmasked_words(said) == []
+
+
+def test_pages_and_plots_say_nothing_outside_the_catalogue(masking):
+    from matplotlib import pyplot
+
+    hand, card = dg.Hand(HAND, "7D"), dg.card(deals=50)
+    chances = dg.odds(hand, policy="greedy", deals=50)
+    texts = [re.sub(r"<.*?>|&\S+?;", " ", each._repr_html_()) for each in (hand, card, chances)]
+    for ax in (card.plot(), chances.plot(), chances.plot(exact=True)):
+        texts += [text.get_text() for text in ax.figure.findobj(pyplot.Text)]
+        pyplot.close(ax.figure)
+    assert unmasked_words(" ".join(texts)) == []
