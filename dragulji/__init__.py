@@ -13,6 +13,7 @@ if _TYPE_CHECKING:
     from dragulji.analysis.advice.advise import advise as advise
     from dragulji.analysis.advice.explorer import explorer as explorer
     from dragulji.analysis.card.card import card as card
+    from dragulji.analysis.deals.table import Table as Table
     from dragulji.analysis.files.rules_file import load_rules as load_rules
     from dragulji.analysis.hands.hand import Hand as Hand
     from dragulji.analysis.hands.odds import odds as odds
@@ -44,6 +45,7 @@ _HOMES = {
     "Policy": "analysis.policies.policy",
     "Rules": "sim.base.rules",
     "Run": "analysis.runs.run",
+    "Table": "analysis.deals.table",
     "advise": "analysis.advice.advise",
     "card": "analysis.card.card",
     "chase_prices": "analysis.studies.chasing",

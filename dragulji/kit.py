@@ -21,7 +21,7 @@ from dragulji.sim.hand.search import within
 from dragulji.sim.machine.jit import helper
 from dragulji.sim.machine.records import field_at
 from dragulji.sim.machine.streams import derive
-from dragulji.sim.play.policy import INHERIT
+from dragulji.sim.play.choosing import INHERIT
 from dragulji.sim.seen.conditions import FACT_NAMES
 from dragulji.sim.seen.features import describe_view
 from dragulji.sim.seen.user_view import UserView

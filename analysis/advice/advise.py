@@ -23,10 +23,10 @@ from dragulji.analysis.stats.intervals import Estimate, rate
 from dragulji.analysis.text.counts import DEFAULT_PLAYERS, check_players, check_seed, parse_count
 from dragulji.analysis.text.messages import _, local_digits, ngettext
 from dragulji.analysis.text.wording import figure_text
+from dragulji.sim.base.actions import DROP_ROUND, PASS_ROUND
 from dragulji.sim.base.cards import NO_CARD, card_name
 from dragulji.sim.base.errors import InputError, whole_number
 from dragulji.sim.base.rules import MAX_ROUNDS
-from dragulji.sim.game.state import DROP_ROUND, PASS_ROUND
 from dragulji.sim.play.job import CHIP_SOURCES, Branch, Job
 
 if TYPE_CHECKING:

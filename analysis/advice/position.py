@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from dragulji.analysis.hands.hand import read_cards
 from dragulji.analysis.notation.parser import show_cards
 from dragulji.analysis.text.messages import _, ngettext
+from dragulji.sim.base.actions import DROP_ROUND, PASS_ROUND
 from dragulji.sim.base.cards import HAND_SIZE, JOKER, LANE, NO_CARD, PACK_SIZE, card_name, gems_of
 from dragulji.sim.base.errors import InputError, whole_number
 from dragulji.sim.base.rules import Rules
-from dragulji.sim.game.state import DROP_ROUND, PASS_ROUND
 from dragulji.sim.hand.bag import bag_of
 from dragulji.sim.hand.terms import terms_of
 from dragulji.sim.play.job import Start

@@ -5,10 +5,10 @@ from dragulji.analysis.hands.hand import check_hand, check_known_cards
 from dragulji.analysis.notation.parser import show_cards
 from dragulji.analysis.text.messages import _, ngettext
 from dragulji.analysis.text.wording import listed
+from dragulji.sim.base.actions import DROP_ROUND, PASS_ROUND
 from dragulji.sim.base.cards import NO_CARD, card_name, gems_of
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.rules import Rules
-from dragulji.sim.game.state import DROP_ROUND, PASS_ROUND
 
 _MOST_TAKEN = 10
 

@@ -18,8 +18,8 @@ from dragulji.analysis.stats.stopping import (
     samples_needed,
 )
 from dragulji.analysis.text.messages import _
+from dragulji.sim.base.actions import OUT, PLAYING
 from dragulji.sim.base.errors import InputError
-from dragulji.sim.game.state import OUT, PLAYING
 from dragulji.sim.play.job import CHIP_FIELDS, CHIP_SOURCES, Fields, Job, play_deals
 
 MEASURES = ("chips", *CHIP_SOURCES, "out", "no_opening", "void")

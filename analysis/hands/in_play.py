@@ -17,9 +17,9 @@ from dragulji.analysis.policies.policy import Policy, PolicyLike, without_foldin
 from dragulji.analysis.stats.intervals import Estimate, grouped_rate
 from dragulji.analysis.text.counts import check_seed, parse_count
 from dragulji.analysis.text.messages import _, ngettext
+from dragulji.sim.base.actions import DROPPED, NEVER, OUT, PASSED
 from dragulji.sim.base.cards import HAND_SIZE, NO_CARD
 from dragulji.sim.base.errors import InputError
-from dragulji.sim.game.state import DROPPED, NEVER, OUT, PASSED
 from dragulji.sim.hand.bag import bag_of
 from dragulji.sim.hand.layout import MELD_KINDS
 from dragulji.sim.hand.terms import terms_of

@@ -20,10 +20,11 @@ from dragulji.analysis.stats.intervals import Estimate, grouped_rate, standard_e
 from dragulji.analysis.stats.luck import Controls, fold_products, mean_without_luck
 from dragulji.analysis.stats.stopping import sample_to_precision
 from dragulji.analysis.text.counts import MAX_DEALS, check_players, check_seed, parse_count
+from dragulji.sim.base.actions import DROPPED, PASSED
 from dragulji.sim.base.cards import COPIES, HAND_SIZE, JOKERS, PACK_SIZE
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.rules import Rules
-from dragulji.sim.game.state import DROPPED, LUCK_SCALE, PASSED
+from dragulji.sim.game.outcome import LUCK_SCALE
 from dragulji.sim.play.job import CHIP_FIELDS, CHIP_SOURCES, LUCK_FIELDS, Branch, Fields, Job
 from dragulji.sim.play.seated_policy import SeatedPolicy
 

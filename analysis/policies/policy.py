@@ -18,7 +18,7 @@ from dragulji.analysis.policies.user_code import run_policy_file
 from dragulji.sim.base.errors import InputError, unknown_name
 from dragulji.sim.base.progress import notice_once
 from dragulji.sim.base.rules import Rules
-from dragulji.sim.play.policy import DECISIONS
+from dragulji.sim.play.choosing import DECISIONS
 from dragulji.sim.play.seated_policy import FoldChoice, SeatedPolicy
 
 DEFAULT_POLICY = "strong"

@@ -10,8 +10,9 @@ from typing import Any
 from dragulji.analysis.policies.fold_rules import FoldRule, read_fold_rule, write_fold_rule
 from dragulji.analysis.policies.user_code import frozen_function
 from dragulji.sim.base.errors import InputError, unknown_name, whole_number
+from dragulji.sim.bots.decisions import PLAY_STYLES
 from dragulji.sim.bots.settings import BONUS_SETTINGS, SETTINGS
-from dragulji.sim.play.policy import DECISIONS, PLAY_STYLES
+from dragulji.sim.play.choosing import DECISIONS
 
 FILE_VERSION = 1
 HARD_CHASE = 6.0  # times a meld's face value

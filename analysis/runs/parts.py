@@ -19,9 +19,9 @@ from numpy.typing import NDArray
 
 from dragulji.analysis.runs.manifest import FORMAT_VERSION
 from dragulji.analysis.runs.totals import Totals, totals_of
+from dragulji.sim.base.actions import NEVER, STATUSES
 from dragulji.sim.base.cards import LANE, RANKS, SUITED_CARDS, card_name
 from dragulji.sim.base.errors import InputError
-from dragulji.sim.game.state import NEVER, STATUSES
 from dragulji.sim.play.job import STORED_FIELDS, Fields
 
 PART_FIELDS = (*STORED_FIELDS, "digest")

@@ -11,7 +11,8 @@ from dragulji.analysis.policies.policy import Policy
 from dragulji.analysis.runs.folder import Contents, RunFolder
 from dragulji.analysis.runs.manifest import Manifest, read_manifest
 from dragulji.analysis.runs.parts import COLUMNS
-from dragulji.analysis.runs.replay import Replay, check_deal, replay_deals
+from dragulji.analysis.runs.replay import check_deal, replay_deals
+from dragulji.analysis.runs.replayed import Replay
 from dragulji.analysis.stats.figures import reach_of
 from dragulji.analysis.stats.intervals import Estimate, mean_from_sums, rate
 from dragulji.analysis.text.wording import counted

@@ -6,7 +6,7 @@ from operator import add
 import numpy as np
 from numpy.typing import NDArray
 
-from dragulji.sim.game.state import DROPPED, PASSED
+from dragulji.sim.base.actions import DROPPED, PASSED
 from dragulji.sim.play.job import Fields
 
 TOTALLED_FIELDS = ("chips", "won", "status", "turns", "void", "digest")

@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 
 from dragulji.analysis.compute.paired import hero_rows
 from dragulji.analysis.stats.luck import Floats
+from dragulji.sim.base.actions import DROP_ROUND, PASS_ROUND
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.bots.keep_model import TERM_COUNT, fill_term_rows
-from dragulji.sim.game.state import DROP_ROUND, LUCK_SCALE, PASS_ROUND
+from dragulji.sim.game.outcome import LUCK_SCALE
 from dragulji.sim.machine.records import dtype_of
 from dragulji.sim.play.job import EXTRA_FIELDS, FACT_FIELDS, LUCK_FIELDS, Branch, Fields, Job, Start
 from dragulji.sim.play.seated_policy import SeatedPolicy

@@ -24,8 +24,8 @@ from dragulji.analysis.solving.equilibrium import Solver, first_guess
 from dragulji.analysis.solving.keep_samples import ROUNDS
 from dragulji.analysis.stats.intervals import Estimate, rate
 from dragulji.analysis.text.counts import check_players, check_seed, parse_count
+from dragulji.sim.base.actions import DROPPED, PASSED
 from dragulji.sim.base.progress import notice, progress_bar
-from dragulji.sim.game.state import DROPPED, PASSED
 from dragulji.sim.play.job import Branch, Fields, Job
 
 if TYPE_CHECKING:

@@ -20,8 +20,8 @@ from dragulji.analysis.studies.keep_sums import Classes, ClassSums
 from dragulji.analysis.studies.keep_values import KeepValues
 from dragulji.analysis.studies.sizes import Sizes, table_sizes
 from dragulji.analysis.text.counts import check_seed, parse_count
+from dragulji.sim.base.actions import DROPPED, PASSED
 from dragulji.sim.base.errors import unknown_name
-from dragulji.sim.game.state import DROPPED, PASSED
 from dragulji.sim.play.job import Branch, Fields, Job, Start
 from dragulji.sim.seen.conditions import FACT_NAMES
 

@@ -1,6 +1,6 @@
 """The two policies without settings: `random` and the yardstick, `greedy`."""
 
-from dragulji.sim.hand.bag import copies, kinds, load, minus, plus
+from dragulji.sim.hand.bag import copies, load, minus, plus
 from dragulji.sim.hand.bits import (
     EVERY_SUIT,
     HONOURS,
@@ -16,7 +16,7 @@ from dragulji.sim.hand.bits import (
 from dragulji.sim.hand.search import within
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.streams import below, derive
-from dragulji.sim.seen.view import View
+from dragulji.sim.seen.view import View, discardable
 
 _EDGES = HONOURS | EVERY_SUIT * 0b100000001  # with the 2 and the 10: in fewest runs
 
@@ -29,7 +29,7 @@ def random_takes_pile(view: View) -> bool:
 @helper
 def random_discard(view: View) -> int:
     hand = load(view.hand)
-    cards = kinds(hand) & ~view.barred
+    cards = discardable(view)
     left = below(derive(view.random_key, 1), copies(hand, cards))
     while left >= copies(hand, lowest(cards)):
         left -= copies(hand, lowest(cards))
@@ -48,8 +48,8 @@ def _prefer(cards: int, preferred: int) -> int:
 
 
 @inline
-def greedy_discard(view: View, needless: int) -> int:
-    """Of the cards that keep the distance, the least connected. `needless` are known to keep it.
+def greedy_discard(view: View) -> int:
+    """Of the cards that keep the distance, the least connected.
 
     First go the cards that are no wild, then those in no complete meld; then spare copies and
     cards with no neighbour in their suit, with none two away, with none of their rank; then edges.
@@ -58,11 +58,13 @@ def greedy_discard(view: View, needless: int) -> int:
     held, spare = hand.once & ~terms.gems, hand.twice & ~hand.thrice
     melded = (run_completions(held) | group_completions(held) | hand.thrice) & ~spare
     beside, apart, ranked = adjacent(held) & ~spare, one_apart(held) & ~spare, same_rank(held)
-    untried = kinds(hand) & ~view.barred
+    untried = discardable(view)
     while True:
         cards = _prefer(_prefer(untried, held), ~melded)
         cards = _prefer(_prefer(_prefer(cards, ~beside), ~apart), ~(ranked | spare))
         card = first_card(_prefer(cards, _EDGES | JOKER_BIT))
         untried ^= 1 << card
-        if needless >> card & 1 or not untried or within(terms, minus(hand, card), view.distance):
+        if view.needless >> card & 1 or not untried:
+            return card
+        if within(terms, minus(hand, card), view.distance):
             return card

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from dragulji.sim.bots.scratch import PlannedDiscard
 from dragulji.sim.bots.settings import Weights
 from dragulji.sim.bots.valuation import (
     Outlook,
@@ -43,7 +44,7 @@ from dragulji.sim.hand.bits import (
 from dragulji.sim.hand.search import Prospects, Windows, nothing_found, search, search_among, within
 from dragulji.sim.hand.terms import wilds_in
 from dragulji.sim.machine.jit import helper, inline
-from dragulji.sim.machine.records import Array, Record
+from dragulji.sim.machine.records import Array
 from dragulji.sim.seen.features import nearest_openings, super_group_outs, super_sequence_outs
 from dragulji.sim.seen.view import View
 
@@ -52,16 +53,14 @@ MAX_PILE_STREAK = 5
 _LAST_ROUND_TO_DELAY = 15
 _WILDS_IN_A_WIN = 3
 _OUTS_OF_A_MELD = 12  # what breaking a complete meld counts as
-_NOTHING = -1e18
+# Runs and pairs count for this much in a hand that will not open, and in full in one that has.
+_WORTH_UNOPENED, _WORTH_OF_OPENING = 0.3, 0.7
+_ROUND_OF_HALF_DEADWOOD = 8.0  # by then, deadwood counts at half its face value
+_HONOUR_CHIPS, _NUMBER_CHIPS = 1.0, 0.5
+_SHELTERED = 0.5  # the share of its penalty that a card risks if a wild could meld it
+_GOOD_FEED = 3  # a card that finishes the next player's run, against one that only lies near
+_WORST_WORTH = -1e18
 _UNCOUNTED = Prospects(0, 0, SUITED, SUITED, SUITED)
-
-
-class Plan(Record):
-    """A discard worked out while weighing the pile, so that it need not be worked out again."""
-
-    ready: int
-    card: int
-    distance: int
 
 
 class Choice(NamedTuple):
@@ -84,7 +83,7 @@ def _rate_discards(
     held = hand.once & ~terms.gems
     opening = opening_chance(terms, weights, hand.once, outlook)
     whole = holdings(terms, weights, hand, outlook)
-    touchy = bonus_cards(terms, hand)
+    in_bonuses = bonus_cards(terms, hand)
     melded = run_cards(run_starts(held)) | group_completions(held)
     loose = held & (~melded | hand.twice) & ~hand.thrice
     loose_outs = _completions(loose)
@@ -96,19 +95,19 @@ def _rate_discards(
     )
     runnable = beside_opening.once
     run = run_chance(terms, runnable, outlook)
-    per_run = (
-        0.0 if beside_opening.thrice else weights.runs * outlook.rivals * (0.3 + 0.7 * opening)
-    )
-    wanted = view.next_has_taken
+    usefulness = _WORTH_UNOPENED + _WORTH_OF_OPENING * opening
+    per_run = 0.0 if beside_opening.thrice else weights.runs * outlook.rivals * usefulness
+    wanted = view.history.seats[view.next_seat].shown.once
     feeds = adjacent(wanted) | one_apart(wanted) | terms.twin | terms.marriage
     feeds_well = run_completions(wanted) | terms.gems | JOKER_BIT
-    link = weights.links * outlook.rivals * (0.3 + 0.7 * opening)
-    deadwood = weights.shed * outlook.rivals * opening * view.round / (view.round + 8.0)
+    link = weights.links * outlook.rivals * usefulness
+    deadwood = weights.shed * outlook.rivals * opening * view.round
+    deadwood /= view.round + _ROUND_OF_HALF_DEADWOOD
     while cards:
         card = first_card(cards)
         cards &= cards - 1
         rest = minus(hand, card)
-        left = holdings(terms, weights, rest, outlook) if touchy >> card & 1 else whole
+        left = holdings(terms, weights, rest, outlook) if in_bonuses >> card & 1 else whole
         chance, worth = opening, left.regardless
         if (beside_opening.once & ~beside_opening.twice) >> card & 1:
             worth -= per_run * (run - run_chance(terms, runnable ^ 1 << card, outlook))
@@ -116,19 +115,21 @@ def _rate_discards(
             chance = opening_chance(terms, weights, rest.once, outlook)
         worth += chance * left.if_opened
         if loose >> card & 1:
-            points = (1.0 if HONOURS >> card & 1 else 0.5) * (0.5 if sheltered >> card & 1 else 1.0)
+            points = _HONOUR_CHIPS if HONOURS >> card & 1 else _NUMBER_CHIPS
+            points *= _SHELTERED if sheltered >> card & 1 else 1.0
             worth += deadwood * points
             if not hand.twice >> card & 1 or melded >> card & 1:
                 lost = loose_outs & ~_completions(loose ^ 1 << card)
                 worth -= link * suited_copies(outlook.unseen, lost)
         else:
             worth -= link * _OUTS_OF_A_MELD
-        worths[card] = worth - weights.feed * ((feeds >> card & 1) + 3 * (feeds_well >> card & 1))
+        feeding = (feeds >> card & 1) + _GOOD_FEED * (feeds_well >> card & 1)
+        worths[card] = worth - weights.feed * feeding
 
 
 @inline
 def _best_of(cards: int, worths: Array) -> int:
-    best, most = 0, _NOTHING
+    best, most = 0, _WORST_WORTH
     while cards:
         card = first_card(cards)
         best, most = card if worths[card] > most else best, max(most, worths[card])
@@ -182,18 +183,20 @@ def best_discard(
 @inline
 def valued_discard(view: View, weights: Weights, worths: Array) -> Choice:
     hand, outlook = load(view.hand), outlook_of(view, weights)
-    return best_discard(view, weights, hand, view.distance, view.barred, _NOTHING, outlook, worths)
+    return best_discard(
+        view, weights, hand, view.distance, view.barred, _WORST_WORTH, outlook, worths
+    )
 
 
 @helper
-def valued_takes_pile(view: View, weights: Weights, worths: Array, plan: Plan) -> bool:
-    """If so, `plan` may get the discard to follow."""
+def valued_takes_pile(view: View, weights: Weights, worths: Array, planned: PlannedDiscard) -> bool:
+    """If so, `planned` may get the discard to follow."""
     terms, hand, top = view.terms, load(view.hand), view.pile_top
     taken = plus(hand, top)
     distance = view.distance - within(terms, taken, view.distance - 1)
     if distance == 0 and view.distance > 0:
         return True
-    if view.pile_streak >= MAX_PILE_STREAK:
+    if view.history.seats[view.seat].pile_streak >= MAX_PILE_STREAK:
         return False
     if (
         has_opening(terms, taken.once)
@@ -208,11 +211,11 @@ def valued_takes_pile(view: View, weights: Weights, worths: Array, plan: Plan) -
     )
     then = holdings(terms, weights, taken, outlook)
     opening_outs = opening_cards(openings_lacking(hand.once, 1) & terms.opening_starts) & ~hand.once
-    hope = suited_copies(outlook.unseen, opening_outs) * (1.0 - opening) * now.if_opened
+    from_stock = suited_copies(outlook.unseen, opening_outs) * (1.0 - opening) * now.if_opened
     gem = weights.gems * terms.gem_chips * outlook.opponents * opening
-    hope += suited_copies(outlook.unseen, terms.gems) * gem
+    from_stock += suited_copies(outlook.unseen, terms.gems) * gem
     to_beat = opening * now.if_opened + now.regardless + weights.pile_margin * outlook.rivals
-    to_beat += weights.stock_hope * outlook.per_draw * hope
+    to_beat += weights.stock_hope * outlook.per_draw * from_stock
     # Near the end, a card that finishes a meld can widen the wait without lowering the distance.
     may_widen = distance <= weights.foresight and _completions(hand.once & ~terms.gems) >> top & 1
     if distance == view.distance and not may_widen:
@@ -228,7 +231,7 @@ def valued_takes_pile(view: View, weights: Weights, worths: Array, plan: Plan) -
     )
     if choice.worth <= to_beat:
         return False
-    plan.ready, plan.card, plan.distance = True, choice.card, choice.distance
+    planned.ready, planned.card, planned.distance = True, choice.card, choice.distance
     return True
 
 

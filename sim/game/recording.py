@@ -1,14 +1,16 @@
-"""What is noted during play: features, the arrival of melds, luck, and the moves."""
+"""What is noted during play: features, the arrival of melds, luck, and the digest."""
 
-from dragulji.sim.game.state import LUCK_SCALE, Game, Outcome, Seat
+from dragulji.sim.game.outcome import LUCK_SCALE, Outcome
+from dragulji.sim.game.showing import unseen_by
+from dragulji.sim.game.state import Game, Seat
+from dragulji.sim.game.step import draw_key
 from dragulji.sim.game.stock import next_draw_candidates, next_slot
-from dragulji.sim.game.table import unseen_by
 from dragulji.sim.hand.bag import copies, load
 from dragulji.sim.hand.bits import JOKER_BIT, SUITED, first_card
 from dragulji.sim.hand.search import search
 from dragulji.sim.hand.terms import Terms
 from dragulji.sim.machine.jit import helper, inline
-from dragulji.sim.machine.records import Array, dtype_of, field_at
+from dragulji.sim.machine.records import dtype_of, field_at
 from dragulji.sim.machine.streams import derive
 from dragulji.sim.seen.features import (
     HandFeatures,
@@ -21,12 +23,11 @@ from dragulji.sim.seen.features import (
 )
 
 OUTCOME_FIELDS = dtype_of(Outcome).itemsize // 4
-MOVE_FIELDS = ("seat", "action", "drawn", "discard", "out")
 
 
 @inline
-def note_features(terms: Terms, game: Game, seat: Seat, out: HandFeatures) -> None:
-    describe_hand(terms, load(seat.hand), unseen_by(game, seat), seat.distance, out)
+def note_features(game: Game, seat: Seat, out: HandFeatures) -> None:
+    describe_hand(game.seen.terms, load(seat.hand), unseen_by(game, seat), seat.distance, out)
 
 
 @inline
@@ -34,28 +35,19 @@ def note_arrivals(terms: Terms, seat: Seat, round_: int) -> None:
     fresh = melds_held(terms, load(seat.hand)) & ~seat.arrived
     seat.arrived |= fresh
     while fresh:
-        seat.row.arrived[first_card(fresh)] = round_
+        seat.result.arrived[first_card(fresh)] = round_
         fresh &= fresh - 1
 
 
-@inline
-def note_move(game: Game, log: Array, action: int, drawn: int, discard: int, out: bool) -> None:
-    game.trace = derive(game.trace, action + 8 * (drawn + 1 + 64 * (discard + 1)))
-    if game.moves < len(log):
-        for field, value in enumerate((game.turn, action, drawn, discard, int(out))):
-            log[game.moves, field] = value
-    game.moves += 1
-
-
 @helper
-def note_luck(terms: Terms, game: Game, seat: Seat, key: int) -> None:
+def note_luck(game: Game, seat: Seat) -> None:
     """Add how much better than expected the coming draw is, in the order of LUCK_KINDS.
 
     Each kind's mask is fixed before the draw, so the sums have mean zero and can be
     subtracted from a result without biasing it.
     """
-    hand, candidates = load(seat.hand), next_draw_candidates(game.stock)
-    card = game.stock.cards[next_slot(game.stock, key)]
+    terms, hand, candidates = game.seen.terms, load(seat.hand), next_draw_candidates(game.stock)
+    card = game.stock.cards[next_slot(game.stock, draw_key(game))]
     gap, _ = nearest_openings(terms, hand.once)
     nearer = opening_outs(terms, hand.once)
     outs = search(terms, hand, seat.distance, True).any
@@ -73,12 +65,12 @@ def note_luck(terms: Terms, game: Game, seat: Seat, key: int) -> None:
     per_card = LUCK_SCALE / copies(candidates, SUITED | JOKER_BIT)
     for kind, mask in enumerate(masks):
         expected = round(per_card * copies(candidates, mask))
-        seat.row.luck[kind] += LUCK_SCALE * (mask >> card & 1) - expected
+        seat.result.luck[kind] += LUCK_SCALE * (mask >> card & 1) - expected
 
 
 @inline
 def note_digest(game: Game, seat: Seat, deal: int) -> None:
     total = 0
     for field in range(OUTCOME_FIELDS):
-        total += field_at(seat.row, field) * (1 + 40503 * field * field)
-    seat.row.digest = derive(derive(game.trace, deal), total) >> 32
+        total += field_at(seat.result, field) * (1 + 40503 * field * field)
+    seat.result.digest = derive(derive(game.trace, deal), total) >> 32

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from dragulji.sim.base.cards import JOKER, JOKERS
-from dragulji.sim.hand.bits import JOKER_BIT, SUITED, cards_in, count
-from dragulji.sim.machine.jit import inline
-from dragulji.sim.machine.records import Record
+from dragulji.sim.hand.bits import JOKER_BIT, SUITED, cards_in, count, first_card
+from dragulji.sim.machine.jit import helper, inline
+from dragulji.sim.machine.records import Array, Record
 
 
 class Bag(NamedTuple):
@@ -99,6 +99,37 @@ def suited_copies(bag: Bag, cards: int) -> int:
 def copies(bag: Bag, cards: int) -> int:
     """How many of the bag's cards are in the mask."""
     return suited_copies(bag, cards) + (bag.jokers if cards & JOKER_BIT else 0)
+
+
+@inline
+def size_of(bag: Bag) -> int:
+    return suited_copies(bag, SUITED) + bag.jokers
+
+
+@inline
+def without(bag: Bag, part: Bag) -> Bag:
+    rest = minus_each(minus_each(minus_each(bag, part.once), part.twice), part.thrice)
+    return with_jokers(rest, bag.jokers - part.jokers)
+
+
+@inline
+def add_to(stored: StoredBag, card: int) -> None:
+    store(stored, plus(load(stored), card))
+
+
+@inline
+def remove_from(stored: StoredBag, card: int) -> None:
+    store(stored, minus(load(stored), card))
+
+
+@helper
+def spread(bag: Bag, out: Array, at: int) -> int:
+    """Write the bag's cards to `out` from index `at`, and return the index after them."""
+    while kinds(bag):
+        out[at] = card = first_card(kinds(bag))
+        bag = minus(bag, card)
+        at += 1
+    return at
 
 
 def bag_of(cards: Iterable[int]) -> Bag:

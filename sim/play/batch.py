@@ -4,26 +4,30 @@ from typing import Annotated
 
 import numpy as np
 
+from dragulji.sim.base.actions import BY_POLICY, DROP, NOBODY, PASS
 from dragulji.sim.base.cards import MAX_PLAYERS
+from dragulji.sim.game.dealing import deal_key
 from dragulji.sim.game.recording import note_digest
 from dragulji.sim.game.settlement import settle
-from dragulji.sim.game.state import DROP, NOBODY, PASS, Game, Workspace
-from dragulji.sim.game.table import show_table
+from dragulji.sim.game.showing import show_table
+from dragulji.sim.game.state import Game, copy_game
+from dragulji.sim.hand.bag import load, spread
 from dragulji.sim.machine.jit import inline, kernel
-from dragulji.sim.machine.records import Array, Record, copy_record, field_at, fill_record
-from dragulji.sim.machine.streams import derive
+from dragulji.sim.machine.records import Array, Record, field_at
+from dragulji.sim.play.choosing import Hook
 from dragulji.sim.play.deal import play
-from dragulji.sim.play.dealing import Position, deal_cards, join_history
-from dragulji.sim.play.policy import Hook
+from dragulji.sim.play.sampling import deal_cards, join_history
+from dragulji.sim.play.starts import StartRecord
+from dragulji.sim.play.workspace import Workspace
 from dragulji.sim.seen.features import describe_extras, describe_view
 
 # A failed deal of hands costs about as much as this many histories.
 _COST_OF_NO_FIT = 10
 
 
-class BranchOrder(Record):
-    lineup: Annotated[Array, np.int64, MAX_PLAYERS]  # a strategy for each seat
-    hero_strategy: int  # replaces the hero's, unless NOBODY
+class BranchRecord(Record):
+    lineup: Annotated[Array, np.int64, MAX_PLAYERS]  # a policy's number for each seat
+    hero_plays: int  # replaces the hero's, unless NOBODY
     action: int
     card: int
 
@@ -31,82 +35,106 @@ class BranchOrder(Record):
 class Order(Record):
     seed: int
     first_deal: int
+    deals_per_start: int
     players: int
     describes: int
     measures_luck: int
     wants_extras: int
-    max_attempts: int  # at sampling one position
-    position: Position
 
 
 @inline
-def _seat_players(game: Game, branch: BranchOrder, hero: int) -> None:
-    for number in range(game.players):
-        game.seats[number].strategy = branch.lineup[number]
-    if branch.hero_strategy != NOBODY:
-        game.seats[hero].strategy = branch.hero_strategy
+def _seat_players(work: Workspace, branch: BranchRecord, hero: int) -> None:
+    for number in range(MAX_PLAYERS):
+        work.lineup[number] = branch.lineup[number]
+    if branch.hero_plays != NOBODY:
+        work.lineup[hero] = branch.hero_plays
+
+
+@inline
+def _reach_start(
+    game: Game,
+    order: Order,
+    start: StartRecord,
+    hero: int,
+    terms_by_open_card: Array,
+    policies: Array,
+    work: Workspace,
+    hook: Hook,
+    log: Array,
+) -> bool:
+    """Deal, and play up to the start, as often as it takes or is allowed."""
+    work.measures_luck = work.branch = attempts = 0
+    work.forced_action, logged = BY_POLICY, work.logged
+    while attempts < start.max_attempts:
+        key = deal_key(order.seed, work.deal + start.deal_shift, attempts)
+        if not deal_cards(
+            game, key, order.players, start, hero, terms_by_open_card, policies, work, hook
+        ):
+            attempts += _COST_OF_NO_FIT
+            continue
+        attempts += 1
+        if not start.at_round:
+            return True
+        play(game, policies, work, hook, log, hero, start.at_round)
+        if join_history(game, start, hero, work):
+            result = game.seats[hero].result
+            result.reached, result.attempts = True, attempts
+            show_table(game)
+            describe_view(game.seen, result.at)
+            if order.wants_extras:
+                describe_extras(game.seen, result.extras)
+            return True
+        work.logged = logged
+    return False
 
 
 @kernel
 def play_batch(
     order: Order,
-    terms_table: Array,
-    strategies: Array,
+    terms_by_open_card: Array,
+    policies: Array,
+    starts: Array,
     branches: Array,
     fields: Array,
     out: Array,
+    dealt: Array,
     log: Array,
     stop: Array,
     work: Workspace,
     hook: Hook,
 ) -> None:
-    """Fill `out[field, deal, branch, seat]`. A deal that misses the position is left at zero."""
-    position = order.position
-    deal_stream = derive(order.seed, 0)
-    work.describes = order.describes
-    game = work.game
-    start = work.start if len(branches) > 1 else game
+    """Fill `out[field, deal, branch, seat]`. A deal that misses its start is left at zero.
+
+    `starts` begins with that of the first deal. `dealt` and `log` are filled unless empty.
+    """
+    work.describes, game = order.describes, work.game
+    trunk = work.start if len(branches) > 1 else game
+    first_start = order.first_deal // order.deals_per_start
     for index in range(out.shape[1]):
         if stop[0]:
             return
         deal = work.deal = order.first_deal + index
-        hero = deal % order.players if position.hero == NOBODY else position.hero
-        work.measures_luck = attempts = 0
-        reached = False
-        while not reached and attempts < order.max_attempts:
-            fill_record(start, 0)
-            start.key, start.players = derive(derive(deal_stream, deal), attempts), order.players
-            _seat_players(start, branches[0], hero)
-            if not deal_cards(start, position, hero, terms_table, strategies, work, hook):
-                attempts += _COST_OF_NO_FIT
-                continue
-            attempts += 1
-            reached = True
-            if position.at_round:
-                play(start, strategies, work, hook, log, hero, position.at_round)
-                reached = join_history(start, position, hero, work)
-        if not reached:
+        work.index, start = index, starts[deal // order.deals_per_start - first_start]
+        hero = (deal + start.deal_shift) % order.players if start.hero == NOBODY else start.hero
+        _seat_players(work, branches[0], hero)
+        if not _reach_start(
+            trunk, order, start, hero, terms_by_open_card, policies, work, hook, log
+        ):
             continue
-        if position.at_round:
-            row = start.seats[hero].row
-            row.reached, row.attempts = True, attempts
-            show_table(start, work.sight)
-            describe_view(work.sight, row.at)
-            if order.wants_extras:
-                describe_extras(work.sight, row.extras)
-
+        for seat in range(order.players if len(dealt) else 0):
+            spread(load(trunk.seats[seat].dealt), dealt[index, seat], 0)
         for number in range(len(branches)):
             branch = branches[number]
             if len(branches) > 1:
-                copy_record(game, start)
-            _seat_players(game, branch, hero)
+                copy_game(game, trunk)
+            _seat_players(work, branch, hero)
             # Once the hero has left, the draws hardly matter to the hero.
             work.measures_luck = order.measures_luck and branch.action not in (PASS, DROP)
-            game.forced_action, game.forced_card = branch.action, branch.card
-            play(game, strategies, work, hook, log, 0, 0)
-            settle(game, work)
+            work.branch, work.forced_action, work.forced_card = number, branch.action, branch.card
+            play(game, policies, work, hook, log, 0, 0)
+            settle(game, work.laying)
             for seat in range(order.players):
                 note_digest(game, game.seats[seat], deal)
-                row = game.seats[seat].row
+                result = game.seats[seat].result
                 for field in range(len(fields)):
-                    out[field, index, number, seat] = field_at(row, fields[field])
+                    out[field, index, number, seat] = field_at(result, fields[field])

@@ -1,173 +1,112 @@
 """The one deal loop. Simulation, rollouts, comparison and replay all run through `play`."""
 
-from dragulji.sim.base.cards import NO_CARD
-from dragulji.sim.game.recording import note_arrivals, note_features, note_luck, note_move
-from dragulji.sim.game.state import (
+from dragulji.sim.base.actions import (
     BY_POLICY,
     DISCARD,
+    DISCARDING,
+    DRAWING,
     DROP,
     DROP_ROUND,
-    DROPPED,
-    OUT,
+    GO_OUT,
+    KEEP,
+    NOBODY,
+    OVER,
     PASS,
     PASS_ROUND,
-    PASSED,
     PILE,
     STOCK,
-    Game,
-    Seat,
-    Workspace,
 )
-from dragulji.sim.game.stock import draw, put_back
-from dragulji.sim.game.table import (
-    add_to,
-    discard_from,
-    give_up_hand,
-    next_seat,
-    pile_top,
-    put_on_pile,
-    remove_from,
-    reshuffle,
-    show_cards,
-    show_table,
-)
+from dragulji.sim.bots import decisions
+from dragulji.sim.game.piles import refill_stock
+from dragulji.sim.game.recording import note_arrivals, note_features, note_luck
+from dragulji.sim.game.showing import show_table
+from dragulji.sim.game.state import Game
+from dragulji.sim.game.step import apply, is_legal
 from dragulji.sim.hand.bag import kinds, load
-from dragulji.sim.hand.bits import JOKER_BIT, count, first_card
-from dragulji.sim.hand.search import within
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import Array
-from dragulji.sim.machine.streams import DRAW, derive, turn_key
-from dragulji.sim.play.policy import (
-    Hook,
-    PolicyRecord,
-    discards,
-    folds,
-    goes_out,
-    takes_pile,
-    winning_discard,
-    with_distance,
-)
-
-_IDLE_REDRAWS = 8
+from dragulji.sim.play.choosing import Hook, chooses_to_fold, chosen_discard, chosen_draw
+from dragulji.sim.play.stand_ins import idle_turn, swap_for_seen_card
+from dragulji.sim.play.turn_log import log_turn
+from dragulji.sim.play.workspace import Workspace
+from dragulji.sim.seen.move import Move, card_move, plain_move
 
 
 @inline
-def _chooses_to_fold(game: Game, strategy: PolicyRecord, work: Workspace, hook: Hook) -> bool:
-    if game.round != PASS_ROUND and game.round != DROP_ROUND:
-        return False
-    if game.forced_action != BY_POLICY:
-        return game.forced_action == PASS or game.forced_action == DROP
-    if game.round == PASS_ROUND and game.script.decided >> game.turn & 1:
-        return game.script.passing >> game.turn & 1 != 0
-    return folds(strategy, work, hook)
-
-
-@helper
-def _fold(game: Game, seat: Seat, work: Workspace, log: Array) -> None:
-    passes = game.round == PASS_ROUND
-    note_move(game, log, PASS if passes else DROP, NO_CARD, NO_CARD, False)
-    give_up_hand(game, seat, work)
-    seat.row.status = PASSED if passes else DROPPED
-    game.still_in ^= 1 << game.turn
-    if count(game.still_in) == 1:
-        game.winner, game.over = first_card(game.still_in), True
-
-
-@inline
-def _stock_is_ready(game: Game, work: Workspace) -> bool:
-    """Reshuffle if need be, or end the deal as void."""
-    if not game.stock.height:
-        if work.sight.terms.reshuffles and game.pile_height > max(1, game.pile_floor):
-            reshuffle(game)
+def _first_move(game: Game, policy: decisions.PolicyRecord, work: Workspace, hook: Hook) -> Move:
+    """Leave, or draw."""
+    forced, script = work.forced_action, work.script
+    if PASS <= forced <= PILE:
+        return plain_move(forced)
+    if forced == BY_POLICY and game.round in (PASS_ROUND, DROP_ROUND):
+        if game.round == PASS_ROUND and script.decided >> game.turn & 1:
+            folds = script.passing >> game.turn & 1 != 0
         else:
-            game.over = True
-    return not game.over
+            folds = chooses_to_fold(policy, game.seen, work.desk, hook)
+        if folds:
+            return plain_move(PASS if game.round == PASS_ROUND else DROP)
+    return chosen_draw(policy, game.seen, work.desk, hook)
 
 
 @inline
-def _draw_from_stock(game: Game, seat: Seat, work: Workspace) -> int:
-    key = turn_key(game.key, DRAW, game.turn, game.round)
-    if work.measures_luck:
-        note_luck(work.sight.terms, game, seat, key)
-    return draw(game.stock, key)
-
-
-@helper
-def _swap_for_seen_card(game: Game) -> None:
-    """Send the card just buried back to the stock: one that was really seen will replace it."""
-    buried = game.pile[game.pile_height - 2]
-    game.pile[game.pile_height - 2] = pile_top(game)
-    game.pile_height -= 1
-    remove_from(game.exposed, buried)
-    put_back(game.stock, buried)
-    game.script.owed -= 1
-
-
-@helper
-def _idle_turn(game: Game, work: Workspace) -> None:
-    """Stand in for an earlier turn of the player whose present hand is given."""
-    key = turn_key(game.key, DRAW, game.turn, game.round)
-    card = draw(game.stock, key)
-    for redraw in range(_IDLE_REDRAWS):
-        if (work.sight.terms.gems | JOKER_BIT) >> card & 1:  # nobody would have thrown it
-            put_back(game.stock, card)
-            card = draw(game.stock, derive(key, -2 - redraw))
-    add_to(game.exposed, card)
-    put_on_pile(game, card)
+def _last_move(game: Game, policy: decisions.PolicyRecord, work: Workspace, hook: Hook) -> Move:
+    """Discard, or go out. A forced discard goes out if it can."""
+    forced, card = work.forced_action, work.forced_card
+    if forced > KEEP:
+        return card_move(
+            GO_OUT if forced == DISCARD and is_legal(game, GO_OUT, card) else forced, card
+        )
+    move = chosen_discard(policy, game.seen, work.desk, hook)
+    pinned = game.seen.barred & ~game.barred
+    if pinned and move.action == DISCARD and is_legal(game, DISCARD, move.card):
+        # A user's policy need not know that a made-up past has cards to keep.
+        return (
+            decisions.discards(policy, game.seen, work.desk.scratch)
+            if pinned >> move.card & 1
+            else move
+        )
+    return move
 
 
 @inline
-def _draw_and_discard(
-    game: Game, seat: Seat, strategy: PolicyRecord, work: Workspace, hook: Hook, log: Array
-) -> None:
-    view, terms, forced = work.sight, work.sight.terms, game.forced_action
-    from_pile, needless, work.plan.ready = False, 0, False
-    if game.drawn == NO_CARD:
-        if pile_top(game) != NO_CARD and forced != STOCK:
-            from_pile = forced == PILE or takes_pile(strategy, work, hook)
-        if from_pile:
-            game.drawn = pile_top(game)
-            game.pile_height -= 1
-            add_to(seat.taken, game.drawn)
-            view.barred |= 1 << game.drawn
-        elif _stock_is_ready(game, work):
-            game.drawn = _draw_from_stock(game, seat, work)
-            add_to(seat.hidden, game.drawn)
-        else:
-            return
-        add_to(seat.hand, game.drawn)
-        if within(terms, load(seat.hand), seat.distance - 1):
-            seat.distance -= 1
-        else:
-            needless = 1 << game.drawn
-        show_cards(game, seat, view)
-    if not kinds(load(seat.hand)) & ~view.barred:  # only pinned cards can bring this about
-        view.barred = 0
+def _show(game: Game, work: Workspace) -> None:
+    show_table(game)
+    barred = game.barred | work.script.pinned[game.turn]
+    if kinds(load(game.seats[game.turn].hand)) & ~barred:
+        game.seen.barred = barred
 
-    if forced == DISCARD:
-        card, seat.distance = with_distance(work, game.forced_card)
-        out = seat.distance == 0
-    elif seat.distance == 0 and goes_out(strategy, work, hook):
-        card, out = winning_discard(work), True
+
+@inline
+def _step(game: Game, policies: Array, work: Workspace, hook: Hook, log: Array) -> None:
+    """Ask for one move, note what the job wants noted, and make it."""
+    seat, policy = game.seats[game.turn], policies[work.lineup[game.turn]]
+    drawn, round_ = game.drawn, game.round
+    _show(game, work)
+    if game.phase == DRAWING:
+        if work.describes and round_ == DROP_ROUND:
+            note_features(game, seat, seat.result.third)
+        move = _first_move(game, policy, work, hook)
+        if move.action == STOCK and work.measures_luck and refill_stock(game):
+            note_luck(game, seat)
     else:
-        card, seat.distance = discards(strategy, work, hook, needless)
-        out = False
-    discard_from(game, seat, card)
-
-    seat.pile_streak = seat.pile_streak + 1 if from_pile else 0
-    seat.row.turns += 1
-    seat.row.pile_draws += from_pile
-    if work.describes and card != game.drawn:
-        note_arrivals(terms, seat, game.round)
-    note_move(game, log, PILE if from_pile else STOCK, game.drawn, card, out)
-    if out:
-        seat.row.status, game.winner, game.over = OUT, game.turn, True
+        move = _last_move(game, policy, work, hook)
+    ends_turn = move.action != STOCK and move.action != PILE
+    if ends_turn and len(log):
+        log_turn(game, move, work, log)
+    apply(game, move)
+    work.desk.asking = NOBODY
+    if move.action == work.forced_action or ends_turn:
+        work.forced_action = BY_POLICY
+    if ends_turn:
+        work.desk.scratch.planned.ready = False
+    if work.describes and move.action >= DISCARD and move.card != drawn:
+        note_arrivals(game.seen.terms, seat, round_)
 
 
 @helper
 def play(
     game: Game,
-    strategies: Array,
+    policies: Array,
     work: Workspace,
     hook: Hook,
     log: Array,
@@ -175,28 +114,16 @@ def play(
     until_round: int,
 ) -> None:
     """Play until the deal ends, or reaches that seat in that round. Round 0 never comes."""
-    terms = work.sight.terms
-    while not game.over:
+    buried, work.desk.scratch.planned.ready = game.pile_height, False
+    while game.phase != OVER:
         if until_round and (game.round, game.turn) >= (until_round, until_seat):
             return
-        seat, buried = game.seats[game.turn], game.pile_height
-        strategy = strategies[seat.strategy]
-        if game.script.idle >> game.turn & 1:
-            if _stock_is_ready(game, work):
-                _idle_turn(game, work)
+        if work.script.idle >> game.turn & 1:
+            idle_turn(game)
         else:
-            show_table(game, work.sight)
-            if work.describes and game.round == DROP_ROUND:
-                note_features(terms, game, seat, seat.row.third)
-            if _chooses_to_fold(game, strategy, work, hook):
-                _fold(game, seat, work, log)
-            else:
-                _draw_and_discard(game, seat, strategy, work, hook, log)
-        if game.script.owed and game.pile_height > buried > 0:
-            _swap_for_seen_card(game)
-        game.drawn, game.forced_action = NO_CARD, BY_POLICY
-        if not game.over:
-            last, game.turn = game.turn, next_seat(game, game.turn)
-            if game.turn < last:
-                game.over = game.round == terms.max_rounds
-                game.round += not game.over
+            _step(game, policies, work, hook, log)
+        if work.script.owed and game.phase != DISCARDING:
+            if game.pile_height > buried > 0:
+                swap_for_seen_card(game)
+                work.script.owed -= 1
+            buried = game.pile_height

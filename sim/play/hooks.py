@@ -8,13 +8,13 @@ from typing import Any
 
 from numba import njit, types
 
+from dragulji.sim.base.actions import IllegalMoveError
 from dragulji.sim.base.cards import ALL_CARDS, card_name
 from dragulji.sim.base.errors import InputError, unknown_name
-from dragulji.sim.game.state import Workspace
 from dragulji.sim.machine.jit import callback
 from dragulji.sim.machine.records import dtype_of, type_of
 from dragulji.sim.machine.streams import derive
-from dragulji.sim.play.policy import DECISIONS, INHERIT, WHICH_DISCARD, Hook, IllegalMoveError
+from dragulji.sim.play.choosing import DECISIONS, INHERIT, WHICH_DISCARD, Desk, Hook
 from dragulji.sim.play.seated_policy import SeatedPolicy
 from dragulji.sim.seen.user_view import UserView
 
@@ -26,15 +26,15 @@ class PolicyError(InputError):
 
 
 @callback
-def _no_user(strategy: int, decision: int, view: UserView) -> int:
+def _no_user(policy: int, decision: int, view: UserView) -> int:
     return INHERIT
 
 
-def hook_for(players: Sequence[SeatedPolicy]) -> Hook:
+def hook_for(policies: Sequence[SeatedPolicy]) -> Hook:
     hook: Hook = _no_user
-    for number, player in enumerate(players):
-        for name, function in player.functions.items():
-            _check_compiles(player.name, name, function)
+    for number, policy in enumerate(policies):
+        for name, function in policy.functions.items():
+            _check_compiles(policy.name, name, function)
             hook = _chained(number, DECISIONS.index(name), function, hook)
     return hook
 
@@ -88,21 +88,21 @@ def _chained(number: int, decision: int, function: Callable[[UserView], int], re
 
 
 def explain_failure(
-    error: Exception, players: Sequence[SeatedPolicy], work: Workspace
+    error: Exception, policies: Sequence[SeatedPolicy], desk: Desk, deal: int
 ) -> PolicyError:
-    view: Any = work.sight
-    answer = int(work.answer)
+    view: Any = desk.user_view
+    answer = int(desk.answer)
     if not isinstance(error, IllegalMoveError):
         what = f"raised {type(error).__name__}: {error}".removesuffix(": ")
-    elif work.decision != WHICH_DISCARD:
+    elif desk.decision != WHICH_DISCARD:
         what = f"returned {answer}, which is neither True nor False"
     elif answer not in ALL_CARDS:
         what = f"returned {answer}, which is not a card"
-    elif view.barred >> answer & 1:
+    elif view._view.barred >> answer & 1:
         what = f"threw back {card_name(answer)}, which it took from the pile"
     else:
         what = f"discarded {card_name(answer)}, which it does not hold"
     return PolicyError(
-        f"policy {players[work.asking].name}, deal {work.deal}, seat {view.seat + 1}, "
-        f"round {view['round']}: {DECISIONS[work.decision]}(view) {what}"
+        f"policy {policies[desk.asking].name}, deal {deal}, seat {view._view.seat + 1}, "
+        f"round {view._view['round']}: {DECISIONS[desk.decision]}(view) {what}"
     )

@@ -1,8 +1,7 @@
 """A job describes deals to play. Any range of its deals can be played anywhere, in any order."""
 
 import threading
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -11,31 +10,32 @@ import numpy as np
 from numba import typeof, types
 from numpy.typing import NDArray
 
-from dragulji.sim.base.cards import (
-    ALL_CARDS,
-    HAND_SIZE,
-    MAX_PLAYERS,
-    NO_CARD,
-    card_name,
-    copies_in_play,
-)
+from dragulji.sim.base.actions import ACTIONS, BY_POLICY, NOBODY, IllegalMoveError
+from dragulji.sim.base.cards import ALL_CARDS, HAND_SIZE, NO_CARD, card_name
+from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.rules import Rules
-from dragulji.sim.game.recording import MOVE_FIELDS, OUTCOME_FIELDS
-from dragulji.sim.game.state import ACTIONS, LUCK_KINDS, NOBODY, Row, Workspace
-from dragulji.sim.hand.bag import bag_of, cards_of, load, store
+from dragulji.sim.bots.decisions import PolicyRecord
+from dragulji.sim.game.outcome import LUCK_KINDS, SeatResult
+from dragulji.sim.game.recording import OUTCOME_FIELDS
 from dragulji.sim.hand.layout import MELD_KINDS
 from dragulji.sim.hand.terms import terms_by_open_card
 from dragulji.sim.machine.records import dtype_of, new, new_array
-from dragulji.sim.play.batch import BranchOrder, Order, play_batch
-from dragulji.sim.play.dealing import ANY_COUNT, Position
+from dragulji.sim.play.batch import BranchRecord, Order, play_batch
 from dragulji.sim.play.hooks import HOOK_SIGNATURE, explain_failure, hook_for
-from dragulji.sim.play.policy import PolicyRecord
 from dragulji.sim.play.seated_policy import SeatedPolicy, fill_policy
+from dragulji.sim.play.starts import Start as Start
+from dragulji.sim.play.starts import StartRecord, fill_start
+from dragulji.sim.play.turn_log import TURN_WIDTH
+from dragulji.sim.play.workspace import Workspace
 
 # Raise this when the same seed, rules and policies would play or record differently.
 ENGINE_VERSION = 1
 
-Fields = dict[str, NDArray[np.int32]]  # each is [deal, branch, seat]
+Fields = dict[str, NDArray[np.int32]]  # each is [deal, branch, seat], but for these two:
+DEALT_CARDS = "dealt_cards"  # [deal, seat, card]
+TURN_LOG = "turn_log"  # [turn, column], in order. Turns before the branches part are in branch 0
+_USUAL_ROUNDS = 16  # room in the log. Deals that overflow it are played again, with enough
+_ENDLESS = 2**62
 _PART_NAMES = {"dealt": "{}", "third": "round3_{}", "at": "at_{}", "extras": "extra_{}"}
 _ARRAY_NAMES = {
     "arrived": [f"{kind}_round" for kind in MELD_KINDS],
@@ -45,7 +45,7 @@ _ARRAY_NAMES = {
 
 
 def _row_fields() -> Iterator[str]:
-    row = dtype_of(Row)
+    row = dtype_of(SeatResult)
     for name in row.names or ():
         if name in _PART_NAMES:
             yield from map(_PART_NAMES[name].format, row[name].names or ())
@@ -69,32 +69,12 @@ _DESCRIBED = {
 
 @dataclass(frozen=True)
 class Branch:
-    """One way to go on. Policies are numbers in the job's `players`; seats count from 0."""
+    """One way to go on. Policies are numbers in the job's `policies`; seats count from 0."""
 
     lineup: tuple[int, ...]
     hero_plays: int | None = None  # a policy for the hero, wherever the hero sits
-    action: str = "policy"  # or keep, pass, drop, stock, pile, discard
+    action: str = "policy"  # keep rules out leaving; any other is forced, and must be legal
     card: int = NO_CARD
-
-
-@dataclass(frozen=True)
-class Start:
-    """Where the branches part. Up to there, the first branch's policies play."""
-
-    round: int = 0  # 0 is before the first move
-    hero: int | None = None  # None gives each seat its turn, by deal number
-    open_card: int = NO_CARD
-    # With `conditioned`, the others' hands are sampled to fit these counts (None: any count).
-    conditioned: bool = False
-    passed: int | None = None
-    dropped: int | None = None
-    # These need `hero`, `open_card` and `conditioned`.
-    hand: tuple[int, ...] = ()  # a seventeenth card is the one just drawn
-    pile_top: int = NO_CARD
-    buried: tuple[int, ...] = ()
-    taken: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
-    shown: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
-    max_attempts: int = 1  # for each deal; if none succeeds, its fields are all zero
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,8 +83,11 @@ class Job:
     policies: tuple[SeatedPolicy, ...]
     branches: tuple[Branch, ...]
     seed: int
-    fields: tuple[str, ...]  # from ROW_FIELDS
-    start: Start = field(default_factory=Start)
+    fields: tuple[str, ...]  # from ROW_FIELDS, and DEALT_CARDS or TURN_LOG
+    # Many starts take `deals_per_start` deals each, in order. Only those that a range of deals
+    # needs are read, so the sequence may make them on demand.
+    start: Start | Sequence[Start] = field(default_factory=Start)
+    deals_per_start: int = 1
 
     @property
     def seats(self) -> int:
@@ -118,28 +101,10 @@ def stop_flag() -> NDArray[np.uint8]:
 
 def play_deals(job: Job, first: int, count: int, stop: NDArray[np.uint8] | None = None) -> Fields:
     """Play `count` deals from number `first`. Releases the GIL."""
-    return _run(job, first, count, np.zeros((0, len(MOVE_FIELDS)), np.int8), stop)[0]
-
-
-def record_deal(job: Job, deal: int) -> tuple[Fields, dict[str, Any]]:
-    """One deal of a job with one branch: its fields, and its moves as the audit reads them."""
-    log = np.zeros((MAX_PLAYERS * job.rules.max_rounds, len(MOVE_FIELDS)), np.int8)
-    fields, work = _run(job, deal, 1, log, None)
-    moves = []
-    for seat, action, drawn, discard, out in log[: work.game.moves].tolist():
-        move = {"seat": seat + 1, "action": ACTIONS[action]}
-        if drawn != NO_CARD:
-            move |= {"drawn": card_name(drawn), "discard": card_name(discard)}
-        moves.append(move | {"out": True} if out else move)
-    seats = work.game.seats.view(np.recarray)[: job.seats]
-    return fields, {
-        "deal": deal,
-        "open": card_name(int(work.sight.terms.open_card)),
-        "dealt": [[card_name(card) for card in cards_of(load(seat.dealt))] for seat in seats],
-        "void": bool(work.game.winner == NOBODY),
-        "chips": [int(seat.row.chips) for seat in seats],
-        "moves": moves,
-    }
+    games = count * len(job.branches)
+    room = games * job.seats * _USUAL_ROUNDS + 1 if TURN_LOG in job.fields else 0
+    fields, work = _run(job, first, count, room, stop)
+    return fields if work.logged <= room else _run(job, first, count, work.logged, stop)[0]
 
 
 def prepare(job: Job) -> None:
@@ -151,23 +116,25 @@ _compiling = threading.Lock()
 
 
 def _run(
-    job: Job, first: int, count: int, log: NDArray[np.int8], stop: NDArray[np.uint8] | None
+    job: Job, first: int, count: int, turns: int, stop: NDArray[np.uint8] | None
 ) -> tuple[Fields, Workspace]:
     order, work = new(Order), new(Workspace)
     order.seed, order.first_deal, order.players = job.seed, first, job.seats
     order.describes = not _DESCRIBED.isdisjoint(job.fields)
     order.measures_luck = not set(LUCK_FIELDS).isdisjoint(job.fields)
     order.wants_extras = not set(EXTRA_FIELDS).isdisjoint(job.fields)
-    order.max_attempts = job.start.max_attempts
-    _fill_position(order.position, job.start)
-    work.asking = NOBODY
-    fields = np.array([ROW_FIELDS.index(name) for name in job.fields], np.int64)
-    out = np.zeros((len(fields), count, len(job.branches), job.seats), np.int32)
+    order.deals_per_start, starts = _start_records(job, first, count)
+    work.desk.asking = NOBODY
+    names = [name for name in job.fields if name not in (DEALT_CARDS, TURN_LOG)]
+    wanted = np.array([ROW_FIELDS.index(name) for name in names], np.int64)
+    out = np.zeros((len(names), count, len(job.branches), job.seats), np.int32)
+    dealt = np.zeros((count * (DEALT_CARDS in job.fields), job.seats, HAND_SIZE), np.int32)
+    log = np.empty((turns, TURN_WIDTH), np.int32)
     stop = stop_flag() if stop is None else stop
     terms = terms_by_open_card(job.rules)
     with _compiling:
-        strategies, branches = _records(job)
-        arguments = order, terms, strategies, branches, fields, out, log, stop, work
+        policies, branches = _records(job)
+        arguments = order, terms, policies, starts, branches, wanted, out, dealt, log, stop, work
         compiled: Any = play_batch
         if not compiled.signatures:
             # One signature serves every hook, so users' policies leave the cache valid.
@@ -177,45 +144,45 @@ def _run(
     try:
         play_batch(*arguments, hook)
     except Exception as error:
-        if work.asking == NOBODY:
-            raise
-        raise explain_failure(error, job.policies, work) from None
-    return dict(zip(job.fields, out, strict=True)), work
+        if work.desk.asking != NOBODY:
+            raise explain_failure(error, job.policies, work.desk, work.deal) from None
+        if isinstance(error, IllegalMoveError) and work.forced_action != BY_POLICY:
+            raise _illegal_branch(job.branches[work.branch], work) from None
+        raise
+    found = dict(zip(names, out, strict=True)) | {DEALT_CARDS: dealt, TURN_LOG: log[: work.logged]}
+    return {name: found[name] for name in job.fields}, work
+
+
+def _illegal_branch(branch: Branch, work: Workspace) -> InputError:
+    game: Any = work.game
+    move = (
+        f"{branch.action} {card_name(branch.card)}" if branch.card in ALL_CARDS else branch.action
+    )
+    return InputError(
+        f"deal {work.deal}: '{move}' is not legal for seat {game.turn + 1} in round {game['round']}"
+    )
+
+
+def _start_records(job: Job, first: int, count: int) -> tuple[int, Any]:
+    """How many deals each start takes, and the starts of these deals."""
+    starts, each = job.start, job.deals_per_start
+    if isinstance(starts, Start):
+        starts, each = [starts], _ENDLESS
+    numbers = range(first // each, (first + count - 1) // each + 1)
+    records = new_array(StartRecord, len(numbers))
+    for record, number in zip(records, numbers, strict=True):
+        fill_start(record, starts[number], number * each)
+    return each, records
 
 
 @lru_cache(maxsize=4)
 def _records(job: Job) -> tuple[Any, Any]:
-    strategies = new_array(PolicyRecord, len(job.policies))
-    for number, player in enumerate(job.policies):
-        fill_policy(strategies[number], number, player)
-    branches = new_array(BranchOrder, len(job.branches))
+    policies = new_array(PolicyRecord, len(job.policies))
+    for number, policy in enumerate(job.policies):
+        fill_policy(policies[number], number, policy)
+    branches = new_array(BranchRecord, len(job.branches))
     for record, branch in zip(branches, job.branches, strict=True):
         record.lineup[: job.seats] = branch.lineup
-        record.hero_strategy = NOBODY if branch.hero_plays is None else branch.hero_plays
+        record.hero_plays = NOBODY if branch.hero_plays is None else branch.hero_plays
         record.action, record.card = ACTIONS.index(branch.action), branch.card
-    return strategies, branches
-
-
-def _fill_position(position: Position, start: Start) -> None:
-    position.open_card, position.at_round = start.open_card, start.round
-    position.hero = NOBODY if start.hero is None else start.hero
-    position.conditioned, position.hand_known = start.conditioned, bool(start.hand)
-    position.passed = ANY_COUNT if start.passed is None else start.passed
-    position.dropped = ANY_COUNT if start.dropped is None else start.dropped
-    position.drawn = start.hand[HAND_SIZE] if len(start.hand) > HAND_SIZE else NO_CARD
-    position.pile_top = start.pile_top
-    position.showing = sum(1 << seat for seat in start.shown)
-    store(position.buried, bag_of(start.buried))
-    known = {**start.taken, **start.shown}
-    placed = Counter([*start.hand, *start.buried, start.pile_top, *sum(known.values(), ())])
-    if start.hand:
-        known[position.hero] = start.hand[:HAND_SIZE]
-    for seat, cards in known.items():
-        store(position.known.view(np.recarray)[seat], bag_of(cards))
-    pool = [
-        card
-        for card in ALL_CARDS
-        for _ in range(copies_in_play(card, start.open_card) - placed[card])
-    ]
-    position.pool_size = len(pool)
-    position.pool[: len(pool)] = pool
+    return policies, branches

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dragulji.sim.play import policy
+from dragulji.sim.bots import decisions
+from dragulji.sim.play.choosing import DECISIONS
 from dragulji.sim.seen.conditions import parse_condition
 
 # "never", "always", a condition, or a keep model's weights as [ahead, behind, term].
@@ -24,22 +25,22 @@ class SeatedPolicy:
     functions: Mapping[str, Callable[..., Any]] = field(default_factory=dict)  # njit, by decision
 
 
-def fill_policy(strategy: policy.PolicyRecord, number: int, player: SeatedPolicy) -> None:
-    strategy.number, strategy.style = number, policy.PLAY_STYLES.index(player.style)
-    for name, value in player.settings.items():
-        setattr(strategy.weights, name, value)
-    _fill_fold_rule(strategy.passing, player.passing)
-    _fill_fold_rule(strategy.dropping, player.dropping)
-    strategy.overridden = sum(1 << policy.DECISIONS.index(name) for name in player.functions)
+def fill_policy(record: decisions.PolicyRecord, number: int, policy: SeatedPolicy) -> None:
+    record.number, record.style = number, decisions.PLAY_STYLES.index(policy.style)
+    for name, value in policy.settings.items():
+        setattr(record.weights, name, value)
+    _fill_fold_rule(record.passing, policy.passing)
+    _fill_fold_rule(record.dropping, policy.dropping)
+    record.overridden = sum(1 << DECISIONS.index(name) for name in policy.functions)
 
 
-def _fill_fold_rule(rule: policy.FoldRule, choice: FoldChoice) -> None:
+def _fill_fold_rule(rule: decisions.FoldRuleRecord, choice: FoldChoice) -> None:
     if not isinstance(choice, str):
-        rule.kind = policy.BY_MODEL
+        rule.kind = decisions.BY_MODEL
         rule.weights[...] = choice
     elif choice in ("never", "always"):
-        rule.kind = policy.NEVER_FOLDS if choice == "never" else policy.ALWAYS_FOLDS
+        rule.kind = decisions.NEVER_FOLDS if choice == "never" else decisions.ALWAYS_FOLDS
     else:
         steps = parse_condition(choice)
-        rule.kind, rule.condition.length = policy.BY_CONDITION, len(steps)
+        rule.kind, rule.condition.length = decisions.BY_CONDITION, len(steps)
         rule.condition.steps[: len(steps)] = steps

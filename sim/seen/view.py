@@ -1,8 +1,10 @@
 """What one player can see. Policies get this and nothing else."""
 
-from dragulji.sim.hand.bag import StoredBag
+from dragulji.sim.hand.bag import StoredBag, kinds, load
 from dragulji.sim.hand.terms import Terms
-from dragulji.sim.machine.records import Record
+from dragulji.sim.machine.jit import inline
+from dragulji.sim.machine.records import Record, copy_head, dtype_of
+from dragulji.sim.seen.history import History, unused_bytes
 
 
 class View(Record):
@@ -11,6 +13,7 @@ class View(Record):
     unseen: StoredBag  # not in this hand, the pile, face up, or seen going into another hand
     distance: int
     seat: int  # from 0
+    next_seat: int
     players: int
     playing: int
     behind: int  # players still in who act later in this round
@@ -18,7 +21,20 @@ class View(Record):
     stock_height: int
     pile_top: int  # or NO_CARD
     drawn: int  # NO_CARD before the draw
+    needless: int  # mask of the drawn card, if it did not lower the distance
     barred: int  # mask of the cards that may not be discarded
-    pile_streak: int  # this player's pile draws since the last stock draw
-    next_has_taken: int  # mask of the cards that the next player took and still holds
-    random_key: int  # a key for the policy's own random choices
+    random_key: int  # for the policy's own random choices
+    history: History  # last, so that copies can stop where it ends
+
+
+_VIEW_BYTES = dtype_of(View).itemsize
+
+
+@inline
+def discardable(view: View) -> int:
+    return kinds(load(view.hand)) & ~view.barred
+
+
+@inline
+def copy_view(target: View, source: View) -> None:
+    copy_head(target, source, _VIEW_BYTES - unused_bytes(source.history.length))

@@ -17,7 +17,7 @@ from dragulji.analysis.matches.rotations import (
 )
 from dragulji.analysis.stats.intervals import mean_of
 from dragulji.analysis.stats.luck import RIDGE
-from dragulji.sim.game.state import LUCK_SCALE
+from dragulji.sim.game.outcome import LUCK_SCALE
 from dragulji.sim.play.job import LUCK_FIELDS, Branch, Job, play_deals
 
 RULES = dg.Rules()

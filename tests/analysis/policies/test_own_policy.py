@@ -12,11 +12,12 @@ from places import ROOT
 
 import dragulji as dg
 from dragulji import kit
+from dragulji.analysis.deals.played import record_deal
 from dragulji.analysis.notation.parser import parse_cards
+from dragulji.sim.base.actions import DROPPED, OUT, PASSED
 from dragulji.sim.base.cards import ALL_CARDS, CARD_BY_NAME, card_name, copies_in_play
-from dragulji.sim.game.state import DROPPED, OUT, PASSED
 from dragulji.sim.hand import hands
-from dragulji.sim.play.job import Branch, Job, Start, play_deals, record_deal
+from dragulji.sim.play.job import Branch, Job, Start, play_deals
 
 EXAMPLE = ROOT / "docs" / "examples" / "opening_first.py"
 RULES = dg.Rules()
@@ -103,7 +104,7 @@ def public_turns(deal, seat):
 def test_the_kit_tells_the_truth_and_only_what_the_player_has_seen(capsys):
     job, checked = job_of("greedy", dg.Policy("greedy", discard=tell_all), "opener"), 0
     for number in range(12):
-        deal = record_deal(job, number)[1]
+        deal = record_deal(job, number)[1].to_dict()
         told = json.loads(f"[{capsys.readouterr().out.rstrip().rstrip(',')}]")
         audit(deal)
         open_card = CARD_BY_NAME[deal["open"]]
@@ -132,7 +133,7 @@ def test_moving_hidden_cards_leaves_the_whole_view_as_it_was():
 
     def note(raw):
         view = np.array(raw)
-        view["_view"]["dice"] = 0
+        view["_view"]["random_key"] = 0
         seen.add(view.tobytes())
 
     def spy(view):
@@ -153,7 +154,9 @@ def test_random_numbers_are_even_and_differ_between_decisions():
 
     mine = dg.Policy("greedy", should_pass=coin, take_pile=coin)
     job = job_of("greedy", mine, "greedy")
-    first_moves = Counter(record_deal(job, deal)[1]["moves"][1]["action"] for deal in range(400))
+    first_moves = Counter(
+        record_deal(job, deal)[1].to_dict()["moves"][1]["action"] for deal in range(400)
+    )
     assert first_moves == pytest.approx({"pass": 200, "stock": 100, "pile": 100}, abs=35)
 
 

@@ -11,8 +11,8 @@ import dragulji as dg
 from dragulji.analysis.policies.glossary import FEATURES
 from dragulji.analysis.policies.presets import ABOUT
 from dragulji.analysis.policies.spec import HARD_CHASE
+from dragulji.sim.base.actions import PASSED
 from dragulji.sim.bots.settings import SETTINGS
-from dragulji.sim.game.state import PASSED
 from dragulji.sim.play.job import FACT_FIELDS, Branch, Job, Start, play_deals
 from dragulji.sim.seen.conditions import FACT_NAMES
 

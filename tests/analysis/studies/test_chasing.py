@@ -5,10 +5,11 @@ import pytest
 from matplotlib import pyplot
 
 import dragulji as dg
+from dragulji.analysis.deals.played import record_deal
 from dragulji.analysis.policies.spec import HARD_CHASE
 from dragulji.analysis.stats.intervals import mean_of
 from dragulji.sim.base.cards import CARD_BY_NAME, JOKER, flanks_of, gems_of, marriage_of
-from dragulji.sim.play.job import Branch, Job, record_deal
+from dragulji.sim.play.job import Branch, Job
 
 DEALS = 300
 

@@ -13,12 +13,13 @@ from scipy import stats
 
 import dragulji as dg
 from dragulji.analysis.compute.workers import Threads
+from dragulji.analysis.deals.played import record_deal
 from dragulji.analysis.policies.lineup import read_policies, seated
 from dragulji.analysis.policies.presets import ABOUT as PRESETS
 from dragulji.analysis.runs.manifest import new_manifest
 from dragulji.analysis.runs.totals import TOTALLED_FIELDS, totals_of
 from dragulji.sim.base.cards import CARD_BY_NAME
-from dragulji.sim.play.job import Branch, Job, Start, record_deal
+from dragulji.sim.play.job import Branch, Job, Start
 
 FOLDER = "greedy:pass=distance>=5 and wilds==0,drop=opening_gap>=2 and distance>=4"
 SOURCES = ["chips_gems", "chips_bonuses", "chips_penalties", "chips_fees"]
@@ -28,7 +29,7 @@ UNLIKELY = 1e-4  # every sample is seeded, so a test that passes once always doe
 def replays(players, deals, policy):
     lineup = seated(read_policies(policy), players)
     job = new_manifest(deals, 1, dg.Rules(), lineup).job(lineup, ("chips",))
-    return [record_deal(job, deal)[1] for deal in range(deals)]
+    return [record_deal(job, deal)[1].to_dict() for deal in range(deals)]
 
 
 def actions(deals):
@@ -297,6 +298,7 @@ def first_move(players, start, deal):
     job = Job(dg.Rules(), players, (Branch((0, 0, 0), hero_plays=1),), 1, ("reached",), start)
     fields, record = record_deal(job, deal)
     assert fields["reached"].any()
+    record = record.to_dict()
     move = next(move for move in record["moves"] if move["seat"] == start.hero + 1)
     blind = move["action"] == "stock" and len(start.hand) == 16
     return (move["action"], None if blind else move.get("discard")), str(record["dealt"])

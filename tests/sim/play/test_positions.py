@@ -7,10 +7,11 @@ import pytest
 from awkward import numbers
 
 from dragulji import Policy, Rules
+from dragulji.analysis.deals.played import record_deal
 from dragulji.sim.base.cards import ALL_CARDS, CARD_BY_NAME, copies_in_play
 from dragulji.sim.hand.bag import cards_of, load
 from dragulji.sim.play import job as jobs
-from dragulji.sim.play.job import Branch, Job, Start, play_deals, record_deal
+from dragulji.sim.play.job import Branch, Job, Start, play_deals
 
 HAND = tuple(numbers("4H 5H 6H 9S 9D KC QC 2S 3D 8C JH AS 10D 5C JK 7S"))
 OPEN = CARD_BY_NAME["7D"]
@@ -63,7 +64,7 @@ def test_whoever_kept_holds_a_hand_worth_keeping():
 def test_no_card_is_made_or_lost(players, changes):
     job = job_from(known(**changes), players)
     for deal in range(25):
-        fields, work = jobs._run(job, deal, 1, np.zeros((0, 5), np.int8), None)
+        fields, work = jobs._run(job, deal, 1, 0, None)
         game, stock = work.game, work.game.stock
         assert fields["reached"].sum() == 1
         in_stock = [c for c in stock.cards[: stock.block_start[stock.blocks]].tolist() if c >= 0]
@@ -78,7 +79,7 @@ def test_known_cards_are_where_they_were_seen():
     taken, shown = {1: tuple(numbers("8S"))}, {0: tuple(numbers("7C 7C"))}
     start = known(round=3, passed=1, taken=taken, shown=shown, pile_top=CARD_BY_NAME["3H"])
     for deal in range(20):
-        record = record_deal(job_from(start, action="pile"), deal)[1]
+        record = record_deal(job_from(start, action="pile"), deal)[1].to_dict()
         assert record["dealt"][0].count("7C") >= 2
         assert "8S" in record["dealt"][1]
         assert record["moves"][0] == {"seat": 1, "action": "pass"}
@@ -87,4 +88,6 @@ def test_known_cards_are_where_they_were_seen():
 
 def test_cards_seen_before_the_first_move_cannot_be_taken():
     job = job_from(known(hero=0, buried=tuple(numbers("3H"))))
-    assert {record_deal(job, deal)[1]["moves"][0]["action"] for deal in range(5)} == {"stock"}
+    assert {record_deal(job, deal)[1].to_dict()["moves"][0]["action"] for deal in range(5)} == {
+        "stock"
+    }

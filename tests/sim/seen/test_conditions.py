@@ -5,7 +5,7 @@ import random
 import pytest
 
 import dragulji as dg
-from dragulji.sim.game.state import DROPPED, PASSED
+from dragulji.sim.base.actions import DROPPED, PASSED
 from dragulji.sim.play.job import FACT_FIELDS, Branch, Job, Start, play_deals
 from dragulji.sim.seen.conditions import FACT_NAMES
 

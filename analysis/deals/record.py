@@ -1,0 +1,104 @@
+"""The deal record: the one form in which a deal is written down, whole or as one seat saw it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from dragulji.sim.base.cards import JOKER, card_name
+from dragulji.sim.hand.hands import kept_gems
+
+Cards = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class RecordedMove:
+    """One turn. Seats count from 1, and a card that was not seen, or not yet played, is None."""
+
+    seat: int
+    action: str  # pass, drop, stock or pile
+    drawn: int | None = None
+    discard: int | None = None
+    out: bool = False
+    shown: Cards | None = None  # on leaving; given where the hand is not
+
+    @property
+    def leaves(self) -> bool:
+        return self.action in ("pass", "drop")
+
+    def to_dict(self) -> dict[str, Any]:
+        move: dict[str, Any] = {"seat": self.seat, "action": self.action}
+        if not self.leaves:
+            move["drawn"] = None if self.drawn is None else card_name(self.drawn)
+        if self.discard is not None:
+            move["discard"] = card_name(self.discard)
+        if self.shown is not None:
+            move["shown"] = _names(self.shown)
+        return move | {"out": True} if self.out else move
+
+
+@dataclass(frozen=True, repr=False)
+class DealRecord:
+    """A deal from its start, up to any point."""
+
+    _open_card: int
+    _dealt: tuple[Cards | None, ...]
+    _moves: tuple[RecordedMove, ...] = ()
+    _number: int | None = None
+    _chips: tuple[int, ...] | None = None  # None until the deal is over
+    _void: bool = False
+
+    def to_dict(self) -> dict[str, Any]:
+        """The deal as `dragulji replay --json` lists it."""
+        ended = {"void": self._void, "chips": list(self._chips)} if self._chips else {}
+        return {
+            **({} if self._number is None else {"deal": self._number}),
+            "open": card_name(self._open_card),
+            "dealt": [None if hand is None else _names(hand) for hand in self._dealt],
+            **ended,
+            "moves": [move.to_dict() for move in self._moves],
+        }
+
+    def __repr__(self) -> str:
+        return f"DealRecord({self.to_dict()})"
+
+
+def in_record_order(cards: Iterable[int]) -> Cards:
+    return tuple(sorted(cards, key=lambda card: (card == JOKER, card)))
+
+
+def rounds_of(record: DealRecord) -> Iterator[tuple[int, RecordedMove]]:
+    round_, last_seat = 1, 0
+    for move in record._moves:
+        round_ += move.seat <= last_seat
+        last_seat = move.seat
+        yield round_, move
+
+
+def last_hand(record: DealRecord, seat: int) -> Cards:
+    """Of a seat whose cards are known. For a player who left, the hand that was given up."""
+    hand = list(record._dealt[seat - 1] or ())
+    for move in record._moves:
+        if move.seat == seat and move.drawn is not None:
+            hand.append(move.drawn)
+        if move.seat == seat and move.discard is not None:
+            hand.remove(move.discard)
+    return in_record_order(hand)
+
+
+def seen_from(record: DealRecord, seat: int) -> DealRecord:
+    """Without the others' hands and blind draws, and with the gems that they showed on leaving."""
+
+    def seen(move: RecordedMove) -> RecordedMove:
+        if move.seat == seat or move.action == "pile":
+            return move
+        if move.leaves and record._dealt[move.seat - 1]:
+            kept = kept_gems(last_hand(record, move.seat), record._open_card)
+            return replace(move, shown=tuple(kept))
+        return replace(move, drawn=None)
+
+    dealt = tuple(hand if at == seat else None for at, hand in enumerate(record._dealt, 1))
+    return replace(record, _dealt=dealt, _moves=tuple(map(seen, record._moves)))
+
+
+def _names(cards: Cards) -> list[str]:
+    return [card_name(card) for card in cards]

@@ -1,0 +1,113 @@
+"""A policy as kernels read it, and the decisions that a built-in one makes from a view."""
+
+from typing import Annotated
+
+import numpy as np
+
+from dragulji.sim.base.actions import DISCARD, GO_OUT, PASS_ROUND
+from dragulji.sim.base.cards import MAX_PLAYERS
+from dragulji.sim.bots.keep_model import TERM_COUNT, fill_terms
+from dragulji.sim.bots.scratch import Scratch
+from dragulji.sim.bots.settings import Weights
+from dragulji.sim.bots.simple_play import (
+    greedy_discard,
+    greedy_takes_pile,
+    random_discard,
+    random_takes_pile,
+)
+from dragulji.sim.bots.valued_play import valued_discard, valued_goes_out, valued_takes_pile
+from dragulji.sim.hand.bag import kinds, load, minus
+from dragulji.sim.hand.bits import first_card
+from dragulji.sim.hand.layout import lay_down
+from dragulji.sim.hand.search import within
+from dragulji.sim.machine.jit import helper, inline
+from dragulji.sim.machine.records import Array, Record
+from dragulji.sim.seen.conditions import Condition, holds
+from dragulji.sim.seen.features import describe_view
+from dragulji.sim.seen.move import Move, card_move
+from dragulji.sim.seen.view import View
+
+PLAY_STYLES = ("random", "greedy", "valued")
+RANDOM, GREEDY, VALUED = range(3)
+NEVER_FOLDS, ALWAYS_FOLDS, BY_CONDITION, BY_MODEL = range(4)
+
+
+class FoldRuleRecord(Record):
+    kind: int
+    condition: Condition
+    weights: Annotated[Array, np.float64, MAX_PLAYERS, MAX_PLAYERS, TERM_COUNT]  # ahead, behind
+
+
+class PolicyRecord(Record):
+    number: int
+    style: int
+    overridden: int  # one bit for each decision that a user's function makes
+    weights: Weights
+    passing: FoldRuleRecord
+    dropping: FoldRuleRecord
+
+
+@helper
+def folds(policy: PolicyRecord, view: View, scratch: Scratch) -> bool:
+    """Whether to pass in round one, or drop in round three."""
+    rule = policy.passing if view.round == PASS_ROUND else policy.dropping
+    if rule.kind <= ALWAYS_FOLDS:
+        return rule.kind == ALWAYS_FOLDS
+    facts = scratch.facts
+    describe_view(view, facts)
+    if rule.kind == BY_CONDITION:
+        return holds(rule.condition, facts)
+    fill_terms(facts, scratch.model_terms)
+    keep_gain = 0.0
+    for term in range(TERM_COUNT):
+        keep_gain += rule.weights[facts.ahead, facts.behind, term] * scratch.model_terms[term]
+    return keep_gain < 0.0
+
+
+@inline
+def takes_pile(policy: PolicyRecord, view: View, scratch: Scratch) -> bool:
+    if policy.style == VALUED:
+        return valued_takes_pile(view, policy.weights, scratch.worths, scratch.planned)
+    if policy.style == GREEDY:
+        return greedy_takes_pile(view)
+    return random_takes_pile(view)
+
+
+@inline
+def goes_out(policy: PolicyRecord, view: View) -> bool:
+    """Asked only of a player who can."""
+    return policy.style != VALUED or valued_goes_out(view, policy.weights)
+
+
+@inline
+def discards(policy: PolicyRecord, view: View, scratch: Scratch) -> Move:
+    if scratch.planned.ready:
+        return Move(DISCARD, scratch.planned.card, scratch.planned.distance)
+    if policy.style == VALUED:
+        choice = valued_discard(view, policy.weights, scratch.worths)
+        return Move(DISCARD, choice.card, choice.distance)
+    if policy.style == RANDOM:
+        return card_move(DISCARD, random_discard(view))
+    card = greedy_discard(view)
+    # With a card barred, every other one might raise the distance.
+    return card_move(DISCARD, card) if view.barred else Move(DISCARD, card, view.distance)
+
+
+@helper
+def winning_discard(view: View, scratch: Scratch) -> Move:
+    """Whatever the policy, going out leaves the winning hand that pays most."""
+    hand, laying = load(view.hand), scratch.laying
+    winners, cards = 0, kinds(hand)
+    while cards:
+        if within(view.terms, minus(hand, first_card(cards)), 0):
+            winners |= 1 << first_card(cards)
+        cards &= cards - 1
+    best, best_worth = first_card(winners), -1
+    if winners & winners - 1:
+        while winners:
+            card = first_card(winners)
+            lay_down(view.terms, minus(hand, card), view.players, view.playing, True, laying)
+            if laying.worth > best_worth:
+                best, best_worth = card, laying.worth
+            winners &= winners - 1
+    return Move(GO_OUT, best, 0)

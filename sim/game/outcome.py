@@ -1,0 +1,46 @@
+"""What is recorded of one seat in one deal."""
+
+from typing import Annotated
+
+import numpy as np
+
+from dragulji.sim.hand.layout import MELD_KINDS
+from dragulji.sim.machine.records import Array, Int32, Record
+from dragulji.sim.seen.features import Extras, Facts, HandFeatures
+
+LUCK_KINDS = ("opening", "near_opening", "gem", "joker", "bonus", "win", "near_win", "step")
+LUCK_SCALE = 1 << 16  # luck is kept in whole numbers, so that sums are exact
+
+
+class Outcome(Record):
+    """What a stored run keeps of one seat in one deal. docs/runs.md defines the columns."""
+
+    open_card: Int32
+    dealt: HandFeatures
+    third: HandFeatures  # NEVER throughout, if the seat had no third turn
+    status: Int32
+    won: Int32
+    void: Int32
+    rounds: Int32
+    reshuffles: Int32
+    turns: Int32
+    pile_draws: Int32
+    final_distance: Int32
+    arrived: Annotated[Array, np.int32, len(MELD_KINDS)]  # the round: 0 if dealt, or NEVER
+    laid: Annotated[Array, np.int32, len(MELD_KINDS)]
+    chips: Int32
+    chips_gems: Int32
+    chips_bonuses: Int32
+    chips_penalties: Int32
+    chips_fees: Int32
+
+
+class SeatResult(Outcome):
+    """The outcome, and what only some studies ask for."""
+
+    digest: Int32  # of the deal's number, every move and this outcome
+    reached: Int32  # 1 for the seat at whose turn the branches part
+    attempts: Int32  # what it took to sample the position
+    at: Facts  # that seat's view there
+    extras: Extras
+    luck: Annotated[Array, np.int32, len(LUCK_KINDS)]  # of the draws after that; mean zero

@@ -1,0 +1,90 @@
+"""Getting a move from a policy: a user's function is asked first, and then the built-in bot."""
+
+from collections.abc import Callable
+
+from dragulji.sim.base.actions import (
+    DISCARD,
+    NOBODY,
+    PASS_ROUND,
+    PILE,
+    STOCK,
+    IllegalMoveError,
+)
+from dragulji.sim.base.cards import NO_CARD
+from dragulji.sim.bots import decisions
+from dragulji.sim.bots.decisions import PolicyRecord
+from dragulji.sim.bots.scratch import Scratch
+from dragulji.sim.machine.jit import helper, inline
+from dragulji.sim.machine.records import Record
+from dragulji.sim.seen.move import Move, card_move, plain_move
+from dragulji.sim.seen.user_view import UserView
+from dragulji.sim.seen.view import View, copy_view
+
+DECISIONS = ("should_pass", "should_drop", "take_pile", "discard", "go_out")
+SHOULD_PASS, SHOULD_DROP, TAKE_PILE, WHICH_DISCARD, SHOULD_GO_OUT = range(5)
+INHERIT = -2  # a user's answer that leaves the decision to the base policy; not NO_CARD
+
+# Users' decisions, all behind one function of (policy number, decision, view).
+Hook = Callable[[int, int, UserView], int]
+
+
+class Desk(Record):
+    """Where policies are consulted. It holds nothing of the game but copies of a view."""
+
+    # For the error message when a user's policy fails.
+    asking: int  # the policy whose answer the game has yet to accept, or NOBODY
+    decision: int
+    answer: int
+    scratch: Scratch
+    user_view: UserView
+
+
+@helper
+def _call_user(policy: PolicyRecord, decision: int, view: View, desk: Desk, hook: Hook) -> int:
+    shown = desk.user_view
+    copy_view(shown._view, view)  # a copy, so that writing to it changes nothing
+    shown.seat, shown.players, shown.playing = view.seat + 1, view.players, view.playing
+    shown.round, shown.open_card, shown.pile_top = view.round, view.terms.open_card, view.pile_top
+    shown.drawn, shown.stock_size, shown.distance = view.drawn, view.stock_height, view.distance
+    desk.asking, desk.decision = policy.number, decision
+    answer = desk.answer = hook(policy.number, decision, shown)
+    if answer == INHERIT or decision != WHICH_DISCARD:  # the game is the judge of a discard
+        if answer not in (INHERIT, 0, 1):
+            raise IllegalMoveError
+        desk.asking = NOBODY
+    return answer
+
+
+@inline
+def _ask_user(policy: PolicyRecord, decision: int, view: View, desk: Desk, hook: Hook) -> int:
+    if policy.overridden >> decision & 1:
+        return _call_user(policy, decision, view, desk, hook)
+    return INHERIT
+
+
+@helper
+def chooses_to_fold(policy: PolicyRecord, view: View, desk: Desk, hook: Hook) -> bool:
+    decision = SHOULD_PASS if view.round == PASS_ROUND else SHOULD_DROP
+    answer = _ask_user(policy, decision, view, desk, hook)
+    return decisions.folds(policy, view, desk.scratch) if answer == INHERIT else answer == 1
+
+
+@inline
+def chosen_draw(policy: PolicyRecord, view: View, desk: Desk, hook: Hook) -> Move:
+    if view.pile_top == NO_CARD:
+        return plain_move(STOCK)
+    answer = _ask_user(policy, TAKE_PILE, view, desk, hook)
+    takes = decisions.takes_pile(policy, view, desk.scratch) if answer == INHERIT else answer == 1
+    return plain_move(PILE if takes else STOCK)
+
+
+@inline
+def chosen_discard(policy: PolicyRecord, view: View, desk: Desk, hook: Hook) -> Move:
+    if view.distance == 0:
+        answer = _ask_user(policy, SHOULD_GO_OUT, view, desk, hook)
+        if decisions.goes_out(policy, view) if answer == INHERIT else answer == 1:
+            return decisions.winning_discard(view, desk.scratch)
+    card = _ask_user(policy, WHICH_DISCARD, view, desk, hook)
+    if card == INHERIT:
+        return decisions.discards(policy, view, desk.scratch)
+    return card_move(DISCARD, card)

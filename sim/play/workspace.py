@@ -1,0 +1,40 @@
+"""All that the deal loop works with, so that kernels allocate nothing."""
+
+from typing import Annotated
+
+import numpy as np
+
+from dragulji.sim.base.cards import MAX_PLAYERS, PACK_SIZE
+from dragulji.sim.game.state import Game
+from dragulji.sim.hand.layout import Laying
+from dragulji.sim.machine.records import Array, Record
+from dragulji.sim.play.choosing import Desk
+
+
+class Script(Record):
+    """How the turns before a given position are played. All zero in free play."""
+
+    decided: int  # mask of the seats whose first-round choice is known
+    passing: int  # those of them that pass
+    idle: int  # mask of the seat whose hand is known, so must not change
+    owed: int  # invented discards to send back to the stock, for the real ones that were seen
+    pinned: Annotated[Array, np.int64, MAX_PLAYERS]  # masks of the cards that a seat must keep
+
+
+class Workspace(Record):
+    deal: int
+    index: int  # of the deal in its batch
+    branch: int
+    lineup: Annotated[Array, np.int64, MAX_PLAYERS]  # a policy's number for each seat
+    forced_action: int  # replaces the policy's choice in the coming turn, unless BY_POLICY
+    forced_card: int
+    describes: int  # whether to record features and meld arrivals
+    measures_luck: int
+    logged: int  # turns so far, which may be more than the log has room for
+    script: Script
+    laying: Laying
+    pack: Annotated[Array, np.int8, PACK_SIZE]
+    spare_pack: Annotated[Array, np.int8, PACK_SIZE]
+    desk: Desk
+    start: Game  # where the branches part
+    game: Game
