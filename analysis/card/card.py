@@ -32,7 +32,7 @@ from dragulji.analysis.text.messages import (
     ngettext,
     speaking,
 )
-from dragulji.sim.base.errors import InputError, unknown_name
+from dragulji.sim.base.errors import InputError, one_of
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.play.job import Branch, Job
 
@@ -82,8 +82,7 @@ class Card(Shown):
         return self._cost.ci95
 
     def plot(self, ax: "Axes | None" = None, *, decision: str = "pass") -> "Axes":
-        if decision not in ROUNDS:
-            raise unknown_name("decision", decision, ROUNDS)
+        one_of("decision", decision, ROUNDS)
         with speaking(self._lang):
             title = ngettext(
                 "{decision}, {n} player",

@@ -16,6 +16,8 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 
 def check_new(path: FilePath) -> None:
     """Refuse, before a long job, a path that `write_new` would refuse. Writes nothing."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"the file to write must be given as a path, not {type(path).__name__}")
     file = Path(path).expanduser()
     if os.path.lexists(file):
         raise _exists(path)

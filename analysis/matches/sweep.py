@@ -14,7 +14,7 @@ from dragulji.analysis.matches.rotations import RATES, Edge, MatchPlan, checked_
 from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy, PolicyLike
 from dragulji.analysis.policies.spec import setting_key
 from dragulji.analysis.stats.intervals import Estimate
-from dragulji.sim.base.errors import InputError, unknown_name
+from dragulji.sim.base.errors import InputError, one_of, unknown_name
 from dragulji.sim.base.progress import progress_bar
 from dragulji.sim.base.rules import CHIP_KEYS, RULE_KEYS, with_rule
 from dragulji.sim.bots.settings import SETTINGS
@@ -51,8 +51,7 @@ class Sweep(Shown):
 
     def plot(self, ax: "Axes | None" = None, *, column: str = "edge") -> "Axes":
         """Plot the edge against the value, or one of the table's rates."""
-        if column not in ("edge", *RATES):
-            raise unknown_name("column", column, ("edge", *RATES))
+        one_of("column", column, ("edge", *RATES))
         ax = plot_style.get_axes(ax)
         numeric = all(isinstance(v, Real) and not isinstance(v, bool) for v in self._values)
         places = self._values if numeric else list(range(len(self._values)))

@@ -23,8 +23,9 @@ from dragulji.analysis.policies.spec import HARD_CHASE
 from dragulji.analysis.stats.differences import paired_rate_gain
 from dragulji.analysis.stats.intervals import UNKNOWN, Estimate, mean_from_sums, rate
 from dragulji.analysis.studies.notes import played_note
+from dragulji.analysis.text.counts import check_players
 from dragulji.analysis.text.messages import _, pgettext
-from dragulji.sim.base.errors import InputError, unknown_name
+from dragulji.sim.base.errors import InputError, one_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -87,9 +88,8 @@ class ChasePrices(Shown):
         self, ax: "Axes | None" = None, *, players: int | None = None, column: str = "gain"
     ) -> "Axes":
         """Plot `gain` or `laid_gain` by table size; with `players`, by how much was dealt."""
-        if column not in ("gain", "laid_gain"):
-            raise unknown_name("column", column, ("gain", "laid_gain"))
-        if players is not None and players not in self._sums:
+        one_of("column", column, ("gain", "laid_gain"))
+        if players is not None and check_players(players) not in self._sums:
             raise InputError(f"players must be one of those played: {list(self._sums)}")
         ax = plot_style.get_axes(ax, size=(9, 4.8))
         cells, places, centres = self._cells_along_axis(players)

@@ -16,7 +16,7 @@ from dragulji.analysis.studies.notes import played_note, void_note
 from dragulji.analysis.studies.sizes import USUAL_SIZES, Sizes, table_sizes
 from dragulji.analysis.text.counts import check_seed, parse_count
 from dragulji.analysis.text.messages import N_, _
-from dragulji.sim.base.errors import unknown_name
+from dragulji.sim.base.errors import one_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -59,8 +59,7 @@ class FoldRates(Shown):
 
     def plot(self, ax: "Axes | None" = None, *, decision: str = "pass") -> "Axes":
         """Plot the rate of passing or dropping by seat, with a line for each table size."""
-        if decision not in _AXES:
-            raise unknown_name("decision", decision, _AXES)
+        one_of("decision", decision, _AXES)
         series = {
             str(size): {
                 str(seat): estimate_in(row, f"{decision}_rate")

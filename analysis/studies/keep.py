@@ -21,7 +21,7 @@ from dragulji.analysis.studies.keep_values import KeepValues
 from dragulji.analysis.studies.sizes import Sizes, table_sizes
 from dragulji.analysis.text.counts import check_seed, parse_count
 from dragulji.sim.base.actions import DROPPED, PASSED
-from dragulji.sim.base.errors import unknown_name
+from dragulji.sim.base.errors import one_of, unknown_name
 from dragulji.sim.play.job import Branch, Fields, Job, Start
 from dragulji.sim.seen.conditions import FACT_NAMES
 
@@ -46,8 +46,7 @@ def keep_values(
     and anything that a pass rule may ask about, such as `gems`, `wilds`, `seat` or `playing`.
     """
     sizes, deals, seed = table_sizes(players), parse_count("deals", deals), check_seed(seed)
-    if not isinstance(decision, str) or decision not in ROUNDS:
-        raise unknown_name("decision", decision, ROUNDS)
+    one_of("decision", decision, ROUNDS)
     keys, table, house = _checked_keys(by), Policy(policy), resolve_rules(rules)
     facts = dict.fromkeys(f"at_{fact}" for name in keys for fact in facts_behind(name))
     jobs = [

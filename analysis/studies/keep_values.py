@@ -18,9 +18,10 @@ from dragulji.analysis.studies.classes import (
 from dragulji.analysis.studies.keep_sums import Classes, Key, gathered
 from dragulji.analysis.studies.notes import played_note, void_note
 from dragulji.analysis.studies.sizes import sizes_text
+from dragulji.analysis.text.counts import check_players
 from dragulji.analysis.text.messages import N_, _, ngettext
 from dragulji.analysis.text.wording import figure_text
-from dragulji.sim.base.errors import InputError, unknown_name
+from dragulji.sim.base.errors import InputError, one_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -95,9 +96,8 @@ class KeepValues(Shown):
         self, ax: "Axes | None" = None, *, players: int | None = None, column: str = "gain"
     ) -> "Axes":
         """Draw `gain` or `turning_fee` as a heat map, for every table size or for `players`."""
-        if column not in ("gain", "turning_fee"):
-            raise unknown_name("column", column, ("gain", "turning_fee"))
-        if players is not None and players not in self._sizes:
+        one_of("column", column, ("gain", "turning_fee"))
+        if players is not None and check_players(players) not in self._sizes:
             raise InputError(f"players must be one of those played: {list(self._sizes)}")
         return (self if players is None else self._at(players))._heat_map(ax, column)
 

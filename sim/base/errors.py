@@ -1,6 +1,6 @@
 """The error that bad input raises, and the checks that every entry point shares."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from numbers import Real
 
@@ -15,6 +15,12 @@ def unknown_name(what: str, name: object, known: Iterable[str]) -> InputError:
     near = get_close_matches(str(name).lower(), choices, n=1)
     hint = f"did you mean {near[0]!r}?" if near else f"choose from {', '.join(choices)}"
     return InputError(f"unknown {what} {name!r}; {hint}")
+
+
+def one_of(what: str, name: object, known: Collection[str]) -> str:
+    if not isinstance(name, str) or name not in known:
+        raise unknown_name(what, name, known)
+    return name
 
 
 def whole_number(what: str, value: object, low: int, high: int) -> int:

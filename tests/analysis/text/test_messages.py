@@ -52,13 +52,17 @@ def faults_in(source):
                 wanted -= {"n"} if name == "ngettext" else set()
                 if name != "N_" and None not in given and wanted - given:
                     yield call.lineno
-            # `_` may look up a sentence that `N_` has marked.
-            elif name != "_" or not isinstance(sentence, ast.Name | ast.Attribute | ast.Subscript):
-                is_lookup = (
-                    isinstance(sentence, ast.Call) and getattr(sentence.func, "attr", "") == "get"
-                )
-                if not (name == "_" and is_lookup):
-                    yield call.lineno
+            elif name != "_" or not is_lookup(sentence):
+                yield call.lineno
+
+
+def is_lookup(node):
+    """Of a sentence that `N_` has marked elsewhere."""
+    if isinstance(node, ast.IfExp):
+        return is_lookup(node.body) and is_lookup(node.orelse)
+    if isinstance(node, ast.Call):
+        return getattr(node.func, "attr", "") == "get"
+    return isinstance(node, ast.Name | ast.Attribute | ast.Subscript)
 
 
 def test_sentences_are_literals_with_a_value_for_every_field():
