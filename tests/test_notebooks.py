@@ -12,7 +12,7 @@ import pytest
 
 import dragulji as dg
 from dragulji.analysis.display.as_html import HtmlRenderer
-from dragulji.analysis.display.blocks import blocks_of
+from dragulji.analysis.display.shown import blocks_of
 from notebooks.execute import execute
 
 NOTEBOOKS = sorted((manual.ROOT / "notebooks").glob("*.ipynb"))

@@ -14,7 +14,8 @@ from dragulji.analysis.advice.position import (
 from dragulji.analysis.advice.position_checks import check_position
 from dragulji.analysis.advice.verdicts import say_action, say_option, say_ruled_out, say_verdict
 from dragulji.analysis.compute.workers import Scheduler, open_workers
-from dragulji.analysis.display.blocks import Block, Lead, Shown, TextTable
+from dragulji.analysis.display.blocks import Block, Lead, TextTable
+from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.hands.hand import Hand, read_cards, unpack_hand
 from dragulji.analysis.notation.parser import parse_open_card

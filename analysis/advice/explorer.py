@@ -7,8 +7,9 @@ import numpy as np
 
 from dragulji.analysis.advice.advise import advise
 from dragulji.analysis.display.as_html import notebook_html
-from dragulji.analysis.display.blocks import Block, CardGroup, Cards, Lead, blocks_of
+from dragulji.analysis.display.blocks import Block, CardGroup, Cards, Lead
 from dragulji.analysis.display.layout_views import sort_cards
+from dragulji.analysis.display.shown import blocks_of
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.hands.hand import Hand
 from dragulji.analysis.notation.parser import show_cards

@@ -12,7 +12,8 @@ from dragulji.analysis.card.words import say_count, say_decision, say_legend
 from dragulji.analysis.compute.paired import paired_gain
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display.as_html import HtmlRenderer
-from dragulji.analysis.display.blocks import Block, Heading, Items, Shown
+from dragulji.analysis.display.blocks import Block, Heading, Items
+from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.files.safe_files import write_new
 from dragulji.analysis.files.text_files import FilePath

@@ -140,31 +140,6 @@ Block = (
 )
 
 
-class Shown(ABC):
-    """A result. It reads the same in a terminal, at a Python prompt and in a notebook."""
-
-    @abstractmethod
-    def _blocks(self) -> Iterable[Block]: ...
-
-    def __str__(self) -> str:
-        from dragulji.analysis.display.as_text import TextRenderer
-
-        return TextRenderer().render(self._blocks())
-
-    def __repr__(self) -> str:
-        return str(self)
-
-    def _repr_html_(self) -> str:
-        from dragulji.analysis.display.as_html import notebook_html
-
-        return notebook_html(self._blocks())
-
-
-def blocks_of(result: Shown) -> list[Block]:
-    """For whatever shows a result. `_blocks` is private only to keep it from the public surface."""
-    return list(result._blocks())
-
-
 def attachments_in(blocks: Iterable[Block]) -> Iterator[Attachment]:
     """Every file that the blocks show or link to."""
     for block in blocks:

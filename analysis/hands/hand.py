@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from dragulji.analysis.display.blocks import Block, Shown, TextTable
+from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.layout_views import (
     in_table_order,
     layout_dict,
@@ -12,6 +12,7 @@ from dragulji.analysis.display.layout_views import (
     names_of,
     sort_cards,
 )
+from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.files.sheets import Sheet, read_sheet
 from dragulji.analysis.notation.parser import check_copies, parse_cards, parse_open_card, show_cards

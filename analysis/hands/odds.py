@@ -6,7 +6,8 @@ from math import floor, log10
 from typing import TYPE_CHECKING, Any
 
 from dragulji.analysis.display import plot_style
-from dragulji.analysis.display.blocks import Block, Shown, TextTable
+from dragulji.analysis.display.blocks import Block, TextTable
+from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.hands.exact_odds import (
     EVENTS,

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display import plot_style
-from dragulji.analysis.display.blocks import Block, Shown, TextTable
+from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.plots import error_bars, name_ticks, zero_line
+from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.matches.rotations import RATES, Edge, MatchPlan, checked_plan, measure_edge
 from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy, PolicyLike

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from dragulji.analysis.compute.paired import hero_values, paired_gain
 from dragulji.analysis.compute.workers import Scheduler, Workers, open_workers
-from dragulji.analysis.display.blocks import Block, Shown, TextTable
+from dragulji.analysis.display.blocks import Block, TextTable
+from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.files.text_files import FilePath
 from dragulji.analysis.policies.policy import Policy, PolicyLike, check_policy_path

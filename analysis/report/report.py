@@ -9,7 +9,8 @@ from typing import Any
 from matplotlib import style
 
 from dragulji.analysis.compute.workers import Scheduler, open_workers
-from dragulji.analysis.display.blocks import Block, Shown
+from dragulji.analysis.display.blocks import Block
+from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.rules_file import RulesLike
 from dragulji.analysis.files.text_files import FilePath
 from dragulji.analysis.policies.lineup import Policies

@@ -5,15 +5,8 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from dragulji.analysis.deals.record import DealRecord, RecordedMove, last_hand, rounds_of
-from dragulji.analysis.display.blocks import (
-    Block,
-    CardGroup,
-    Cards,
-    Heading,
-    Items,
-    Shown,
-    TextTable,
-)
+from dragulji.analysis.display.blocks import Block, CardGroup, Cards, Heading, Items, TextTable
+from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.grids import cell_text
 from dragulji.analysis.text.wording import counted, listed, signed
 from dragulji.sim.base.cards import card_name, gems_of

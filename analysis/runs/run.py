@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from dragulji.analysis.display.blocks import Block, Shown, TextTable
+from dragulji.analysis.display.blocks import Block, TextTable
+from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.grids import cell_text
 from dragulji.analysis.files.text_files import FilePath
 from dragulji.analysis.policies.lineup import Policies, read_policies

@@ -8,7 +8,8 @@ from threadpoolctl import threadpool_limits
 
 from dragulji.analysis.compute.paired import hero_values
 from dragulji.analysis.compute.workers import Scheduler, open_workers
-from dragulji.analysis.display.blocks import Block, Shown, TextTable
+from dragulji.analysis.display.blocks import Block, TextTable
+from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.files.text_files import FilePath
 from dragulji.analysis.policies.fold_rules import KeepModel

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dragulji.analysis.display import plot_style
-from dragulji.analysis.display.blocks import Block, Shown, TextTable
+from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.figures import show_chips
 from dragulji.analysis.display.plots import (
     Labels,
@@ -18,6 +18,7 @@ from dragulji.analysis.display.plots import (
     sample_note,
     zero_line,
 )
+from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.policies.policy import Policy
 from dragulji.analysis.policies.spec import HARD_CHASE
 from dragulji.analysis.stats.differences import paired_rate_gain

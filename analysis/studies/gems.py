@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from dragulji.analysis.compute.workers import Scheduler, open_workers
-from dragulji.analysis.display.blocks import Block, Shown, TextTable
+from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.figures import show_chips
 from dragulji.analysis.display.plots import Labels, point_series
+from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy, PolicyLike
 from dragulji.analysis.stats.figures import THIN_DEALS, sign_of

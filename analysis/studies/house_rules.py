@@ -8,8 +8,9 @@ from threadpoolctl import threadpool_limits
 from dragulji.analysis.compute.paired import paired_gain
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display import plot_style
-from dragulji.analysis.display.blocks import Block, Shown, TextTable
+from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.figures import show_chips, show_share
+from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.policies.policy import Policy
 from dragulji.analysis.solving.best_reply import Models

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from dragulji.analysis.display.blocks import Block, Shown, TextTable
+from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.figures import show_chips
 from dragulji.analysis.display.plots import Cell, Labels, heat_map, sample_note
+from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.stats.figures import THIN_DEALS, sign_of
 from dragulji.analysis.stats.intervals import UNKNOWN, Estimate
 from dragulji.analysis.studies.classes import (

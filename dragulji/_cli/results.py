@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from dragulji._cli.output import print_json
 from dragulji.analysis.display.as_text import TextRenderer
-from dragulji.analysis.display.blocks import Block, Shown, blocks_of
+from dragulji.analysis.display.blocks import Block
 from dragulji.analysis.display.plot_style import check_plot_path, figure_of, save_figure
+from dragulji.analysis.display.shown import Shown, blocks_of
 from dragulji.analysis.text.messages import _
 from dragulji.sim.base.progress import notice
 

@@ -12,9 +12,9 @@ from dragulji.analysis.display.blocks import (
     Link,
     Links,
     TextTable,
-    blocks_of,
 )
 from dragulji.analysis.display.figures import show_chips
+from dragulji.analysis.display.shown import blocks_of
 from dragulji.analysis.report.content import (
     BySize,
     Finding,

@@ -1,0 +1,29 @@
+"""The base of every result: it yields blocks, and the renderers do the rest."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+
+from dragulji.analysis.display.as_html import notebook_html
+from dragulji.analysis.display.as_text import TextRenderer
+from dragulji.analysis.display.blocks import Block
+
+
+class Shown(ABC):
+    """A result. It reads the same in a terminal, at a Python prompt and in a notebook."""
+
+    @abstractmethod
+    def _blocks(self) -> Iterable[Block]: ...
+
+    def __str__(self) -> str:
+        return TextRenderer().render(self._blocks())
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def _repr_html_(self) -> str:
+        return notebook_html(self._blocks())
+
+
+def blocks_of(result: Shown) -> list[Block]:
+    """For whatever shows a result. `_blocks` is private only to keep it from the public surface."""
+    return list(result._blocks())
