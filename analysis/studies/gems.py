@@ -1,8 +1,7 @@
 """`dragulji.gem_worth`: what a gem is worth over a joker, by swapping one for the other."""
 
-from collections.abc import Mapping
-from dataclasses import replace
-from functools import partial
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -21,7 +20,9 @@ from dragulji.analysis.studies.sizes import USUAL_SIZES, Sizes, table_sizes
 from dragulji.analysis.text.counts import check_seed, parse_count
 from dragulji.analysis.text.messages import _, ngettext, pgettext
 from dragulji.sim.base.cards import ALL_CARDS, HAND_SIZE, JOKER, copies_in_play, gems_of
-from dragulji.sim.play.job import Branch, Fields, Job, Start, play_deals
+from dragulji.sim.base.rules import Rules
+from dragulji.sim.game.stepper import Stepper
+from dragulji.sim.play.job import Branch, Fields, Job, Start
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,7 +32,8 @@ ACTIONS = ("keep", "pass")
 # Setting a hand up costs about as much as a few deals.
 DEALS_A_HAND = 10
 _FIGURES = ("worth", "with_gem", "with_joker")
-_HANDS_A_CHUNK = 25
+_DEALS_A_PAIR = 2 * DEALS_A_HAND  # with the gem, and then with the joker
+_PAIRS_A_CHUNK = 25
 
 
 class GemWorth(Shown):
@@ -145,12 +147,11 @@ def gem_worth(
     with open_workers(threads, scheduler) as workers:
         for size in sizes:
             branches = tuple(Branch((0,) * size, action=action) for action in ACTIONS)
-            swaps = Job(house, seated[size], branches, seed, ("chips", "void"))
-            # A job has one starting hand. So this one turns up the open cards, and its reducer
-            # plays a job for each hand, wherever the chunk is.
-            turning_up = replace(swaps, branches=(Branch((0,) * size),), fields=("open_card",))
-            reduce, label = partial(_swap_sums, swaps), f"Gem or joker, {size} players"
-            sums[size] = workers.total(turning_up, range(hands), reduce, label, _HANDS_A_CHUNK)
+            starts = _SwappedStarts(size, house, seed, hands)
+            job = Job(house, seated[size], branches, seed, ("chips", "void"), starts, DEALS_A_HAND)
+            played, chunk = range(hands * _DEALS_A_PAIR), _PAIRS_A_CHUNK * _DEALS_A_PAIR
+            label = _("Gem or joker, {players} players", players=size)
+            sums[size] = workers.total(job, played, _swap_sums, label, chunk)
     return GemWorth(table.name, hands, seed, sums)
 
 
@@ -163,19 +164,30 @@ def swapped_hands(seed: int, number: int, open_card: int) -> list[tuple[int, ...
     return [(*shared, wild) for wild in wilds]
 
 
-def _swap_sums(job: Job, fields: Fields, chunk: range) -> Any:
+@dataclass(frozen=True)
+class _SwappedStarts(Sequence[Start]):
+    """Each hand with its gem and then its joker, both meeting the same luck. Made on demand."""
+
+    players: int
+    rules: Rules
+    seed: int
+    hands: int
+
+    def __len__(self) -> int:
+        return 2 * self.hands
+
+    def __getitem__(self, index: int) -> Start:  # type: ignore[override]  # no slices
+        number, wild = divmod(range(len(self))[index], 2)
+        deal = Stepper(self.players, self.seed, number, self.rules)
+        open_card = int(deal.game.seen.terms.open_card)
+        hand, first = swapped_hands(self.seed, number, open_card)[wild], number * DEALS_A_HAND
+        return Start(1, 0, open_card, conditioned=True, passed=0, hand=hand, first_deal=first)
+
+
+def _swap_sums(fields: Fields, chunk: range) -> Any:
     """For each action: the sum and the sum of squares of each figure, then the void deals."""
-    sums = np.zeros((len(ACTIONS), 2 * len(_FIGURES) + 1), np.int64)
-    for number, open_card in zip(chunk, fields["open_card"][:, 0, 0].tolist(), strict=True):
-        starts = (
-            Start(1, 0, open_card, conditioned=True, passed=0, hand=hand)
-            for hand in swapped_hands(job.seed, number, open_card)
-        )
-        both = [
-            play_deals(replace(job, start=s), number * DEALS_A_HAND, DEALS_A_HAND) for s in starts
-        ]
-        gem, joker = (played["chips"][:, :, 0].sum(axis=0, dtype=np.int64) for played in both)
-        void = (both[0]["void"] | both[1]["void"])[:, :, 0].sum(axis=0)
-        powers = [chips**power for chips in (gem - joker, gem, joker) for power in (1, 2)]
-        sums += np.column_stack([*powers, void])
-    return sums
+    shape = -1, 2, DEALS_A_HAND, len(ACTIONS)  # [hand, wild, deal, action] of seat 1
+    chips, void = (fields[name][:, :, 0].reshape(shape) for name in ("chips", "void"))
+    gem, joker = chips.sum(axis=2, dtype=np.int64).swapaxes(0, 1)
+    powers = [(each**power).sum(axis=0) for each in (gem - joker, gem, joker) for power in (1, 2)]
+    return np.column_stack([*powers, void.any(axis=1).sum(axis=(0, 1))])

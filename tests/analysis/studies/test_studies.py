@@ -135,6 +135,12 @@ def test_gem_worth_takes_the_hand_as_its_sample():
         assert figure(table.loc[3, action], "worth") == pytest.approx(t_interval(samples))
 
 
+def test_a_pair_of_gem_deals_is_void_if_either_is():
+    options = {"policy": FOLDER, "deals": 300, "rules": dg.Rules(max_rounds=1)}
+    table = dg.gem_worth(players=9, **options).table
+    assert table.loc[(9, "keep"), "void_deals"] in range(290, 301)
+
+
 def test_gem_worth_agrees_with_advise_on_passed_hands():
     open_card, worths = CARD_BY_NAME["9H"], []
     for number in range(12):
