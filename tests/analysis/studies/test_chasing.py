@@ -26,7 +26,8 @@ def hero_games(**settings):
     fields = ("chips", "laid_super_group", "turns")
     jobs = [Job(dg.Rules(), players, (Branch(seats),), 2, fields) for seats in ((0, 1), (1, 0))]
     for number in range(DEALS):
-        rows, deal = record_deal(jobs[number % 2], number)
+        rows, record = record_deal(jobs[number % 2], number)
+        deal = record.to_dict()
         chips, laid, turns = (rows[name][0, 0, number % 2] for name in fields)
         if turns:
             hand = Counter(CARD_BY_NAME[name] for name in deal["dealt"][number % 2])
