@@ -11,12 +11,10 @@ from functools import lru_cache
 from types import ModuleType
 from typing import Any
 
-# numba pickles compiled functions with its own copy of cloudpickle, so that is the one to set up.
-from numba import cloudpickle
-
 from dragulji._version import VERSION
 from dragulji.analysis.compute.chunks import Reducer
 from dragulji.sim.machine.jit import SOURCE_DIGEST
+from dragulji.sim.machine.numba_internals import cloudpickle
 from dragulji.sim.play.job import Job, play_deals
 
 

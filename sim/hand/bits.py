@@ -4,13 +4,11 @@ Bit n stands for card n (see `cards`). Masks stay below bit 61, so they are neve
 A run is named by its *start*: the bit of its lowest card.
 """
 
-from typing import Any
-
-from numba.core import cgutils, types
-from numba.extending import intrinsic, overload
+from numba.extending import overload
 
 from dragulji.sim.base.cards import JOKER, LANE
 from dragulji.sim.machine.jit import inline
+from dragulji.sim.machine.numba_internals import count_bits, trailing_zeros
 
 EVERY_SUIT = 0x0001_0001_0001_0001  # times a mask of ranks gives those ranks in all suits
 SUITED = EVERY_SUIT * 0b1111_111111111
@@ -32,17 +30,8 @@ def first_card(mask: int) -> int:
     return int(mask & -mask).bit_length() - 1
 
 
-def _count(_: Any, mask: Any) -> Any:
-    return types.int64(types.int64), lambda _, builder, __, args: builder.ctpop(args[0])
-
-
-def _first_card(_: Any, mask: Any) -> Any:
-    return types.int64(types.int64), lambda _, b, __, args: b.cttz(args[0], cgutils.false_bit)
-
-
-_count_instruction, _first_card_instruction = intrinsic(_count), intrinsic(_first_card)
-overload(count)(lambda mask: lambda mask: _count_instruction(mask))
-overload(first_card)(lambda mask: lambda mask: _first_card_instruction(mask))
+overload(count)(lambda mask: lambda mask: count_bits(mask))
+overload(first_card)(lambda mask: lambda mask: trailing_zeros(mask))
 
 
 def cards_in(mask: int) -> list[int]:

@@ -10,8 +10,8 @@ from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type
 
 import numpy as np
 from numba import from_dtype
-from numba.core import cgutils, types
-from numba.extending import intrinsic
+
+from dragulji.sim.machine import numba_internals
 
 Int32 = Annotated[int, np.int32]
 Array = Any  # declare as Annotated[Array, element type, *shape]
@@ -47,48 +47,12 @@ def new(declared: type[Kind]) -> Kind:
     return cast(Kind, new_array(declared, 1)[0])
 
 
-def _copy_record(_: Any, target: Any, source: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        cgutils.raw_memcpy(builder, *args, cgutils.intp_t(1), target.size, align=4)
-
-    return (types.void(target, source), generate) if target == source else None
-
-
-def _fill_record(_: Any, target: Any, byte: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        cgutils.memset(builder, args[0], cgutils.intp_t(target.size), args[1])
-
-    return types.void(target, types.int8), generate
-
-
-def _copy_head(_: Any, target: Any, source: Any, size: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        cgutils.raw_memcpy(builder, *args, 1, align=4)
-
-    return (types.void(target, source, types.int64), generate) if target == source else None
-
-
-def _clear_head(_: Any, target: Any, size: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        cgutils.memset(builder, *args, 0)
-
-    return types.void(target, types.int64), generate
-
-
-def _field_at(_: Any, record: Any, index: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        fields = builder.bitcast(args[0], cgutils.int32_t.as_pointer())
-        return builder.sext(builder.load(builder.gep(fields, [args[1]])), cgutils.intp_t)
-
-    return types.int64(record, types.int64), generate
-
-
 # Plain assignment of a record compiles to one move per byte.
-copy_record: Callable[[Any, Any], None] = intrinsic(_copy_record)
+copy_record: Callable[[Any, Any], None] = numba_internals.copy_record
 # Set every whole number in a record to 0, or to -1.
-fill_record: Callable[[Any, int], None] = intrinsic(_fill_record)
+fill_record: Callable[[Any, int], None] = numba_internals.fill_record
 # The nth field of a record that holds nothing but Int32.
-field_at: Callable[[Any, int], int] = intrinsic(_field_at)
+field_at: Callable[[Any, int], int] = numba_internals.field_at
 # Copy or zero only the first `size` bytes, of a record that ends in a long and mostly unused array.
-copy_head: Callable[[Any, Any, int], None] = intrinsic(_copy_head)
-clear_head: Callable[[Any, int], None] = intrinsic(_clear_head)
+copy_head: Callable[[Any, Any, int], None] = numba_internals.copy_head
+clear_head: Callable[[Any, int], None] = numba_internals.clear_head

@@ -1,0 +1,222 @@
+"""Every use of numba's undocumented parts. A new numba series means rereading this file alone."""
+
+import inspect
+import pickle
+import sys
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+from numba import cloudpickle, types
+from numba.core import caching, cgutils, codegen, compiler, errors, event, registry, serialize
+from numba.cpython.unsafe.tuple import tuple_setitem
+from numba.extending import intrinsic
+
+from dragulji.sim.machine.kernel_files import KernelFiles
+from dragulji.sim.machine.stamps import digest_of, sources_of
+
+# numba pickles compiled functions with its own copy of cloudpickle, so that is the one to set up.
+__all__ = ["TypingError", "cloudpickle", "tuple_setitem"]
+
+TypingError = errors.TypingError
+PythonFunction = Callable[..., Any]
+
+# Kernels allocate nothing, so reference counting is off.
+_OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_COMPILER = " ".join(map(version, ("numba", "llvmlite", "numpy")))
+
+warnings.filterwarnings("ignore", "First-class function", errors.NumbaExperimentalFeatureWarning)
+
+
+# Kernels, and their cache
+
+
+def cached_kernel(function: PythonFunction, passable: bool) -> Any:
+    options = {**_OPTIONS, "nogil": True, "no_cfunc_wrapper": not passable}
+    compiled = _Kernel(function, targetoptions=options)
+    with suppress(RuntimeError, OSError):  # no folder is writable, or there is no source file
+        compiled._cache = _Cache(function)
+    return compiled
+
+
+class _Kernel(registry.CPUDispatcher):  # type: ignore[misc]
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        # Otherwise each constant argument compiles a copy of its own.
+        return super().get_call_template(tuple(map(types.unliteral, args)), kws)
+
+
+@cache
+def _digest_at_import(module: Path) -> str:
+    return digest_of(sources_of(module))
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    """numba's own stamp covers one file, and would miss an edit to a callee or a constant."""
+
+    def __init__(self, function: PythonFunction) -> None:
+        super().__init__(function)
+        self._module = Path(inspect.getfile(function))
+        self._digest = _digest_at_import(self._module)
+        name = f"{self._module.stem}.{function.__name__}.{sys.implementation.cache_tag}"
+        self._files = KernelFiles(Path(self.cache_path), name, f"{self._digest} {_COMPILER}")
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        code = self._files.read(repr(self._index_key(signature, context.codegen())))
+        return None if code is None else self._impl.rebuild(context, pickle.loads(code))
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        with suppress(OSError):
+            # After an edit, this process may hold some of the old code and some of the new.
+            unedited = digest_of(sources_of(self._module)) == self._digest
+            if unedited and self._impl.check_cachable(result):
+                self._impl.locator.ensure_cache_path()
+                key = repr(self._index_key(signature, result.codegen))
+                self._files.write(key, serialize.dumps(self._impl.reduce(result)))
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    told = False
+
+    def on_start(self, started: Any) -> None:
+        compiled = started.data["dispatcher"]
+        # Helpers alone are also compiled into users' policies, on every run.
+        is_kernel = isinstance(compiled, _Kernel) and "nogil" in compiled.targetoptions
+        if is_kernel and not self.told:
+            self.told = True
+            print("Compiling the simulator; this is needed only once...", file=sys.stderr)
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())
+
+
+# Helpers, which exist only inside kernels
+
+
+def link_into_callers(function: PythonFunction, forceinline: bool) -> None:
+    options = {**_OPTIONS, "no_cpython_wrapper": True, "forceinline": forceinline}
+    compiled = _Kernel(function, targetoptions=options, pipeline_class=_LinkOnlyCompiler)
+    # numba types a global by `_numba_type_`, which holds the dispatcher only weakly.
+    vars(function).update(_compiled=compiled, _numba_type_=types.Dispatcher(compiled))
+
+
+class _LinkOnlyLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """Code that only ever runs as part of a kernel, so is optimised and emitted only there.
+
+    numba would do both for every function, together with all its callees: many times the wait.
+    """
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    @property
+    def codegen(self) -> Any:
+        return SimpleNamespace(set_env=lambda *_: None)
+
+
+class _LinkOnlyCompiler(compiler.Compiler):  # type: ignore[misc]
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.state.library = _LinkOnlyLibrary(self.state.targetctx.codegen(), "helper")
+
+
+# Users' functions
+
+
+def jitable_options(function: PythonFunction) -> dict[str, Any] | None:
+    """The options given to `register_jitable`, or None if the function does not have it."""
+    context = registry.cpu_target.typing_context
+    context.refresh()
+    with suppress(ValueError, TypingError):
+        for template in getattr(context.resolve_value_type(function), "templates", ()):
+            if "register_jitable" in repr(getattr(template, "_overload_func", "")):
+                return dict(template._jit_options)
+    return None
+
+
+def declared_signatures(compiled: Any) -> list[Any]:
+    """Those written in its decorator, to which its arguments and result are converted."""
+    return [] if compiled._can_compile else list(compiled.nopython_signatures)
+
+
+def compiled_later(
+    function: PythonFunction, signatures: list[Any], local_types: Any, options: dict[str, Any]
+) -> Any:
+    """As `njit(signatures, ...)`, but it waits for a caller, by when its globals are complete."""
+    vars(function)["signatures"] = signatures
+    return _CompiledLater(function, local_types, {**options, "nopython": True})
+
+
+class _CompiledLater(registry.CPUDispatcher):  # type: ignore[misc]
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        if self._can_compile and self.py_func.signatures:
+            for signature in self.py_func.signatures:
+                self.compile(signature)
+            self.disable_compile()
+        return super().get_call_template(args, kws)
+
+    def _reduce_states(self) -> Any:
+        return super()._reduce_states() | {"can_compile": True, "sigs": []}
+
+
+# Machine instructions
+
+
+def _count_bits(_: Any, mask: Any) -> Any:
+    return types.int64(types.int64), lambda _, builder, __, args: builder.ctpop(args[0])
+
+
+def _trailing_zeros(_: Any, mask: Any) -> Any:
+    return types.int64(types.int64), lambda _, b, __, args: b.cttz(args[0], cgutils.false_bit)
+
+
+def _copy_record(_: Any, target: Any, source: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        cgutils.raw_memcpy(builder, *args, cgutils.intp_t(1), target.size, align=4)
+
+    return (types.void(target, source), generate) if target == source else None
+
+
+def _fill_record(_: Any, target: Any, byte: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        cgutils.memset(builder, args[0], cgutils.intp_t(target.size), args[1])
+
+    return types.void(target, types.int8), generate
+
+
+def _copy_head(_: Any, target: Any, source: Any, size: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        cgutils.raw_memcpy(builder, *args, 1, align=4)
+
+    return (types.void(target, source, types.int64), generate) if target == source else None
+
+
+def _clear_head(_: Any, target: Any, size: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        cgutils.memset(builder, *args, 0)
+
+    return types.void(target, types.int64), generate
+
+
+def _field_at(_: Any, record: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        fields = builder.bitcast(args[0], cgutils.int32_t.as_pointer())
+        return builder.sext(builder.load(builder.gep(fields, [args[1]])), cgutils.intp_t)
+
+    return types.int64(record, types.int64), generate
+
+
+count_bits, trailing_zeros = intrinsic(_count_bits), intrinsic(_trailing_zeros)
+copy_record, fill_record, field_at = map(intrinsic, (_copy_record, _fill_record, _field_at))
+copy_head, clear_head = intrinsic(_copy_head), intrinsic(_clear_head)
