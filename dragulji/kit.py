@@ -8,17 +8,18 @@ from collections import namedtuple
 from typing import Any
 
 from numba import types
-from numba.core.errors import TypingError
-from numba.cpython.unsafe.tuple import tuple_setitem
 from numba.extending import overload, register_jitable
 
 from dragulji.analysis.notation.parser import parse_card
+from dragulji.analysis.policies.kit_calls import checked_in_python
 from dragulji.sim.base import cards as _cards
 from dragulji.sim.base.cards import COPIES, JOKER, JOKERS, LANE, NO_CARD
+from dragulji.sim.base.errors import InputError
 from dragulji.sim.hand.bag import Bag, copies, kinds, load, minus, plus, store
 from dragulji.sim.hand.bits import JOKER_BIT, SUITED, first_card
 from dragulji.sim.hand.search import within
 from dragulji.sim.machine.jit import helper
+from dragulji.sim.machine.numba_internals import TypingError, tuple_setitem
 from dragulji.sim.machine.records import field_at
 from dragulji.sim.machine.streams import derive
 from dragulji.sim.play.choosing import INHERIT
@@ -66,6 +67,8 @@ def __dir__() -> list[str]:
 
 def card(text: str) -> int:
     """The card of this name, such as "7D". In a decision, the name must be written out."""
+    if not isinstance(text, str):
+        raise InputError(f'kit.card takes a name, such as "7D", not {text!r}')
     return parse_card(text)
 
 
@@ -92,41 +95,48 @@ def _bit(card: int) -> int:
     return 1 << card
 
 
+@checked_in_python
 @helper
 def rank(card: int) -> int:
     """2 to 10, then 11 to 14 for J, Q, K and A. A joker has 0."""
     return card % LANE + 2 if _bit(card) & SUITED else 0
 
 
+@checked_in_python
 @helper
 def suit(card: int) -> int:
     """CLUBS, SPADES, DIAMONDS or HEARTS. A joker has -1."""
     return card // LANE if _bit(card) & SUITED else -1
 
 
+@checked_in_python
 @helper
 def is_gem(view: UserView, card: int) -> bool:
     return _bit(card) & view._view.terms.gems != 0
 
 
+@checked_in_python
 @helper
 def is_wild(view: UserView, card: int) -> bool:
     """Whether it is a gem or a joker."""
     return card == JOKER or is_gem(view, card)
 
 
+@checked_in_python
 @helper
 def held(view: UserView, card: int) -> int:
     """The copies in your hand."""
     return copies(load(view._view.hand), _bit(card))
 
 
+@checked_in_python
 @helper
 def unseen(view: UserView, card: int) -> int:
     """The copies that, for all you know, are in the stock or hidden in other hands."""
     return copies(load(view._view.unseen), _bit(card))
 
 
+@checked_in_python
 @helper
 def can_discard(view: UserView, card: int) -> bool:
     """Whether you hold it, and did not just take it or its twin from the pile."""
@@ -154,12 +164,14 @@ def _is_out(view: UserView, hand: Bag, distance: int, card: int) -> bool:
     return within(terms, plus(hand, card), distance - 1)
 
 
+@checked_in_python
 @helper
 def distance_without(view: UserView, card: int) -> int:
     """Your distance after discarding the card."""
     return _hand_without(view, card)[1]
 
 
+@checked_in_python
 @helper
 def distance_with(view: UserView, card: int, without: int = NO_CARD) -> int:
     """Your distance after adding the card."""
@@ -177,12 +189,14 @@ def _outs_mask(view: UserView, without: int) -> int:
     return found
 
 
+@checked_in_python
 @helper
 def live_outs(view: UserView, without: int = NO_CARD) -> int:
     """How many unseen cards would lower your distance."""
     return copies(load(view._view.unseen), _outs_mask(view, without))
 
 
+@checked_in_python
 @helper
 def features(view: UserView, without: int = NO_CARD) -> Any:
     """Every feature that a pass or drop condition knows, as a named tuple."""
@@ -199,6 +213,7 @@ def features(view: UserView, without: int = NO_CARD) -> Any:
     return Features(*values)
 
 
+@checked_in_python
 @helper
 def random(view: UserView) -> float:
     """A new number from 0 up to 1 at each call, fixed by the run's seed and the deal."""
@@ -206,21 +221,26 @@ def random(view: UserView) -> float:
     return (view._view.random_key >> 11 & (1 << 53) - 1) / (1 << 53)
 
 
+# The rest make lists or text, which a `helper` has no memory for.
+@checked_in_python
 def name(card: int) -> str:
     """The card as text, such as "7D", for `print` and error messages."""
     return _NAMES[card] if _bit(card) else "none"
 
 
+@checked_in_python
 def cards(view: UserView) -> list[int]:
     """Your 16 cards, or 17 once you have drawn, with each copy listed."""
     return [each for each in _listed(kinds(load(view._view.hand))) for _ in range(held(view, each))]
 
 
+@checked_in_python
 def discards(view: UserView) -> list[int]:
     """The different cards that you may discard."""
     return _listed(kinds(load(view._view.hand)) & ~view._view.barred)
 
 
+@checked_in_python
 def outs(view: UserView, without: int = NO_CARD) -> list[int]:
     """The cards that would lower your distance, whether or not a copy is still unseen."""
     return _listed(_outs_mask(view, without))
@@ -230,6 +250,4 @@ def _listed(mask: int) -> list[int]:
     return [each for each in range(4 * LANE) if mask >> each & 1]
 
 
-# These make lists or text, which a `helper` has no memory for.
-for _allocating in (name, cards, discards, outs, _listed):
-    register_jitable(_allocating)
+register_jitable(_listed)

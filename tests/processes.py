@@ -26,3 +26,13 @@ def wait_until(condition, seconds=120):
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.02)
     return result
+
+
+def output_of(*arguments, input=b"", env=(), python=sys.executable, **options):
+    """What Python prints when run with these arguments. It must succeed."""
+    env = os.environ | {"PYTHONPATH": str(ROOT)} | dict(env)
+    done = subprocess.run(
+        [python, *map(str, arguments)], input=input, env=env, capture_output=True, **options
+    )
+    assert done.returncode == 0, done.stderr.decode()
+    return done.stdout.decode().strip()

@@ -12,9 +12,9 @@ from dragulji.analysis.files.safe_files import check_new, write_new
 from dragulji.analysis.files.text_files import FilePath, read_text, read_toml
 from dragulji.analysis.policies import spec as policy_spec
 from dragulji.analysis.policies.fold_rules import SHIPPED, KeepModel, show_fold_rule
+from dragulji.analysis.policies.policy_files import run_policy_file
 from dragulji.analysis.policies.presets import preset, shipped_rule
 from dragulji.analysis.policies.spec import PolicySpec
-from dragulji.analysis.policies.user_code import run_policy_file
 from dragulji.sim.base.errors import InputError, unknown_name
 from dragulji.sim.base.progress import notice_once
 from dragulji.sim.base.rules import Rules
@@ -111,10 +111,8 @@ class Policy:
         folding = {key: {players: self._fold_rule(key, players)} for key in self._spec.folding}
         table = {"name": self.name, **policy_spec.to_table(replace(self._spec, folding=folding))}
         if self._spec.functions:
-            table["code"] = {
-                "decisions": sorted(self._spec.functions),
-                "digest": self._spec.code_digest,
-            }
+            decisions = sorted(self._spec.functions)
+            table["code"] = {"decisions": decisions, **self._spec.fingerprint.to_table()}
         return table
 
 
@@ -123,6 +121,8 @@ PolicyLike = Policy | str | PathLike[str]
 
 def check_policy_path(path: FilePath) -> None:
     """Refuse, before a long job, a file that could not be written or named as a policy later."""
+    if not isinstance(path, str | PathLike):
+        raise InputError(f"the policy file must be given as a path, not {path!r}")
     if not fspath(path).lower().endswith(".toml"):
         raise InputError(f"the policy file {path} must end in .toml")
     check_new(path)
@@ -194,4 +194,5 @@ def _read_python_file(source: str) -> PolicySpec:
     if name not in policies:
         raise unknown_name(f"policy in {path}", name, policies)
     found = names[name] if isinstance(names[name], Policy) else Policy(**{name: names[name]})
-    return policy_spec.with_code_digest(found._spec, text) if found._spec.functions else found._spec
+    spec: PolicySpec = found._spec
+    return replace(spec, fingerprint=spec.fingerprint.with_text(text)) if spec.functions else spec

@@ -1,12 +1,12 @@
 """A policy as plain data: changing its settings, and its form in files."""
 
-import hashlib
 import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from dragulji.analysis.policies.fingerprints import Fingerprint
 from dragulji.analysis.policies.fold_rules import FoldRule, read_fold_rule, write_fold_rule
 from dragulji.analysis.policies.user_code import frozen_function
 from dragulji.sim.base.errors import InputError, unknown_name, whole_number
@@ -28,7 +28,7 @@ class PolicySpec:
         default_factory=lambda: {"pass": "never", "drop": "never"}
     )
     functions: Mapping[str, Any] = field(default_factory=dict)
-    code_digest: str = ""  # tells one version of the user's code from another
+    fingerprint: Fingerprint = field(default_factory=Fingerprint)
 
 
 def changed(spec: PolicySpec, changes: Mapping[str, object]) -> PolicySpec:
@@ -52,11 +52,6 @@ def changed(spec: PolicySpec, changes: Mapping[str, object]) -> PolicySpec:
 
 def setting_key(typed: str) -> str:
     return re.sub(r"[ -]", "_", typed.strip().lower()).rstrip("_")
-
-
-def with_code_digest(spec: PolicySpec, source: str) -> PolicySpec:
-    digest = hashlib.sha256((spec.code_digest + source).encode()).hexdigest()[:16]
-    return replace(spec, code_digest=digest)
 
 
 def to_table(spec: PolicySpec) -> dict[str, Any]:
@@ -116,6 +111,6 @@ def _chasing(value: object) -> dict[str, float]:
 
 
 def _with_function(spec: PolicySpec, decision: str, function: Any) -> PolicySpec:
-    compiled, fingerprint = frozen_function(decision, function)
-    spec = replace(spec, functions={**spec.functions, decision: compiled})
-    return with_code_digest(spec, decision + fingerprint)
+    functions = {**spec.functions, decision: frozen_function(decision, function)}
+    fingerprint = spec.fingerprint.with_function(decision, function)
+    return replace(spec, functions=functions, fingerprint=fingerprint)

@@ -1,76 +1,141 @@
-"""Users' decision functions: running their file, and fixing what a function means."""
+"""Users' decision functions: fixing what they mean, and making them safe to run.
 
-import hashlib
+numba reads outer variables when it compiles: late, and again on each worker of a cluster. And it
+checks an index only in a function that asks for it. So a policy holds its own copy of the function
+and of all that it reaches, with every index checked.
+"""
+
+import builtins
+import dis
 import inspect
 import sys
-import traceback
 from collections.abc import Iterator
-from contextlib import redirect_stdout
-from pathlib import Path
-from types import CellType, CodeType, FunctionType
-from typing import Any
+from types import CellType, CodeType, FunctionType, ModuleType
+from typing import Any, TypeGuard
 
 import numpy as np
-from numba import njit
 from numba.extending import is_jitted
 
 from dragulji.sim.base.errors import InputError
+from dragulji.sim.machine.numba_internals import (
+    compiled_later,
+    declared_signatures,
+    jitable_options,
+)
+
+# No module can be imported under this name, so its functions travel to a cluster by value.
+USER_MODULE = "dragulji_user_policy"
+_LIBRARIES = {"dragulji", "numba", "numpy", *sys.stdlib_module_names}
+# An error raised in a parallel loop is lost.
+_CHECKED = {"boundscheck": True, "parallel": False}
 
 
-def run_policy_file(path: str, text: str) -> dict[str, Any]:
-    """The names that the file defines."""
-    file = str(Path(path).expanduser())
-    # Under a module name that cannot be imported, its functions travel to a cluster by value.
-    names: dict[str, Any] = {"__name__": "dragulji_user_policy", "__file__": file}
-    try:
-        with redirect_stdout(sys.stderr):  # standard output may be promised to JSON
-            exec(compile(text, file, "exec"), names)
-    except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [f", line {frame.lineno}" for frame in frames if frame.filename == file]
-        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-        raise InputError(f"the policy file {path}{''.join(lines[-1:])}: {kind}{error}") from error
-    return names
-
-
-def frozen_function(decision: str, given: Any) -> tuple[Any, str]:
-    """The function ready to compile, and a text that changes when its behaviour does.
-
-    numba reads outer variables when it compiles: late, and again on each worker of a cluster.
-    Copying them now makes a policy mean the same whenever and wherever it plays.
-    """
+def frozen_function(decision: str, given: Any) -> Any:
+    """The function ready to compile."""
     function = given.py_func if is_jitted(given) else given
     if not inspect.isfunction(function):
         raise InputError(f"{decision}= takes a function of the view, not {given!r}")
     if len(inspect.signature(function).parameters) != 1:
         raise InputError(f"{decision}= takes a function of one argument, the view")
-    cells = tuple(CellType(cell.cell_contents) for cell in function.__closure__ or ())
-    copy = FunctionType(function.__code__, dict(function.__globals__), closure=cells)
-    return njit(boundscheck=True)(copy), " ".join(_fingerprint(function, set()))
+    return _Freezer().function(function, [], {}, {})
 
 
-def _fingerprint(value: Any, seen: set[int]) -> Iterator[str]:
-    value = value.py_func if is_jitted(value) else value
-    if isinstance(value, np.ndarray):
-        yield hashlib.sha256(value.tobytes()).hexdigest()
-    elif isinstance(value, int | float | str | np.generic):
-        yield repr(value)
-    elif isinstance(value, tuple | frozenset):
-        for item in value if isinstance(value, tuple) else sorted(value, key=repr):
-            yield from _fingerprint(item, seen)
-    elif isinstance(value, CodeType):
-        yield f"{value.co_code!r}{value.co_names}"
-        yield from _fingerprint(value.co_consts, seen)
-    elif inspect.isfunction(value) and id(value) not in seen:
-        seen.add(id(value))
-        if not str(value.__module__).startswith(("dragulji.", "numba.", "numpy.")):
-            outer = [value.__globals__.get(name) for name in _names_in(value.__code__)]
-            outer += [cell.cell_contents for cell in value.__closure__ or ()]
-            yield from _fingerprint((value.__code__, value.__defaults__, *outer), seen)
+def is_library(module: object) -> bool:
+    """Whether the module of this name is one that Python, numba or Dragulji answers for."""
+    return str(module).partition(".")[0] in _LIBRARIES
 
 
-def _names_in(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
+def is_users(value: object) -> TypeGuard[FunctionType]:
+    return isinstance(value, FunctionType) and not is_library(value.__module__)
+
+
+def outer_values(function: FunctionType) -> dict[str, Any]:
+    """The global variables that it reads, by name."""
+    names = {
+        step.argval
+        for code in code_within(function.__code__)
+        for step in dis.get_instructions(code)
+        if step.opname == "LOAD_GLOBAL"
+    }
+    return {name: function.__globals__[name] for name in sorted(names & {*function.__globals__})}
+
+
+def attributes_read(module: ModuleType, reader: CodeType) -> dict[str, Any]:
+    names = {name for code in code_within(reader) for name in code.co_names}
+    return {name: getattr(module, name) for name in sorted(names) if hasattr(module, name)}
+
+
+def cell_values(function: FunctionType) -> Iterator[Any]:
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        try:
+            yield cell.cell_contents
+        except ValueError:
+            raise InputError(
+                f"{function.__name__} uses {name}, which has no value yet; "
+                "make the Policy after giving it one"
+            ) from None
+
+
+def code_within(code: CodeType) -> Iterator[CodeType]:
+    yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names_in(constant)
+            yield from code_within(constant)
+
+
+class _Freezer:
+    """Copies each thing once, so that functions that call each other still do."""
+
+    def __init__(self) -> None:
+        self._copies: dict[object, Any] = {}
+
+    def function(
+        self,
+        function: FunctionType,
+        signatures: list[Any],
+        local_types: Any,
+        options: dict[str, Any],
+        known_as: object = None,
+    ) -> Any:
+        code = function.__code__
+        cells = tuple(CellType() for _ in code.co_freevars)
+        # With no module name, numba looks for no module, and can link a recursive call.
+        copy = FunctionType(code, {"__builtins__": builtins}, closure=cells)
+        copy.__qualname__, copy.__module__ = function.__qualname__, None  # type: ignore[assignment]
+        copy.__defaults__ = self._value(function.__defaults__, code)
+        copy.__kwdefaults__ = function.__kwdefaults__
+        compiled = compiled_later(copy, signatures, local_types, options | _CHECKED)
+        self._copies[id(known_as)] = compiled
+        for name, value in outer_values(function).items():
+            copy.__globals__[name] = self._value(value, code)
+        for cell, value in zip(cells, cell_values(function), strict=True):
+            cell.cell_contents = self._value(value, code)
+        return compiled
+
+    def _value(self, value: Any, reader: CodeType) -> Any:
+        if value is not None and id(value) in self._copies:
+            return self._copies[id(value)]
+        if isinstance(value, np.ndarray):
+            return self._copies.setdefault(id(value), value.copy(order="K"))
+        if isinstance(value, tuple):
+            items = [self._value(item, reader) for item in value]
+            return type(value)._make(items) if hasattr(value, "_make") else tuple(items)
+        if isinstance(value, ModuleType) and not is_library(value.__name__):
+            return self._module(value, reader)
+        if is_jitted(value) and is_users(value.py_func) and value.targetoptions.get("nopython"):
+            signatures = declared_signatures(value)
+            return self.function(
+                value.py_func, signatures, value.locals, value.targetoptions, value
+            )
+        if is_users(value) and (options := jitable_options(value)) is not None:
+            return self.function(value, [], {}, options, value)
+        return value
+
+    def _module(self, module: ModuleType, reader: CodeType) -> Any:
+        """A stand-in that holds what this function takes from the module."""
+        key = (id(module), id(reader))
+        if key not in self._copies:
+            copy = self._copies[key] = ModuleType(f"{USER_MODULE}.{module.__name__}")
+            for name, value in attributes_read(module, reader).items():
+                setattr(copy, name, self._value(value, reader))
+        return self._copies[key]

@@ -15,6 +15,7 @@ from dragulji.analysis.files.text_files import read_text
 from dragulji.analysis.policies.policy import Policy, policy_from_resolved
 from dragulji.analysis.text.counts import MAX_DEALS, check_players, check_seed
 from dragulji.sim.base.errors import InputError, whole_number
+from dragulji.sim.base.progress import notice_once
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.play.job import ENGINE_VERSION, Branch, Job
 
@@ -58,8 +59,25 @@ class Manifest:
         return (json.dumps(head | body, indent=2) + "\n").encode()
 
     def plays_as(self, seat: int, policy: Policy) -> bool:
-        """Whether the policy is the one in that seat, counted from 0, whatever its name."""
-        return _play_of(_resolved(policy, self.players)) == _play_of(self.policies[seat])
+        """Whether the policy is the one in that seat, counted from 0, whatever its name.
+
+        Where fingerprints cannot tell, it is taken to be, and the stored rows are left to judge.
+        """
+        stored, given = _play_of(self.policies[seat]), _play_of(_resolved(policy, self.players))
+        if "code" not in stored or "code" not in given:
+            return stored == given
+        stored_code, given_code = stored.pop("code"), given.pop("code")
+        if stored != given or stored_code["decisions"] != given_code["decisions"]:
+            return False
+        python = self.packages.get("python")
+        same = policy._spec.fingerprint.matches(stored_code, python)
+        if same is None:
+            notice_once(
+                f"Note: the run's fingerprint of {self.names[seat]}, made under Python {python}, "
+                "cannot be checked here. If a stored deal does not come out the same, "
+                "the policy's code has changed."
+            )
+        return same is not False
 
     def lineup(self, given: Sequence[Policy] = ()) -> list[Policy]:
         """Each seat's policy. Those with their user's own code must be among `given`."""
@@ -70,11 +88,18 @@ class Manifest:
                     f"the policy {policy.name} did not play in this run: "
                     "its code or settings differ from those of every seat"
                 )
-        return [
-            next((policy for policy in given if self.plays_as(seat, policy)), None)
-            or policy_from_resolved(self.policies[seat])
-            for seat in seats
-        ]
+        plays, lineup = list(map(_play_of, self.policies)), list[Policy]()
+        for seat, name in enumerate(self.names):
+            first = plays.index(plays[seat])
+            fitting = [policy for policy in given if self.plays_as(seat, policy)]
+            # Policies that only their code tells apart go by name, or else in the order given.
+            free = [each for each in fitting if each not in lineup]
+            free.sort(key=lambda each: (each.name != name, each.name in self.names))
+            if fitting and first < seat:
+                lineup.append(lineup[first])
+            else:
+                lineup.append(free[0] if free else policy_from_resolved(self.policies[seat]))
+        return lineup
 
     def job(self, lineup: Sequence[Policy], fields: tuple[str, ...]) -> Job:
         rules, distinct = Rules(**self.rules), list(dict.fromkeys(lineup))

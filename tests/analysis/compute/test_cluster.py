@@ -94,7 +94,13 @@ def test_users_policies_travel_without_their_files(client, tmp_path, monkeypatch
     (tmp_path / "my_module.py").write_text(
         "import my_helpers\ndef cautious(view):\n    return my_helpers.far(view.distance)\n"
     )
-    (tmp_path / "own.py").write_text("def take_pile(view):\n    return view.round % 2 == 0\n")
+    (tmp_path / "beside.py").write_text(
+        "from numba import njit\n@njit\ndef even(n):\n"
+        "    return True if n == 0 else not even(n - 1)\n"
+    )
+    (tmp_path / "own.py").write_text(
+        "import beside\ndef take_pile(view):\n    return beside.even(view.round)\n"
+    )
     monkeypatch.syspath_prepend(tmp_path)
     cautious = importlib.import_module("my_module").cautious
     lineup = [dg.Policy("greedy", should_pass=cautious), f"{tmp_path / 'own.py'}:take_pile"]
