@@ -1,4 +1,4 @@
-"""`dragulji.tune`: optimise a policy's settings with separable CMA-ES."""
+"""`dragulji.tune`: optimise a policy's settings with CMA-ES."""
 
 import math
 import warnings
@@ -166,15 +166,20 @@ def _optimiser(seed: int) -> Any:
         import cma
 
     generator = np.random.default_rng(seed)
+
+    def normals(*shape: int) -> Any:
+        # cma samples along its eigenvectors, whose signs differ between BLAS kernels. Turning the
+        # draws back by them first makes that the covariance's symmetric root, which is unique.
+        return generator.standard_normal(shape) @ search.sm.B
+
     options = {
         "popsize": _CANDIDATES,
-        # A full covariance is sampled along its eigenvectors, which differ between BLAS kernels.
-        "CMA_diagonal": True,
-        "randn": lambda *shape: generator.standard_normal(shape),
+        "randn": normals,
         "seed": math.nan,  # leaves numpy's global generator alone
         "verbose": -9,
     }
-    return cma.CMAEvolutionStrategy(np.zeros(len(TUNED)), _FIRST_STEP, options)
+    search = cma.CMAEvolutionStrategy(np.zeros(len(TUNED)), _FIRST_STEP, options)
+    return search
 
 
 def _moved(original: Policy, steps: NDArray[np.float64]) -> Policy:

@@ -55,7 +55,7 @@ print(json.dumps([tuned.settings, search.mean.tolist()]))
 
 @pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="names x86 kernels")
 def test_the_same_seed_tunes_alike_under_another_blas_kernel():
-    """With eigenvectors, these settings differed, and the search drifted by about 1e-10."""
+    """Sampled along eigenvectors, these settings differ, and the search drifts by about 1e-10."""
     found = []
     for kernel in ({}, {"OPENBLAS_CORETYPE": "Nehalem"}):
         environment = os.environ | {"PYTHONPATH": str(ROOT)} | kernel
