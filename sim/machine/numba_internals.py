@@ -17,6 +17,7 @@ from numba.core import caching, cgutils, codegen, compiler, errors, event, regis
 from numba.cpython.unsafe.tuple import tuple_setitem
 from numba.extending import intrinsic
 
+from dragulji.sim.base.progress import notice
 from dragulji.sim.machine.kernel_files import KernelFiles
 from dragulji.sim.machine.stamps import digest_of, sources_of
 
@@ -89,7 +90,7 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
         is_kernel = isinstance(compiled, _Kernel) and "nogil" in compiled.targetoptions
         if is_kernel and not self.told:
             self.told = True
-            print("Compiling the simulator; this is needed only once...", file=sys.stderr)
+            notice("Compiling the simulator; this is needed only once...")
 
     def on_end(self, ended: Any) -> None:
         pass

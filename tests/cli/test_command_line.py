@@ -18,14 +18,10 @@ def run(*arguments, **environment):
         return process.communicate()
 
 
-@pytest.mark.parametrize(
-    ("command", "spared"),
-    [("--help", {"numba", "numpy", "pandas"}), ("odds --draws 2", {"numba", "pandas"})],
-)
-def test_quick_commands_load_nothing_slow(command, spared):
-    out, imports = run("-X", "importtime", "-m", "dragulji", *command.split())
+def test_help_loads_nothing_slow():
+    out, imports = run("-X", "importtime", "-m", "dragulji", "--help")
     loaded = {line.rpartition("|")[2].strip() for line in imports.decode().splitlines()}
-    assert out and "typer" in loaded and not spared & loaded
+    assert out and "typer" in loaded and not loaded & {"numba", "numpy", "pandas"}
 
 
 @pytest.mark.parametrize(

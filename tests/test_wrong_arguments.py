@@ -1,0 +1,77 @@
+"""Every public function, and every method of its result, refuses an argument of the wrong type."""
+
+import inspect
+
+import pytest
+from matplotlib import pyplot
+from places import ROOT
+
+import dragulji as dg
+
+HAND = "3H 4H 5H 6H 8H QH KH 6D 8D 9C 9S 2S 3S AC 7S JK"
+EXAMPLES = ROOT / "docs" / "examples"
+SMALL = {"players": 2, "deals": 60}
+# Calls that work.
+CALLS = {
+    "Hand": {"cards": HAND, "open": "7D"},
+    "Policy": {},
+    "Rules": {},
+    "Table": {},
+    "advise": {"cards": HAND, "open": "7D", "rollouts": 100},
+    "card": SMALL,
+    "chase_prices": SMALL,
+    "compare": {"a": "greedy", "b": "racer", **SMALL},
+    "fold_rates": SMALL,
+    "gem_worth": SMALL,
+    "keep_values": SMALL,
+    "load_rules": {"path": EXAMPLES / "house.toml"},
+    "odds": {"policy": "greedy", **SMALL},
+    "settle": {"sheet": EXAMPLES / "evening.csv"},
+    "simulate": SMALL,
+    "sweep": {"name": "speed", "values": [1, 2], **SMALL},
+    "tournament": {"policies": ["greedy", "racer"], **SMALL},
+    "tune": {"policy": "opener", "generations": 1, **SMALL},
+}
+# These are slow, or need more than arguments, so their results are not made.
+ONLY_REFUSED = ("explorer", "house_rule_effects", "load_run", "report", "solve")
+# Anything is true or false, and anything can be made a label.
+TAKE_ANYTHING = {"exact", "markdown", "quick", "resume", "rows", "Policy.name"}
+WRONG = (object(), [object()], {"a": object()}, 1j)
+
+
+def not_refused(function, sound):
+    parameters = inspect.signature(function).parameters.values()
+    sound = {
+        p.name: 0 for p in parameters if p.default is p.empty and p.kind < p.VAR_KEYWORD
+    } | sound
+    for parameter in parameters:
+        if TAKE_ANYTHING & {parameter.name, f"{function.__name__}.{parameter.name}"}:
+            continue
+        for wrong in WRONG:
+            try:
+                if parameter.kind == parameter.POSITIONAL_ONLY:
+                    function(wrong)
+                else:
+                    function(**sound | {parameter.name: wrong})
+                outcome = "accepted"
+            except dg.InputError:
+                continue
+            except Exception as error:
+                outcome = repr(error)
+            yield f"{function.__qualname__}({parameter.name}={wrong!r}): {outcome}"
+
+
+@pytest.mark.parametrize("name", sorted(set(dg.__all__) - {"InputError", "Run"}))
+def test_wrong_types_raise_input_error(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    function = getattr(dg, name)
+    sound = {} if name in ONLY_REFUSED else CALLS[name]
+    found = list(not_refused(function, sound))
+    if name not in ONLY_REFUSED:
+        result = function(**sound)
+        for member, _ in inspect.getmembers(type(result), inspect.isfunction):
+            if not member.startswith("_"):
+                found += not_refused(getattr(result, member), {})
+    pyplot.close("all")
+    assert found == []
+    assert list(tmp_path.iterdir()) == []
