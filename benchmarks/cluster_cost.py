@@ -11,8 +11,8 @@ from collections.abc import Callable
 from functools import cache, partial
 from statistics import median
 
+from benchmarks.tables import print_table
 from benchmarks.timing import SEED, deals_lasting, interleaved, spread, table_of
-from dragulji._cli.output import print_table
 from dragulji.analysis.compute.workers import Workers, open_workers, split
 from dragulji.analysis.runs.folder import temporary_folder
 from dragulji.analysis.runs.parts import NewPart, Part, PartEncoder

@@ -7,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from dragulji._cli.output import print_table
+from benchmarks.tables import print_table
 
 # A child's peak starts from its parent's size, so this module must not import the simulator.
 SEED = 1

@@ -9,8 +9,8 @@ from statistics import median
 
 import dragulji as dg
 from benchmarks import openspiel_turns
+from benchmarks.tables import print_table
 from benchmarks.timing import SEED, deals_lasting, interleaved, ratios, spread, table_of
-from dragulji._cli.output import print_table
 from dragulji.analysis.compute.workers import split
 from dragulji.analysis.runs.folder import temporary_folder
 from dragulji.analysis.runs.parts import PartEncoder
