@@ -33,6 +33,7 @@ if _TYPE_CHECKING:
     from dragulji.analysis.studies.gems import gem_worth as gem_worth
     from dragulji.analysis.studies.house_rules import house_rule_effects as house_rule_effects
     from dragulji.analysis.studies.keep import keep_values as keep_values
+    from dragulji.analysis.training.train import train as train
     from dragulji.sim.base.errors import InputError as InputError
     from dragulji.sim.base.rules import Rules as Rules
 
@@ -64,6 +65,7 @@ _HOMES = {
     "solve": "analysis.solving.solve",
     "sweep": "analysis.matches.sweep",
     "tournament": "analysis.matches.tournament",
+    "train": "analysis.training.train",
     "tune": "analysis.matches.tuning",
 }
 __all__ = list(_HOMES)

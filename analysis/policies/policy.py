@@ -13,7 +13,7 @@ from dragulji.analysis.files.text_files import FilePath, read_text, read_toml
 from dragulji.analysis.policies import spec as policy_spec
 from dragulji.analysis.policies.fold_rules import SHIPPED, KeepModel, show_fold_rule
 from dragulji.analysis.policies.policy_files import run_policy_file
-from dragulji.analysis.policies.presets import preset, shipped_rule
+from dragulji.analysis.policies.presets import kernel_settings, preset, shipped_rule
 from dragulji.analysis.policies.spec import PolicySpec
 from dragulji.sim.base.errors import InputError, unknown_name
 from dragulji.sim.base.progress import notice_once
@@ -21,7 +21,8 @@ from dragulji.sim.base.rules import Rules
 from dragulji.sim.play.choosing import DECISIONS
 from dragulji.sim.play.seated_policy import FoldChoice, SeatedPolicy
 
-DEFAULT_POLICY = "strong"
+DEFAULT_POLICY = "strong"  # where released checksums or settings hang on it
+BEST_POLICY = "expert"  # behind advice, the card, the studies and the report
 _SOURCE = re.compile(r"(?i)(.*?\.toml|.*?\.py(?::\s*\w+)?|[^:]*)\s*(?::(.*))?", re.DOTALL)
 
 
@@ -87,12 +88,18 @@ class Policy:
                 notice_once(
                     f"Note: {self.name} passes and drops as solved for "
                     f"{'the default' if fitted_under == Rules() else 'other'} rules. To solve for "
-                    f"yours: dragulji solve --players {players} --rules FILE --out POLICY.toml"
+                    f"yours: dragulji solve --players {players}{' --policy expert' * bool(self._spec.network)} --rules FILE --out POLICY.toml"
                 )
             choices.append(rule.weights if isinstance(rule, KeepModel) else rule)
         spec = self._spec
         return SeatedPolicy(
-            self.name, spec.style, spec.settings, choices[0], choices[1], spec.functions
+            self.name,
+            spec.style,
+            kernel_settings(spec),
+            choices[0],
+            choices[1],
+            spec.functions,
+            spec.network.layers if spec.network else None,
         )
 
     def _fold_rule(self, decision: str, players: int) -> str | KeepModel:
@@ -103,7 +110,7 @@ class Policy:
             )
         rule = rules if isinstance(rules, str) else rules[players]
         if isinstance(rule, str) and rule in SHIPPED:
-            return shipped_rule(rule, decision, players)
+            return shipped_rule(self._spec, rule, decision, players)
         return rule
 
     def _resolved(self, players: int) -> dict[str, Any]:

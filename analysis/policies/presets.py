@@ -2,17 +2,21 @@
 
 import json
 import tomllib
+from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 
 from dragulji.analysis.policies.fold_rules import KeepModel
+from dragulji.analysis.policies.networks import EXPERT, shipped_player
 from dragulji.analysis.policies.point_count import PointCount
 from dragulji.analysis.policies.spec import UNTUNED, PolicySpec, changed, from_table
 from dragulji.sim.base.errors import unknown_name
 
 ABOUT = {
+    "expert": "card play learnt by a network, with pass and drop decisions solved for it",
+    "expert-card": "expert's card play, passing and dropping by the printed card",
     "strong": "tuned card play, with the solved pass and drop decisions",
-    "card": "strong's card play, passing and dropping by the printed card",
+    "card": "strong's card play, passing and dropping by a card fitted to strong",
     "opener": "the opening before all else; ignores bonus melds",
     "racer": "goes out as fast as it can; ignores bonus melds",
     "chaser": "chases bonus melds hard; melds=marriage+super_sequence picks which",
@@ -35,20 +39,28 @@ def preset(name: str) -> PolicySpec:
         return changed(PolicySpec("valued", UNTUNED), _FAMILY[word])
     if word in ("greedy", "random"):
         return PolicySpec(word)
-    rule = "card" if word == "card" else "solved"
-    return changed(_shipped("strong"), {"pass": rule, "drop": rule})
+    rule = "card" if word.endswith("card") else "solved"
+    learnt = word.startswith("expert")
+    play = PolicySpec("learnt", network=shipped_player(EXPERT)) if learnt else _shipped("strong")
+    return changed(play, {"pass": rule, "drop": rule})
 
 
-def shipped_rule(word: str, decision: str, players: int) -> str | KeepModel:
-    """What `solved` or `card` means at this table size."""
+def kernel_settings(spec: PolicySpec) -> Mapping[str, float]:
+    """A learnt policy has none of its own, but makes its first cut of the discards by strong's."""
+    return _shipped("strong").settings if spec.network else spec.settings
+
+
+def shipped_rule(spec: PolicySpec, word: str, decision: str, players: int) -> str | KeepModel:
+    """What `solved` or `card` means at this table size: expert's for learnt play, else strong's."""
+    prefix = "expert-" if spec.network else ""
     if word == "card":
-        return shipped_count(decision, players).condition()
-    rule = _shipped(f"solved-{players}").folding[decision]
+        return shipped_count(decision, players, prefix).condition()
+    rule = _shipped(f"{prefix}solved-{players}").folding[decision]
     return rule if isinstance(rule, str) else rule[players]
 
 
-def shipped_count(decision: str, players: int) -> PointCount:
-    fields = json.loads(_data(f"card-{players}.json"))["counts"][decision]
+def shipped_count(decision: str, players: int, prefix: str = "expert-") -> PointCount:
+    fields = json.loads(_data(f"{prefix}card-{players}.json"))["counts"][decision]
     return PointCount(**fields | {"needs": tuple(map(tuple, fields["needs"]))})
 
 

@@ -8,13 +8,15 @@ from typing import Any
 
 from dragulji.analysis.policies.fingerprints import Fingerprint
 from dragulji.analysis.policies.fold_rules import FoldRule, read_fold_rule, write_fold_rule
+from dragulji.analysis.policies.networks import PlayerNetwork, read_network, write_network
 from dragulji.analysis.policies.user_code import frozen_function
 from dragulji.sim.base.errors import InputError, unknown_name, whole_number
 from dragulji.sim.bots.decisions import PLAY_STYLES
 from dragulji.sim.bots.settings import BONUS_SETTINGS, SETTINGS
 from dragulji.sim.play.choosing import DECISIONS
 
-FILE_VERSION = 1
+# Version 2 added the learnt style. Other policies are still written as version 1.
+FILE_VERSION = 2
 HARD_CHASE = 6.0  # times a meld's face value
 UNTUNED = {name: float(setting.start) for name, setting in SETTINGS.items()}
 _WORDS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
@@ -29,6 +31,7 @@ class PolicySpec:
     )
     functions: Mapping[str, Any] = field(default_factory=dict)
     fingerprint: Fingerprint = field(default_factory=Fingerprint)
+    network: PlayerNetwork | None = None  # for the learnt style
 
 
 def changed(spec: PolicySpec, changes: Mapping[str, object]) -> PolicySpec:
@@ -43,7 +46,9 @@ def changed(spec: PolicySpec, changes: Mapping[str, object]) -> PolicySpec:
                 "policy setting", typed, (*spec.folding, *SETTINGS, "melds", *DECISIONS)
             )
         elif spec.style != "valued":
-            raise InputError(f"{spec.style} takes only pass= and drop=, not {key}=")
+            raise InputError(
+                f"{'a learnt policy' if spec.network else spec.style} takes only pass= and drop=, not {key}="
+            )
         else:
             values = _chasing(value) if key == "melds" else {key: _number(key, value)}
             spec = replace(spec, settings={**spec.settings, **values})
@@ -55,8 +60,10 @@ def setting_key(typed: str) -> str:
 
 
 def to_table(spec: PolicySpec) -> dict[str, Any]:
-    table: dict[str, Any] = {"version": FILE_VERSION, "style": spec.style}
+    table: dict[str, Any] = {"version": FILE_VERSION if spec.network else 1, "style": spec.style}
     table |= {decision: write_fold_rule(rule) for decision, rule in spec.folding.items()}
+    if spec.network:
+        table["network"] = write_network(spec.network)
     return table | ({"settings": dict(spec.settings)} if spec.settings else {})
 
 
@@ -74,7 +81,8 @@ def from_table(table: Mapping[str, Any], preset: Callable[[str], PolicySpec]) ->
     if "style" in rest:
         if (style := rest.pop("style")) not in PLAY_STYLES:
             raise unknown_name("style", style, PLAY_STYLES)
-        spec = PolicySpec(style, UNTUNED if style == "valued" else {})
+        network = read_network(rest.pop("network", None)) if style == "learnt" else None
+        spec = PolicySpec(style, UNTUNED if style == "valued" else {}, network=network)
     else:
         spec = preset(str(rest.pop("base", "strong")))
     settings = rest.pop("settings", {})

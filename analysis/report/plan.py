@@ -11,8 +11,8 @@ from dragulji.analysis.files.text_files import FilePath
 from dragulji.analysis.policies.lineup import Policies, read_policies, seated
 from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy
 from dragulji.analysis.runs.run import Run, load_run
-from dragulji.analysis.studies.sizes import USUAL_SIZES, Sizes, table_sizes
-from dragulji.analysis.text.counts import check_seed, parse_count
+from dragulji.analysis.studies.sizes import USUAL_SIZES
+from dragulji.analysis.text.counts import Sizes, check_seed, parse_count, table_sizes
 from dragulji.analysis.text.messages import _
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.rules import Rules

@@ -28,7 +28,8 @@ from dragulji.analysis.report.sections.method import method_section
 from dragulji.analysis.report.sections.rules import rules_section
 from dragulji.analysis.report.sections.swings import swings_section
 from dragulji.analysis.runs.run import Run
-from dragulji.analysis.studies.sizes import Sizes, sizes_text
+from dragulji.analysis.studies.sizes import sizes_text
+from dragulji.analysis.text.counts import Sizes
 from dragulji.analysis.text.messages import _, ngettext
 from dragulji.analysis.text.wording import listed
 from dragulji.sim.base.progress import progress_bar

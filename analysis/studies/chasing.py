@@ -11,8 +11,8 @@ from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy, PolicyLike, without_folding
 from dragulji.analysis.policies.spec import HARD_CHASE
 from dragulji.analysis.studies.chase_prices import EFFORTS, FEWEST_DEALS, SUMS, TARGETS, ChasePrices
-from dragulji.analysis.studies.sizes import USUAL_SIZES, Sizes, table_sizes
-from dragulji.analysis.text.counts import check_seed, parse_count
+from dragulji.analysis.studies.sizes import USUAL_SIZES
+from dragulji.analysis.text.counts import Sizes, check_seed, parse_count, table_sizes
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.play.job import Branch, Fields, Job, Start

@@ -14,8 +14,8 @@ from dragulji.analysis.runs.run import Run
 from dragulji.analysis.runs.simulation import simulate
 from dragulji.analysis.stats.figures import estimate_in
 from dragulji.analysis.studies.notes import played_note, void_note
-from dragulji.analysis.studies.sizes import USUAL_SIZES, Sizes, table_sizes
-from dragulji.analysis.text.counts import check_seed, parse_count
+from dragulji.analysis.studies.sizes import USUAL_SIZES
+from dragulji.analysis.text.counts import Sizes, check_seed, parse_count, table_sizes
 from dragulji.analysis.text.messages import N_, _
 from dragulji.sim.base.errors import one_of
 

@@ -16,8 +16,8 @@ from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy, PolicyLike
 from dragulji.analysis.stats.figures import THIN_DEALS, sign_of
 from dragulji.analysis.stats.intervals import Estimate, mean_from_sums
 from dragulji.analysis.studies.notes import played_note, void_note
-from dragulji.analysis.studies.sizes import USUAL_SIZES, Sizes, table_sizes
-from dragulji.analysis.text.counts import check_seed, parse_count
+from dragulji.analysis.studies.sizes import USUAL_SIZES
+from dragulji.analysis.text.counts import Sizes, check_seed, parse_count, table_sizes
 from dragulji.analysis.text.messages import _, ngettext, pgettext
 from dragulji.sim.base.cards import ALL_CARDS, HAND_SIZE, JOKER, copies_in_play, gems_of
 from dragulji.sim.base.rules import Rules

@@ -18,8 +18,7 @@ from dragulji.analysis.studies.classes import (
 )
 from dragulji.analysis.studies.keep_sums import Classes, ClassSums
 from dragulji.analysis.studies.keep_values import KeepValues
-from dragulji.analysis.studies.sizes import Sizes, table_sizes
-from dragulji.analysis.text.counts import check_seed, parse_count
+from dragulji.analysis.text.counts import Sizes, check_seed, parse_count, table_sizes
 from dragulji.sim.base.actions import DROPPED, PASSED
 from dragulji.sim.base.errors import one_of, unknown_name
 from dragulji.sim.play.job import Branch, Fields, Job, Start

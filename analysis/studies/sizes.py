@@ -4,24 +4,12 @@ Sentences take a size as a plain field, "{players} players": 2 to 9 share one fo
 Serbian as in English.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from dragulji.analysis.text.counts import check_players
 from dragulji.analysis.text.messages import _
 from dragulji.analysis.text.wording import listed
-from dragulji.sim.base.errors import InputError
 
-Sizes = int | Iterable[int]
 USUAL_SIZES = (2, 4, 6, 9)
-
-
-def table_sizes(players: Sizes) -> list[int]:
-    """One size or several, in order and each once."""
-    given = players if isinstance(players, Iterable) and not isinstance(players, str) else [players]
-    sizes = sorted({check_players(size) for size in given})
-    if not sizes:
-        raise InputError("players must name at least one table size")
-    return sizes
 
 
 def sizes_text(sizes: Sequence[int]) -> str:

@@ -1,12 +1,15 @@
 """Counts as people type them, and their limits."""
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 
 from dragulji.sim.base.cards import MAX_PLAYERS, MIN_PLAYERS
 from dragulji.sim.base.errors import InputError, whole_number
 
 DEFAULT_PLAYERS = 4
+Sizes = int | Iterable[int]
+
 MAX_DEALS = 10**11
 MAX_SEED = 2**63 - 1
 _SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
@@ -31,6 +34,15 @@ def parse_count(what: str, value: int | float | str, low: int = 1, high: int = M
 
 def check_players(players: object) -> int:
     return whole_number("players", players, MIN_PLAYERS, MAX_PLAYERS)
+
+
+def table_sizes(players: Sizes) -> list[int]:
+    """One size or several, in order and each once."""
+    given = players if isinstance(players, Iterable) and not isinstance(players, str) else [players]
+    sizes = sorted({check_players(size) for size in given})
+    if not sizes:
+        raise InputError("players must name at least one table size")
+    return sizes
 
 
 def check_seed(seed: object) -> int:

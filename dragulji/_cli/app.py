@@ -18,6 +18,7 @@ from dragulji._cli.rules import rules
 from dragulji._cli.runs import replay, simulate, summary
 from dragulji._cli.settle import settle
 from dragulji._cli.solve import solve
+from dragulji._cli.train import train
 from dragulji._cli.tune import tune
 from dragulji._version import VERSION
 from dragulji.analysis.display.stand_ins import STAND_INS
@@ -43,6 +44,7 @@ app.command()(hand)
 app.command()(odds)
 app.command()(settle)
 app.command()(tune)
+app.command()(train)
 app.command()(advise)
 app.command()(compare)
 app.command()(tournament)

@@ -1,9 +1,12 @@
 """The options that several commands share."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
+
+from dragulji.sim.base.errors import InputError
 
 AsJson = Annotated[bool, Option("--json", help="Print one JSON value instead of text.")]
 Players = Annotated[int, Option("--players", help="Players at the table, 2 to 9.")]
@@ -23,3 +26,14 @@ Lineup = Annotated[
 SeedOrStored = Annotated[
     int | None, Option("--seed", help="The same seed gives the same result. Default: 0.")
 ]
+
+
+def sizes_in(word: str) -> list[int]:
+    """Read 4, 2,4,6 or 2-9."""
+    sizes: list[int] = []
+    for part in word.strip(", ").replace(",", " ").split() or [word]:
+        match = re.fullmatch(r"([0-9]{1,3})(?:-([0-9]{1,3}))?", part)
+        if not match or int(match[2] or match[1]) < int(match[1]):
+            raise InputError(f"--players takes table sizes such as 4, 2 4 6 or 2-9, not {word!r}")
+        sizes += range(int(match[1]), int(match[2] or match[1]) + 1)
+    return sizes

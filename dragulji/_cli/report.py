@@ -6,7 +6,15 @@ from typing import Annotated
 
 from typer import Context, Option
 
-from dragulji._cli.options import AsJson, Lineup, RulesFile, Scheduler, SeedOrStored, Threads
+from dragulji._cli.options import (
+    AsJson,
+    Lineup,
+    RulesFile,
+    Scheduler,
+    SeedOrStored,
+    Threads,
+    sizes_in,
+)
 from dragulji.sim.base.errors import InputError
 
 
@@ -49,7 +57,7 @@ def report(
                 f"unexpected argument {word!r}; list table sizes after --players, "
                 "and policies after one --policy"
             )
-    table_sizes = [size for word in sizes for size in _sizes_in(word)]
+    table_sizes = [size for word in sizes for size in sizes_in(word)]
 
     import matplotlib
 
@@ -71,14 +79,3 @@ def report(
         scheduler=scheduler,
     )
     show(written, as_json)
-
-
-def _sizes_in(word: str) -> list[int]:
-    """Read 4, 2,4,6 or 2-9."""
-    sizes: list[int] = []
-    for part in word.strip(", ").replace(",", " ").split() or [word]:
-        match = re.fullmatch(r"([0-9]{1,3})(?:-([0-9]{1,3}))?", part)
-        if not match or int(match[2] or match[1]) < int(match[1]):
-            raise InputError(f"--players takes table sizes such as 4, 2 4 6 or 2-9, not {word!r}")
-        sizes += range(int(match[1]), int(match[2] or match[1]) + 1)
-    return sizes

@@ -7,6 +7,7 @@ import numpy as np
 from dragulji.sim.base.actions import DISCARD, GO_OUT, PASS_ROUND
 from dragulji.sim.base.cards import MAX_PLAYERS
 from dragulji.sim.bots.keep_model import TERM_COUNT, fill_terms
+from dragulji.sim.bots.learnt_play import learnt_discard, learnt_goes_out, learnt_takes_pile
 from dragulji.sim.bots.scratch import Scratch
 from dragulji.sim.bots.settings import Weights
 from dragulji.sim.bots.simple_play import (
@@ -20,6 +21,7 @@ from dragulji.sim.hand.bag import kinds, load, minus
 from dragulji.sim.hand.bits import first_card
 from dragulji.sim.hand.layout import lay_down
 from dragulji.sim.hand.search import within
+from dragulji.sim.learnt.network import Network
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import Array, Record
 from dragulji.sim.seen.conditions import Condition, holds
@@ -27,8 +29,8 @@ from dragulji.sim.seen.features import describe_view
 from dragulji.sim.seen.move import Move, card_move
 from dragulji.sim.seen.view import View
 
-PLAY_STYLES = ("random", "greedy", "valued")
-RANDOM, GREEDY, VALUED = range(3)
+PLAY_STYLES = ("random", "greedy", "valued", "learnt")
+RANDOM, GREEDY, VALUED, LEARNT = range(4)
 NEVER_FOLDS, ALWAYS_FOLDS, BY_CONDITION, BY_MODEL = range(4)
 
 
@@ -43,6 +45,7 @@ class PolicyRecord(Record):
     style: int
     overridden: int  # one bit for each decision that a user's function makes
     weights: Weights
+    network: Network
     passing: FoldRuleRecord
     dropping: FoldRuleRecord
 
@@ -68,14 +71,19 @@ def folds(policy: PolicyRecord, view: View, scratch: Scratch) -> bool:
 def takes_pile(policy: PolicyRecord, view: View, scratch: Scratch) -> bool:
     if policy.style == VALUED:
         return valued_takes_pile(view, policy.weights, scratch.worths, scratch.planned)
+    if policy.style == LEARNT:
+        return learnt_takes_pile(view, policy.weights, policy.network, scratch)
     if policy.style == GREEDY:
         return greedy_takes_pile(view)
     return random_takes_pile(view)
 
 
 @inline
-def goes_out(policy: PolicyRecord, view: View) -> bool:
+def goes_out(policy: PolicyRecord, view: View, scratch: Scratch) -> bool:
     """Asked only of a player who can."""
+    if policy.style == LEARNT:
+        winning = winning_discard(view, scratch).card
+        return learnt_goes_out(view, policy.weights, policy.network, winning, scratch)
     return policy.style != VALUED or valued_goes_out(view, policy.weights)
 
 
@@ -86,6 +94,8 @@ def discards(policy: PolicyRecord, view: View, scratch: Scratch) -> Move:
     if policy.style == VALUED:
         choice = valued_discard(view, policy.weights, scratch.worths)
         return Move(DISCARD, choice.card, choice.distance)
+    if policy.style == LEARNT:
+        return learnt_discard(view, policy.weights, policy.network, scratch)
     if policy.style == RANDOM:
         return card_move(DISCARD, random_discard(view))
     card = greedy_discard(view)

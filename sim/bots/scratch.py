@@ -7,8 +7,14 @@ import numpy as np
 from dragulji.sim.base.cards import LANE
 from dragulji.sim.bots.keep_model import TERM_COUNT
 from dragulji.sim.hand.layout import Laying
+from dragulji.sim.learnt.circumstances import MoveTraits, TableTraits
+from dragulji.sim.learnt.network import Units
+from dragulji.sim.learnt.shapes import Shapes
+from dragulji.sim.learnt.traits import Traits
 from dragulji.sim.machine.records import Array, Record
 from dragulji.sim.seen.features import Facts
+
+MOST_OPTIONS = 5
 
 
 class PlannedDiscard(Record):
@@ -19,9 +25,28 @@ class PlannedDiscard(Record):
     distance: int
 
 
+class Option(Record):
+    """A move that the learnt player weighs. For the pile, with the discard that would follow."""
+
+    action: int
+    card: int
+    distance: int  # that it leaves
+    rating: int
+    units: Units
+
+
 class Scratch(Record):
     planned: PlannedDiscard
     worths: Annotated[Array, np.float64, 4 * LANE]  # by card
     facts: Facts
     model_terms: Annotated[Array, np.float64, TERM_COUNT]
     laying: Laying
+    # The learnt player's.
+    option_count: int
+    options: Annotated[Array, Option, MOST_OPTIONS]
+    traits: Traits
+    move: MoveTraits
+    table: TableTraits
+    unwanted: int  # see `rivals_tastes`
+    wanted: int
+    shapes: Shapes

@@ -42,7 +42,7 @@ from dragulji.sim.hand.bits import (
     run_starts,
 )
 from dragulji.sim.hand.search import Prospects, Windows, nothing_found, search, search_among, within
-from dragulji.sim.hand.terms import wilds_in
+from dragulji.sim.hand.terms import Terms, wilds_in
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import Array
 from dragulji.sim.seen.features import nearest_openings, super_group_outs, super_sequence_outs
@@ -75,7 +75,7 @@ def _completions(held: int) -> int:
 
 
 @inline
-def _rate_discards(
+def rate_discards(
     view: View, weights: Weights, hand: Bag, cards: int, outlook: Outlook, worths: Array
 ) -> None:
     """Fill `worths` with what each discard leaves, apart from the race."""
@@ -128,7 +128,16 @@ def _rate_discards(
 
 
 @inline
-def _best_of(cards: int, worths: Array) -> int:
+def worth_throwing(terms: Terms, hand: Bag, barred: int) -> int:
+    """The mask of the discards to weigh: no wild, while a winning hand could use them all."""
+    cards = kinds(hand) & ~barred
+    if wilds_in(terms, hand) <= _WILDS_IN_A_WIN:
+        return cards & ~(terms.gems | JOKER_BIT) or cards
+    return cards
+
+
+@inline
+def best_of(cards: int, worths: Array) -> int:
     best, most = 0, _WORST_WORTH
     while cards:
         card = first_card(cards)
@@ -150,10 +159,8 @@ def best_discard(
 ) -> Choice:
     """Search the discards in order of promise, until the rest cannot catch up or pass `to_beat`."""
     terms = view.terms
-    cards = kinds(hand) & ~barred
-    if wilds_in(terms, hand) <= _WILDS_IN_A_WIN:
-        cards = cards & ~(terms.gems | JOKER_BIT) or cards
-    _rate_discards(view, weights, hand, cards, outlook, worths)
+    cards = worth_throwing(terms, hand, barred)
+    rate_discards(view, weights, hand, cards, outlook, worths)
     # No discard adds outs, and one that costs a step is given the same outs for want of a search.
     counts_outs = 0 < distance <= weights.foresight
     prospects = search(terms, hand, distance, True) if counts_outs else _UNCOUNTED
@@ -162,10 +169,10 @@ def best_discard(
     windows = Windows(prospects.openings & terms.opening_starts, prospects.runs & terms.run_starts)
     may_go = prospects.loose | terms.gems | JOKER_BIT
     if cards & ~may_go:  # these all cost a step, so only the best of them counts
-        cards = cards & may_go | 1 << _best_of(cards & ~may_go, worths)
+        cards = cards & may_go | 1 << best_of(cards & ~may_go, worths)
     best = Choice(0, 0, to_beat)
     while cards:
-        card = _best_of(cards, worths)
+        card = best_of(cards, worths)
         cards ^= 1 << card
         if worths[card] + race_kept <= best.worth:
             break

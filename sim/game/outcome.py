@@ -44,3 +44,4 @@ class SeatResult(Outcome):
     at: Facts  # that seat's view there
     extras: Extras
     luck: Annotated[Array, np.int32, len(LUCK_KINDS)]  # of the draws after that; mean zero
+    judged_luck: Int32  # the same as the evaluator prices it, in chips; for one seat only

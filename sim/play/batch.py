@@ -28,6 +28,7 @@ _COST_OF_NO_FIT = 10
 class BranchRecord(Record):
     lineup: Annotated[Array, np.int64, MAX_PLAYERS]  # a policy's number for each seat
     hero_plays: int  # replaces the hero's, unless NOBODY
+    judged: int  # NOBODY: the hero
     action: int
     card: int
 
@@ -39,11 +40,12 @@ class Order(Record):
     players: int
     describes: int
     measures_luck: int
+    judges_luck: int
     wants_extras: int
 
 
 @inline
-def _seat_players(work: Workspace, branch: BranchRecord, hero: int) -> None:
+def seat_players(work: Workspace, branch: BranchRecord, hero: int) -> None:
     for number in range(MAX_PLAYERS):
         work.lineup[number] = branch.lineup[number]
     if branch.hero_plays != NOBODY:
@@ -63,7 +65,7 @@ def _reach_start(
     log: Array,
 ) -> bool:
     """Deal, and play up to the start, as often as it takes or is allowed."""
-    work.measures_luck = work.branch = attempts = 0
+    work.measures_luck = work.judges_luck = work.branch = attempts = 0
     work.forced_action, logged = BY_POLICY, work.logged
     while attempts < start.max_attempts:
         key = deal_key(order.seed, work.deal + start.deal_shift, attempts)
@@ -95,12 +97,12 @@ def play_batch(
     policies: Array,
     starts: Array,
     branches: Array,
+    stop: Array,
+    work: Workspace,
     fields: Array,
     out: Array,
     dealt: Array,
     log: Array,
-    stop: Array,
-    work: Workspace,
     hook: Hook,
 ) -> None:
     """Fill `out[field, deal, branch, seat]`. A deal that misses its start is left at zero.
@@ -116,7 +118,7 @@ def play_batch(
         deal = work.deal = order.first_deal + index
         work.index, start = index, starts[deal // order.deals_per_start - first_start]
         hero = (deal + start.deal_shift) % order.players if start.hero == NOBODY else start.hero
-        _seat_players(work, branches[0], hero)
+        seat_players(work, branches[0], hero)
         if not _reach_start(
             trunk, order, start, hero, terms_by_open_card, policies, work, hook, log
         ):
@@ -127,9 +129,12 @@ def play_batch(
             branch = branches[number]
             if len(branches) > 1:
                 copy_game(game, trunk)
-            _seat_players(work, branch, hero)
+            seat_players(work, branch, hero)
             # Once the hero has left, the draws hardly matter to the hero.
-            work.measures_luck = order.measures_luck and branch.action not in (PASS, DROP)
+            stays = branch.action not in (PASS, DROP)
+            work.measures_luck = order.measures_luck and stays
+            work.judges_luck = order.judges_luck and stays
+            work.judged = hero if branch.judged == NOBODY else branch.judged
             work.branch, work.forced_action, work.forced_card = number, branch.action, branch.card
             play(game, policies, work, hook, log, 0, 0)
             settle(game, work.laying)

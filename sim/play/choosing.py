@@ -82,7 +82,7 @@ def chosen_draw(policy: PolicyRecord, view: View, desk: Desk, hook: Hook) -> Mov
 def chosen_discard(policy: PolicyRecord, view: View, desk: Desk, hook: Hook) -> Move:
     if view.distance == 0:
         answer = _ask_user(policy, SHOULD_GO_OUT, view, desk, hook)
-        if decisions.goes_out(policy, view) if answer == INHERIT else answer == 1:
+        if decisions.goes_out(policy, view, desk.scratch) if answer == INHERIT else answer == 1:
             return decisions.winning_discard(view, desk.scratch)
     card = _ask_user(policy, WHICH_DISCARD, view, desk, hook)
     if card == INHERIT:

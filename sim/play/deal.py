@@ -17,15 +17,18 @@ from dragulji.sim.base.actions import (
     STOCK,
 )
 from dragulji.sim.bots import decisions
+from dragulji.sim.game.outcome import LUCK_SCALE
 from dragulji.sim.game.piles import refill_stock
 from dragulji.sim.game.recording import note_arrivals, note_features, note_luck
 from dragulji.sim.game.showing import show_table
 from dragulji.sim.game.state import Game
 from dragulji.sim.game.step import apply, is_legal
 from dragulji.sim.hand.bag import kinds, load
+from dragulji.sim.learnt.network import OUTPUT_PLACES
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import Array
 from dragulji.sim.play.choosing import Hook, chooses_to_fold, chosen_discard, chosen_draw
+from dragulji.sim.play.evaluator import luck_of_draw
 from dragulji.sim.play.stand_ins import idle_turn, swap_for_seen_card
 from dragulji.sim.play.turn_log import log_turn
 from dragulji.sim.play.workspace import Workspace
@@ -76,20 +79,33 @@ def _show(game: Game, work: Workspace) -> None:
         game.seen.barred = barred
 
 
+@helper
+def chosen_move(game: Game, policies: Array, work: Workspace, hook: Hook) -> Move:
+    policy = policies[work.lineup[game.turn]]
+    _show(game, work)
+    if game.phase == DRAWING:
+        return _first_move(game, policy, work, hook)
+    return _last_move(game, policy, work, hook)
+
+
+@inline
+def _note_luck(game: Game, work: Workspace) -> None:
+    if work.measures_luck:
+        note_luck(game, game.seats[game.turn])
+    if work.judges_luck and game.still_in >> work.judged & 1:
+        luck = luck_of_draw(game, work.judged, work.desk.scratch.shapes, work.evaluator)
+        game.seats[work.judged].result.judged_luck += round(luck * (LUCK_SCALE >> OUTPUT_PLACES))
+
+
 @inline
 def _step(game: Game, policies: Array, work: Workspace, hook: Hook, log: Array) -> None:
     """Ask for one move, note what the job wants noted, and make it."""
-    seat, policy = game.seats[game.turn], policies[work.lineup[game.turn]]
-    drawn, round_ = game.drawn, game.round
-    _show(game, work)
-    if game.phase == DRAWING:
-        if work.describes and round_ == DROP_ROUND:
-            note_features(game, seat, seat.result.third)
-        move = _first_move(game, policy, work, hook)
-        if move.action == STOCK and work.measures_luck and refill_stock(game):
-            note_luck(game, seat)
-    else:
-        move = _last_move(game, policy, work, hook)
+    seat, drawn, round_ = game.seats[game.turn], game.drawn, game.round
+    if work.describes and round_ == DROP_ROUND and game.phase == DRAWING:
+        note_features(game, seat, seat.result.third)
+    move = chosen_move(game, policies, work, hook)
+    if (work.measures_luck or work.judges_luck) and move.action == STOCK and refill_stock(game):
+        _note_luck(game, work)
     ends_turn = move.action != STOCK and move.action != PILE
     if ends_turn and len(log):
         log_turn(game, move, work, log)

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, singledispatch
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from dragulji.sim.game.outcome import LUCK_KINDS, SeatResult
 from dragulji.sim.game.recording import OUTCOME_FIELDS
 from dragulji.sim.hand.layout import MELD_KINDS
 from dragulji.sim.hand.terms import terms_by_open_card
+from dragulji.sim.learnt.network import Layers, fill_network
 from dragulji.sim.machine.records import dtype_of, new, new_array
 from dragulji.sim.play.batch import BranchRecord, Order, play_batch
 from dragulji.sim.play.hooks import HOOK_SIGNATURE, explain_failure, hook_for
@@ -58,6 +59,7 @@ STORED_FIELDS = ROW_FIELDS[:OUTCOME_FIELDS]
 CHIP_SOURCES = ("gems", "bonuses", "penalties", "fees")
 CHIP_FIELDS = ("chips", *(f"chips_{source}" for source in CHIP_SOURCES))
 LUCK_FIELDS = tuple(_ARRAY_NAMES["luck"])
+JUDGED_LUCK = "judged_luck"
 FACT_FIELDS = tuple(name for name in ROW_FIELDS if name.startswith("at_"))
 EXTRA_FIELDS = tuple(name for name in ROW_FIELDS if name.startswith("extra_"))
 _DESCRIBED = {
@@ -75,6 +77,7 @@ class Branch:
     hero_plays: int | None = None  # a policy for the hero, wherever the hero sits
     action: str = "policy"  # keep rules out leaving; any other is forced, and must be legal
     card: int = NO_CARD
+    judged: int | None = None  # the seat whose luck the evaluator prices, if not the hero's
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +91,7 @@ class Job:
     # needs are read, so the sequence may make them on demand.
     start: Start | Sequence[Start] = field(default_factory=Start)
     deals_per_start: int = 1
+    evaluator: Layers | None = None  # prices JUDGED_LUCK
 
     @property
     def seats(self) -> int:
@@ -99,6 +103,7 @@ def stop_flag() -> NDArray[np.uint8]:
     return np.zeros(1, np.uint8)
 
 
+@singledispatch
 def play_deals(job: Job, first: int, count: int, stop: NDArray[np.uint8] | None = None) -> Fields:
     """Play `count` deals from number `first`. Releases the GIL."""
     games = count * len(job.branches)
@@ -118,39 +123,49 @@ _compiling = threading.Lock()
 def _run(
     job: Job, first: int, count: int, turns: int, stop: NDArray[np.uint8] | None
 ) -> tuple[Fields, Workspace]:
-    order, work = new(Order), new(Workspace)
-    order.seed, order.first_deal, order.players = job.seed, first, job.seats
-    order.describes = not _DESCRIBED.isdisjoint(job.fields)
-    order.measures_luck = not set(LUCK_FIELDS).isdisjoint(job.fields)
-    order.wants_extras = not set(EXTRA_FIELDS).isdisjoint(job.fields)
-    order.deals_per_start, starts = _start_records(job, first, count)
-    work.desk.asking = NOBODY
     names = [name for name in job.fields if name not in (DEALT_CARDS, TURN_LOG)]
     wanted = np.array([ROW_FIELDS.index(name) for name in names], np.int64)
     out = np.zeros((len(names), count, len(job.branches), job.seats), np.int32)
     dealt = np.zeros((count * (DEALT_CARDS in job.fields), job.seats, HAND_SIZE), np.int32)
     log = np.empty((turns, TURN_WIDTH), np.int32)
+    work = call_kernel(play_batch, job, first, count, stop, wanted, out, dealt, log)
+    found = dict(zip(names, out, strict=True)) | {DEALT_CARDS: dealt, TURN_LOG: log[: work.logged]}
+    return {name: found[name] for name in job.fields}, work
+
+
+def call_kernel(
+    kernel: Any, job: Job, first: int, count: int, stop: NDArray[np.uint8] | None, *more: Any
+) -> Workspace:
+    """Call a kernel that takes a job's records, then `more`, then the hook of users' decisions."""
+    order, work = new(Order), new(Workspace)
+    order.seed, order.first_deal, order.players = job.seed, first, job.seats
+    order.describes = not _DESCRIBED.isdisjoint(job.fields)
+    order.measures_luck = not set(LUCK_FIELDS).isdisjoint(job.fields)
+    order.judges_luck = JUDGED_LUCK in job.fields
+    order.wants_extras = not set(EXTRA_FIELDS).isdisjoint(job.fields)
+    order.deals_per_start, starts = _start_records(job, first, count)
+    work.desk.asking = NOBODY
+    if job.evaluator:
+        fill_network(work.evaluator.network, job.evaluator)
     stop = stop_flag() if stop is None else stop
     terms = terms_by_open_card(job.rules)
     with _compiling:
         policies, branches = _records(job)
-        arguments = order, terms, policies, starts, branches, wanted, out, dealt, log, stop, work
-        compiled: Any = play_batch
-        if not compiled.signatures:
+        arguments = order, terms, policies, starts, branches, stop, work, *more
+        if not kernel.signatures:
             # One signature serves every hook, so users' policies leave the cache valid.
-            compiled.compile((*map(typeof, arguments), types.FunctionType(HOOK_SIGNATURE)))
-            compiled.disable_compile()
+            kernel.compile((*map(typeof, arguments), types.FunctionType(HOOK_SIGNATURE)))
+            kernel.disable_compile()
         hook = hook_for(job.policies)
     try:
-        play_batch(*arguments, hook)
+        kernel(*arguments, hook)
     except Exception as error:
         if work.desk.asking != NOBODY:
             raise explain_failure(error, job.policies, work.desk, work.deal) from None
         if isinstance(error, IllegalMoveError) and work.forced_action != BY_POLICY:
             raise _illegal_branch(job.branches[work.branch], work) from None
         raise
-    found = dict(zip(names, out, strict=True)) | {DEALT_CARDS: dealt, TURN_LOG: log[: work.logged]}
-    return {name: found[name] for name in job.fields}, work
+    return work
 
 
 def _illegal_branch(branch: Branch, work: Workspace) -> InputError:
@@ -184,5 +199,6 @@ def _records(job: Job) -> tuple[Any, Any]:
     for record, branch in zip(branches, job.branches, strict=True):
         record.lineup[: job.seats] = branch.lineup
         record.hero_plays = NOBODY if branch.hero_plays is None else branch.hero_plays
+        record.judged = NOBODY if branch.judged is None else branch.judged
         record.action, record.card = ACTIONS.index(branch.action), branch.card
     return policies, branches

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dragulji.sim.bots import decisions
+from dragulji.sim.learnt.network import Layers, fill_network
 from dragulji.sim.play.choosing import DECISIONS
 from dragulji.sim.seen.conditions import parse_condition
 
@@ -23,12 +24,15 @@ class SeatedPolicy:
     passing: FoldChoice = "never"
     dropping: FoldChoice = "never"
     functions: Mapping[str, Callable[..., Any]] = field(default_factory=dict)  # njit, by decision
+    network: Layers | None = None  # for the learnt style
 
 
 def fill_policy(record: decisions.PolicyRecord, number: int, policy: SeatedPolicy) -> None:
     record.number, record.style = number, decisions.PLAY_STYLES.index(policy.style)
     for name, value in policy.settings.items():
         setattr(record.weights, name, value)
+    if policy.network:
+        fill_network(record.network, policy.network)
     _fill_fold_rule(record.passing, policy.passing)
     _fill_fold_rule(record.dropping, policy.dropping)
     record.overridden = sum(1 << DECISIONS.index(name) for name in policy.functions)

@@ -5,10 +5,12 @@ from typing import Annotated
 import numpy as np
 
 from dragulji.sim.base.cards import MAX_PLAYERS, PACK_SIZE
+from dragulji.sim.bots.scratch import MOST_OPTIONS
 from dragulji.sim.game.state import Game
 from dragulji.sim.hand.layout import Laying
 from dragulji.sim.machine.records import Array, Record
 from dragulji.sim.play.choosing import Desk
+from dragulji.sim.play.evaluator import Evaluator
 
 
 class Script(Record):
@@ -30,11 +32,15 @@ class Workspace(Record):
     forced_card: int
     describes: int  # whether to record features and meld arrivals
     measures_luck: int
+    judges_luck: int
+    judged: int  # the seat whose luck the evaluator prices
     logged: int  # turns so far, which may be more than the log has room for
     script: Script
     laying: Laying
     pack: Annotated[Array, np.int8, PACK_SIZE]
     spare_pack: Annotated[Array, np.int8, PACK_SIZE]
+    set_aside: Annotated[Array, np.int64, 3 * MOST_OPTIONS]  # the moves that a lesson tries
+    evaluator: Evaluator
     desk: Desk
     start: Game  # where the branches part
     game: Game

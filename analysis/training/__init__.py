@@ -1,0 +1,1 @@
+"""Training the learnt player and the evaluator."""

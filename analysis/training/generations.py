@@ -1,0 +1,110 @@
+"""The course of training: each generation judges the player as it stands, and improves on it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from dragulji.analysis.compute.workers import Workers
+from dragulji.analysis.policies.policy import Policy, without_folding
+from dragulji.sim.base.progress import progress_bar
+from dragulji.sim.base.rules import Rules
+from dragulji.sim.learnt.network import Layers
+from dragulji.sim.play.job import Branch, Fields
+from dragulji.sim.play.lessons import LessonJob
+from dragulji.sim.play.seated_policy import SeatedPolicy
+
+HORIZON = 1  # in rounds
+_GROWTH = 1.5  # later generations, which count for most, get more deals
+_SHARE_FOR_POSITIONS = 0.4
+_SHARE_WITH_FOLDING = 0.3  # the rest is played with nobody leaving
+_PASSES = 4
+_DEALS_A_CHUNK = 250
+
+
+class Networks(NamedTuple):
+    player: Layers | None  # None while the starting policy still plays as itself
+    evaluator: Layers | None
+
+
+@dataclass(frozen=True)
+class Course:
+    start: Policy
+    opponents: Policy | None  # None: the learner's own kind
+    sizes: Sequence[int]
+    rules: Rules
+    deals: int
+    generations: int
+    seed: int
+
+    def deals_of(self, generation: int) -> range:
+        """No deal serves twice."""
+        ends = np.cumsum([0, *_GROWTH ** np.arange(self.generations)])
+        return range(*(round(self.deals * end / ends[-1]) for end in ends[generation:][:2]))
+
+
+def improve(workers: Workers, course: Course, networks: Networks, generation: int) -> Networks:
+    from dragulji.analysis.training.fitting import fit_choices, fit_positions
+
+    deals, seed = course.deals_of(generation), course.seed + generation
+    cut = int(len(deals) * _SHARE_FOR_POSITIONS)
+    positions = _lessons(workers, course, networks, deals[:cut], 0)
+    evaluator = fit_positions(*positions, networks.evaluator, _PASSES, seed)
+    del positions
+    choices = _lessons(
+        workers, course, networks._replace(evaluator=evaluator), deals[cut:], HORIZON
+    )
+    return Networks(fit_choices(*choices, networks.player, _PASSES, seed), evaluator)
+
+
+def _lessons(
+    workers: Workers, course: Course, networks: Networks, deals: range, horizon: int
+) -> tuple[Any, Any]:
+    parts: list[Fields] = []
+    label = "Trying moves" if horizon else "Playing for the evaluator"
+    with progress_bar(label, len(deals)) as advance:
+        for size, folding, part in _shares(course.sizes, deals):
+            policies = _table(course, networks.player, size, folding)
+            branch = Branch((0,) * size, hero_plays=1)
+            job = LessonJob(
+                course.rules,
+                policies,
+                (branch,),
+                course.seed,
+                (),
+                evaluator=networks.evaluator,
+                horizon=horizon,
+            )
+            parts += workers.run(job, part, _as_they_are, f"{size} players", _DEALS_A_CHUNK)
+            advance(len(part))
+    inputs, results = (
+        np.concatenate([part.pop(key) for part in parts]) for key in ("inputs", "results")
+    )
+    return inputs, results
+
+
+def _shares(sizes: Sequence[int], deals: range) -> Iterator[tuple[int, bool, range]]:
+    for number, size in enumerate(sizes):
+        part = deals[number * len(deals) // len(sizes) : (number + 1) * len(deals) // len(sizes)]
+        cut = int(len(part) * _SHARE_WITH_FOLDING)
+        yield size, True, part[:cut]
+        yield size, False, part[cut:]
+
+
+def _table(
+    course: Course, player: Layers | None, size: int, folding: bool
+) -> tuple[SeatedPolicy, ...]:
+    """The opponents, and the learner."""
+
+    def seated(policy: Policy) -> SeatedPolicy:
+        return (policy if folding else without_folding(policy))._seated(size, course.rules)
+
+    learner = seated(course.start)
+    if player:
+        learner = replace(learner, style="learnt", network=player)
+    return seated(course.opponents) if course.opponents else learner, learner
+
+
+def _as_they_are(fields: Fields, deals: range) -> Fields:
+    return fields

@@ -1,0 +1,22 @@
+"""`make expert`: train from `strong` at every table size, and write both networks to a folder."""
+
+import sys
+from pathlib import Path
+
+from dragulji.analysis.compute.workers import open_workers
+from dragulji.analysis.files.safe_files import write_new
+from dragulji.analysis.policies.networks import network_bytes
+from dragulji.analysis.training.checkpoints import Checkpoint
+from dragulji.analysis.training.train import checked_course, follow
+
+
+def main(folder: Path, deals: str, generations: str, seed: str) -> None:
+    course = checked_course("strong", (2, 3, 4, 6, 9), None, deals, generations, int(seed), None)
+    with open_workers() as workers:
+        networks = follow(workers, course, Checkpoint(folder / "networks", course))
+    for name, layers in networks._asdict().items():
+        write_new(folder / f"{name}.weights", network_bytes(layers))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), *sys.argv[2:])

@@ -1,0 +1,141 @@
+"""The few moves that the learnt player weighs, each as the inputs of its network.
+
+Strong's rating of the discards makes the first cut, since a full look at a hand is dear.
+"""
+
+from dragulji.sim.base.actions import DISCARD, GO_OUT, PILE, STOCK
+from dragulji.sim.base.cards import NO_CARD
+from dragulji.sim.bots.scratch import MOST_OPTIONS, Scratch
+from dragulji.sim.bots.settings import Weights
+from dragulji.sim.bots.valuation import outlook_of
+from dragulji.sim.bots.valued_play import MAX_PILE_STREAK, best_of, rate_discards, worth_throwing
+from dragulji.sim.hand.bag import Bag, load, minus, plus
+from dragulji.sim.hand.bits import JOKER_BIT
+from dragulji.sim.hand.search import within
+from dragulji.sim.learnt.circumstances import (
+    MOVE_COUNT,
+    TABLE_COUNT,
+    describe_move,
+    describe_table,
+    rivals_tastes,
+)
+from dragulji.sim.learnt.network import feed
+from dragulji.sim.learnt.shapes import shape_within
+from dragulji.sim.learnt.traits import TRAIT_COUNT, bonus_outs, describe_traits
+from dragulji.sim.machine.jit import helper, inline
+from dragulji.sim.seen.view import View
+
+OPTION_INPUTS = TRAIT_COUNT + MOVE_COUNT + TABLE_COUNT
+OPTION_WIDTH = -(-OPTION_INPUTS // 16) * 16  # whole vectors
+_MOST_PILE_OPTIONS = 3
+# In chips a rival, by strong's rating: what a step of distance costs, and how far behind the best
+# discard another may be and still get a look.
+_STEP_COST, _STEP_COST_OPENED, _WINDOW = 0.35, 1.0, 1.2
+_SHORTFALL_PARTS = 16
+_LAST_ROUND_TO_DELAY = 15
+
+
+@inline
+def _took_pile(view: View) -> bool:
+    return view.drawn != NO_CARD and view.history.turns[view.history.length - 1].action == PILE
+
+
+@helper
+def _offer(
+    view: View, place: int, action: int, card: int, shortfall: float, scratch: Scratch
+) -> None:
+    """`place` is that of the shape which the move leaves."""
+    option, shape, move = (
+        scratch.options[scratch.option_count],
+        scratch.shapes.known[place],
+        scratch.move,
+    )
+    scratch.option_count += 1
+    option.action, option.card, option.distance = action, card, shape.distance
+    describe_traits(view.terms, shape, load(view.unseen), scratch.traits)
+    describe_move(view, shape, card, (scratch.unwanted, scratch.wanted), move)
+    move.blind, move.goes_out = action == STOCK, action == GO_OUT
+    move.from_pile = action == PILE or _took_pile(view)
+    move.shortfall = int(_SHORTFALL_PARTS * shortfall)
+    feed(option.units, 0, scratch.traits, TRAIT_COUNT)
+    feed(option.units, TRAIT_COUNT, move, MOVE_COUNT)
+    feed(option.units, TRAIT_COUNT + MOVE_COUNT, scratch.table, TABLE_COUNT)
+
+
+@helper
+def _offer_discards(
+    view: View,
+    weights: Weights,
+    hand: Bag,
+    distance: int,
+    barred: int,
+    action: int,
+    most: int,
+    scratch: Scratch,
+) -> None:
+    terms, worths, rivals = view.terms, scratch.worths, view.playing - 1.0
+    cards = worth_throwing(terms, hand, barred)
+    rate_discards(view, weights, hand, cards, outlook_of(view, weights), worths)
+    step_cost = rivals * (_STEP_COST_OPENED if distance <= 2 else _STEP_COST)
+    costly, offered, best = 0, 0, 0.0
+    while cards and offered < most:
+        card = best_of(cards, worths)
+        if offered and worths[card] < best - _WINDOW * rivals:
+            return
+        place = shape_within(
+            terms, minus(hand, card), distance + (costly >> card & 1), scratch.shapes
+        )
+        if place < 0:
+            costly |= 1 << card
+            worths[card] -= step_cost
+            continue
+        best = best if offered else worths[card]
+        _offer(view, place, action, card, (best - worths[card]) / rivals, scratch)
+        cards, offered = cards ^ 1 << card, offered + 1
+
+
+@inline
+def _begin(view: View, scratch: Scratch) -> None:
+    describe_table(view, view.seat, scratch.table)
+    scratch.unwanted, scratch.wanted = rivals_tastes(view)
+
+
+@helper
+def list_draws(view: View, weights: Weights, scratch: Scratch) -> None:
+    """The stock, and then the pile with each discard. A draw with no options is the stock's."""
+    terms, hand, top = view.terms, load(view.hand), view.pile_top
+    scratch.option_count = 0
+    if top == NO_CARD:
+        return
+    place = shape_within(terms, hand, view.distance, scratch.shapes)
+    shape, taken = scratch.shapes.known[place], plus(hand, top)
+    helps = within(terms, taken, view.distance - 1)
+    wins = helps and view.distance == 1
+    useful = shape.opening_outs | shape.opening_steps | shape.pair_outs | bonus_outs(shape)
+    useful |= terms.gems | JOKER_BIT
+    cycling = view.history.seats[view.seat].pile_streak >= MAX_PILE_STREAK
+    if not wins and (cycling or not (helps or useful >> top & 1)):
+        return
+    if wins:
+        scratch.option_count, scratch.options[0].action = 1, PILE
+        scratch.options[0].card = NO_CARD
+        return
+    _begin(view, scratch)
+    _offer(view, place, STOCK, NO_CARD, 0.0, scratch)
+    barred = view.barred | 1 << top
+    _offer_discards(
+        view, weights, taken, view.distance - helps, barred, PILE, _MOST_PILE_OPTIONS, scratch
+    )
+
+
+@helper
+def list_discards(view: View, weights: Weights, winning: int, scratch: Scratch) -> None:
+    """Going out by the `winning` discard, unless that is NO_CARD; then the plain discards."""
+    hand, most = load(view.hand), _MOST_PILE_OPTIONS if _took_pile(view) else MOST_OPTIONS
+    scratch.option_count = 0
+    _begin(view, scratch)
+    if winning != NO_CARD:
+        place = shape_within(view.terms, minus(hand, winning), 0, scratch.shapes)
+        _offer(view, place, GO_OUT, winning, 0.0, scratch)
+        most = 1 if view.round <= _LAST_ROUND_TO_DELAY else 0
+    _offer_discards(view, weights, hand, view.distance, view.barred, DISCARD, most, scratch)

@@ -1,0 +1,1 @@
+"""What networks see and how they are run: traits of a hand, and inference in integers."""

@@ -1,0 +1,207 @@
+"""The shape of 16 cards: all that can be said of them without knowing which cards are live.
+
+Finding it takes a search, and hands come back turn after turn, so shapes are remembered.
+"""
+
+from typing import Annotated, NamedTuple
+
+from dragulji.sim.hand.bag import (
+    Bag,
+    StoredBag,
+    load,
+    minus_all,
+    minus_each,
+    store,
+    suited_copies,
+)
+from dragulji.sim.hand.bits import (
+    HONOURS,
+    JOKER_BIT,
+    OPENING,
+    RUN,
+    SUITED,
+    adjacent,
+    count,
+    group_at,
+    group_completions,
+    group_starts,
+    lowest,
+    opening_cards,
+    openings_lacking,
+    partners,
+    run_completions,
+    run_starts,
+)
+from dragulji.sim.hand.layout import Laying, lay_down
+from dragulji.sim.hand.search import PURE_READY, Prospects, nothing_found, search
+from dragulji.sim.hand.terms import Terms, wilds_in
+from dragulji.sim.machine.jit import helper, inline
+from dragulji.sim.machine.records import Array, Record
+from dragulji.sim.machine.streams import derive
+from dragulji.sim.seen.features import holds_marriage, safe_bonus, super_sequence_held
+
+FORESIGHT = 3  # the greatest distance at which outs are sought; further off, that is slow
+_REMEMBERED = 1024
+_TABLE_TO_LAY_AT = 4
+
+
+class Shape(Record):
+    hand: StoredBag
+    open_card: int
+    distance: int
+    pure_ready: int
+    openings: int
+    melds: int
+    runs: int
+    pairs: int
+    deadwood: int
+    laid_gems: int
+    laid_bonus: int
+    safe_bonus: int
+    marriages: int
+    # Masks of cards.
+    outs: int
+    pure_outs: int
+    opening_outs: int
+    opening_steps: int
+    loose: int
+    singles: int
+    pair_outs: int
+    run_outs: int
+    spare_outs: int
+    sequence_lacks: int
+    group_outs: int
+    marriage_lacks: int
+
+
+class Shapes(Record):
+    """Valid for one set of rules. What it remembers changes the speed, and never an answer."""
+
+    known: Annotated[Array, Shape, _REMEMBERED]
+    laying: Laying
+
+
+class _Sorted(NamedTuple):
+    loose: Bag
+    melds: int
+    runs: int
+
+
+@inline
+def _place(hand: Bag) -> int:
+    mixed = hand.once ^ hand.twice << 3 ^ hand.thrice << 2
+    return derive(mixed, hand.jokers) >> 8 & _REMEMBERED - 1
+
+
+@helper
+def shape_within(terms: Terms, hand: Bag, slack: int, shapes: Shapes) -> int:
+    """Where in `known` the hand's shape is, until the next call; or -1 if its distance exceeds
+    `slack`. The distance must be at least that."""
+    place = _place(hand)
+    shape = shapes.known[place]
+    if load(shape.hand) == hand and shape.open_card == terms.open_card:
+        return place if shape.distance == slack else -1
+    counts_outs = 0 < slack <= FORESIGHT
+    prospects = search(terms, hand, slack, counts_outs)
+    if not prospects.any:
+        return -1
+    _describe(
+        terms, hand, slack, prospects if counts_outs else nothing_found(), shape, shapes.laying
+    )
+    return place
+
+
+@inline
+def _cheapest_opening(terms: Terms, hand: Bag, starts: int) -> int:
+    """Of these openings, the one that leaves most in melds and bonuses."""
+    best, most = lowest(starts) * OPENING, -1
+    while starts & starts - 1 or (starts and most >= 0):
+        rest = minus_each(hand, lowest(starts) * OPENING)
+        left = count(run_starts(rest.once)) + count(group_starts(rest.once))
+        left += 2 * count(rest.thrice) + 3 * (super_sequence_held(terms, rest) != 0)
+        left += rest.once & terms.marriage == terms.marriage
+        if left > most:
+            best, most = lowest(starts) * OPENING, left
+        starts &= starts - 1
+    return best
+
+
+@inline
+def _sorted(pool: Bag, groups_first: bool) -> _Sorted:
+    """Take out complete melds, greedily."""
+    melds = runs = 0
+    while True:
+        run, group = run_starts(pool.once), group_starts(pool.once)
+        if group and (groups_first or not run):
+            pool = minus_each(pool, group_at(lowest(group)))
+        elif run:
+            pool, runs = minus_each(pool, lowest(run) * RUN), runs + 1
+        else:
+            return _Sorted(pool, melds, runs)
+        melds += 1
+
+
+@helper
+def _describe(
+    terms: Terms, hand: Bag, distance: int, prospects: Prospects, shape: Shape, laying: Laying
+) -> None:
+    store(shape.hand, hand)
+    shape.open_card, shape.distance = terms.open_card, distance
+    shape.outs = prospects.any & (SUITED | JOKER_BIT)
+    shape.outs |= terms.gems if shape.outs & JOKER_BIT else 0
+    shape.pure_outs = prospects.pure & SUITED
+
+    held = openings_lacking(hand.once, 0) & terms.opening_starts
+    one_short = openings_lacking(hand.once, 1) & terms.opening_starts
+    two_short = openings_lacking(hand.once, 2) & terms.opening_starts
+    shape.openings = count(held)
+    shape.opening_outs = 0 if held else opening_cards(one_short) & ~hand.once
+    shape.opening_steps = 0 if held else opening_cards(two_short) & ~hand.once & ~shape.opening_outs
+    opening = _cheapest_opening(terms, hand, held or one_short)
+    rest = minus_each(hand, opening)
+
+    shape.safe_bonus = safe_bonus(terms, rest)
+    couple = hand if terms.marriage_in_opening else rest
+    shape.marriages = holds_marriage(terms, couple)
+    shape.marriage_lacks = terms.marriage & ~(couple.twice if shape.marriages else couple.once)
+    if not shape.marriage_lacks and not shape.marriages:
+        shape.marriage_lacks = adjacent(terms.marriage) & ~terms.marriage | JOKER_BIT
+    shape.group_outs = rest.twice & ~rest.thrice
+    pool = minus_all(rest, terms.gems)
+    sequence = super_sequence_held(terms, pool)
+    pool = minus_each(pool, sequence)
+    shape.sequence_lacks = terms.super_sequence & ~pool.once
+    triples = count(pool.thrice)
+    pool = minus_all(pool, pool.thrice)
+
+    by_runs, by_groups = _sorted(pool, False), _sorted(pool, True)
+    best = by_groups if by_groups.melds > by_runs.melds else by_runs
+    shape.melds = best.melds + triples + (sequence != 0)
+    shape.runs = by_runs.runs + triples + (sequence != 0 and not terms.mixed_super_sequence)
+    shape.pure_ready = prospects.pure & PURE_READY != 0 if prospects.any else shape.runs > 0
+    loose = shape.loose = best.loose.once
+    shape.singles = loose & ~partners(loose)
+    shape.run_outs = run_completions(loose) & terms.naturals
+    shape.pair_outs = shape.run_outs | group_completions(loose)
+    shape.spare_outs = (
+        run_completions(pool.once) | group_completions(pool.once)
+    ) & ~shape.pair_outs
+    _count_deadwood(terms, hand, best.loose, shape)
+    shape.laid_gems = shape.laid_bonus = 0
+    if held:
+        lay_down(terms, hand, _TABLE_TO_LAY_AT, _TABLE_TO_LAY_AT, False, laying)
+        shape.laid_gems, shape.laid_bonus = laying.gems, laying.bonus - laying.penalty
+
+
+@inline
+def _count_deadwood(terms: Terms, hand: Bag, loose: Bag, shape: Shape) -> None:
+    """Pair up the loose cards, honours first, and let the wilds meld what pairs they can."""
+    shape.pairs, wilds = 0, wilds_in(terms, hand)
+    shape.deadwood = suited_copies(loose, SUITED) + suited_copies(loose, HONOURS)
+    while loose.once & partners(loose.once):
+        paired = loose.once & partners(loose.once)
+        first = lowest(paired & HONOURS or paired)
+        loose = minus_each(loose, first | lowest(paired & partners(first)))
+        shape.pairs += 1
+        if shape.pairs <= wilds:
+            shape.deadwood -= 4 if first & HONOURS else 2

@@ -1,0 +1,142 @@
+"""The traits of 16 cards, as networks see them. Trained weights fix their order and meaning."""
+
+from dragulji.sim.hand.bag import Bag, copies, load, suited_copies
+from dragulji.sim.hand.bits import (
+    HONOURS,
+    JOKER_BIT,
+    SUITED,
+    count,
+    lowest,
+    openings_lacking,
+    partners,
+)
+from dragulji.sim.hand.terms import Terms, held_gem_chips, wilds_in
+from dragulji.sim.learnt.shapes import Shape
+from dragulji.sim.machine.jit import helper, inline
+from dragulji.sim.machine.records import Int32, Record, dtype_of
+
+_WHOLE = 32  # what a share is out of
+_HALF_OPENING_OUTS, _HALF_OUTS = 6, 16  # the outs that make a share of one half
+
+
+class Traits(Record):
+    """A card is *live* if unseen; copies count. A *loose* card is in no complete meld."""
+
+    # The race.
+    distance: Int32
+    winning: Int32  # distance 0
+    one_away: Int32
+    two_away: Int32
+    three_away: Int32
+    natural_outs: Int32  # live cards that lower the distance, up to distance 3
+    wild_outs: Int32
+    outs_one_away: Int32  # both kinds, at distance 1
+    outs_two_away: Int32
+    outs_share: Int32  # the same, levelling off, at any of those distances
+    pure_ready: Int32  # the nearest wins have their pure companion
+    pure_outs: Int32  # live cards that bring it nearer
+    # The opening.
+    opened: Int32
+    spare_openings: Int32  # further ways to take it
+    opening_outs: Int32  # live cards that finish it
+    opening_kinds: Int32  # different cards among them
+    opening_share: Int32  # the outs, levelling off; whole once it is held
+    opening_steps: Int32  # other live cards that would leave an opening one short
+    opening_pairs: Int32  # openings two short, each by the live copies of its scarcer card
+    opening_singles: Int32  # openings three short
+    # Wilds and bonuses, in chips from one player.
+    wilds: Int32
+    gem_chips: Int32  # if all were shown
+    gem_pair_outs: Int32  # live twins of a gem held
+    live_gems: Int32
+    safe_bonus: Int32  # super sequences and super groups beside the opening
+    marriage: Int32
+    sequence_outs: Int32  # chips times the live cards that finish a super sequence
+    sequence_pairs: Int32  # if it lacks two: the product of their live copies
+    group_outs: Int32  # chips times the live cards that finish a super group
+    marriage_outs: Int32  # chips times the live cards that finish a marriage
+    laid_gems: Int32  # with an opening: what laying down now would bring for gems
+    laid_bonus: Int32  # and for bonuses, less the penalty
+    # The rest of the hand, beside the nearest opening, sorted greedily.
+    melds: Int32  # complete, without wilds
+    pure_melds: Int32
+    pairs: Int32  # separate ones among the loose cards
+    idle_wilds: Int32  # wilds with no pair to meld
+    pair_outs: Int32  # live cards that finish a pair
+    run_outs: Int32  # those that make a run
+    spare_outs: Int32  # live cards that finish a meld only by breaking another
+    honour_outs: Int32  # those of `pair_outs` that are honours
+    singles: Int32  # loose cards with no partner
+    single_partners: Int32  # live cards that would pair one
+    loose_honours: Int32
+    deadwood: Int32  # in half chips, once the wilds have melded pairs
+
+
+TRAIT_COUNT = dtype_of(Traits).itemsize // 4
+
+
+@inline
+def _share(outs: int, half: int) -> int:
+    return _WHOLE * outs // (outs + half)
+
+
+@inline
+def bonus_outs(shape: Shape) -> int:
+    """The mask of the cards that finish a bonus meld."""
+    sequence = shape.sequence_lacks if count(shape.sequence_lacks) == 1 else 0
+    return sequence | shape.group_outs | _marriage_outs(shape)
+
+
+@inline
+def _marriage_outs(shape: Shape) -> int:
+    return 0 if count(shape.marriage_lacks) == 2 else shape.marriage_lacks
+
+
+@helper
+def describe_traits(terms: Terms, shape: Shape, live: Bag, out: Traits) -> None:
+    hand, distance, wilds = load(shape.hand), shape.distance, terms.gems | JOKER_BIT
+    outs = copies(live, shape.outs)
+    out.distance, out.winning, out.one_away = distance, distance == 0, distance == 1
+    out.two_away, out.three_away = distance == 2, distance == 3
+    out.wild_outs = copies(live, shape.outs & wilds)
+    out.natural_outs, out.outs_share = outs - out.wild_outs, _share(outs, _HALF_OUTS)
+    out.outs_one_away, out.outs_two_away = outs * (distance == 1), outs * (distance == 2)
+    out.pure_ready, out.pure_outs = shape.pure_ready, suited_copies(live, shape.pure_outs)
+
+    opened, finishing = shape.openings > 0, suited_copies(live, shape.opening_outs)
+    starts = 0 if opened else terms.opening_starts
+    two_short = openings_lacking(hand.once, 2) & starts
+    out.opened, out.spare_openings = opened, max(0, shape.openings - 1)
+    out.opening_outs, out.opening_kinds = finishing, count(shape.opening_outs & live.once)
+    out.opening_share = _WHOLE if opened else _share(finishing, _HALF_OPENING_OUTS)
+    out.opening_steps = suited_copies(live, shape.opening_steps)
+    out.opening_pairs = (
+        count(two_short & openings_lacking(hand.once | live.once, 0))
+        + 2 * count(two_short & openings_lacking(hand.once | live.twice, 0))
+        + 3 * count(two_short & openings_lacking(hand.once | live.thrice, 0))
+    )
+    out.opening_singles = count(openings_lacking(hand.once, 3) & starts)
+
+    lacks, first_lacking = shape.sequence_lacks, suited_copies(live, lowest(shape.sequence_lacks))
+    out.wilds, out.gem_chips = wilds_in(terms, hand), held_gem_chips(terms, hand)
+    out.gem_pair_outs = suited_copies(live, hand.once & terms.gems)
+    out.live_gems, out.safe_bonus = suited_copies(live, terms.gems), shape.safe_bonus
+    out.marriage = shape.marriages * terms.marriage_chips
+    out.sequence_outs = (count(lacks) == 1) * first_lacking * terms.super_sequence_chips
+    out.sequence_pairs = (
+        (count(lacks) == 2) * first_lacking * suited_copies(live, lacks & lacks - 1)
+    )
+    out.group_outs = suited_copies(live, shape.group_outs) * terms.super_group_chips
+    out.marriage_outs = copies(live, _marriage_outs(shape)) * terms.marriage_chips
+    out.laid_gems, out.laid_bonus = shape.laid_gems, shape.laid_bonus
+
+    naturals = SUITED & ~terms.gems
+    out.melds, out.pure_melds, out.pairs = shape.melds, shape.runs, shape.pairs
+    out.idle_wilds = max(0, out.wilds - shape.pairs)
+    out.pair_outs = suited_copies(live, shape.pair_outs & naturals)
+    out.run_outs = suited_copies(live, shape.run_outs)
+    out.spare_outs = suited_copies(live, shape.spare_outs & naturals)
+    out.honour_outs = suited_copies(live, shape.pair_outs & naturals & HONOURS)
+    out.singles = count(shape.singles)
+    out.single_partners = suited_copies(live, partners(shape.singles) & naturals)
+    out.loose_honours, out.deadwood = count(shape.loose & HONOURS), shape.deadwood
