@@ -19,7 +19,7 @@ from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.hands.hand import Hand, read_cards, unpack_hand
 from dragulji.analysis.notation.parser import parse_open_card
-from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy, PolicyLike
+from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
 from dragulji.analysis.stats.intervals import Estimate, rate
 from dragulji.analysis.text.counts import DEFAULT_PLAYERS, check_players, check_seed, parse_count
 from dragulji.analysis.text.messages import _, local_digits, ngettext
@@ -198,8 +198,8 @@ def advise(
     pile: str | None = None,
     taken: Mapping[int, Cards] | None = None,
     shown: Mapping[int, Cards] | None = None,
-    opponents: PolicyLike = DEFAULT_POLICY,
-    policy: PolicyLike = DEFAULT_POLICY,
+    opponents: PolicyLike = BEST_POLICY,
+    policy: PolicyLike = BEST_POLICY,
     error: float | None = None,
     rollouts: int | str | None = None,
     seed: int = 0,

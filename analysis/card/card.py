@@ -18,7 +18,7 @@ from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.files.safe_files import write_new
 from dragulji.analysis.files.text_files import FilePath
 from dragulji.analysis.policies.point_count import PointCount
-from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy, PolicyLike
+from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
 from dragulji.analysis.policies.presets import shipped_count
 from dragulji.analysis.solving.equilibrium import Solver
 from dragulji.analysis.solving.keep_samples import ROUNDS
@@ -193,7 +193,7 @@ def card(
     """
     players, seed, house = check_players(players), check_seed(seed), resolve_rules(rules)
     deals, lang = parse_count("deals", deals, low=2), check_language(lang)
-    full = Policy(DEFAULT_POLICY if solution is None else solution)
+    full = Policy(BEST_POLICY if solution is None else solution)
     solved = full._seated(players, house)
     with open_workers(threads, scheduler) as workers:
         if solution is None:

@@ -85,10 +85,12 @@ class Policy:
                 rule.rules if isinstance(rule, KeepModel) else Rules() if shipped else rules
             )
             if fitted_under != rules:
+                whose = " --policy expert" if self._spec.network else ""
                 notice_once(
                     f"Note: {self.name} passes and drops as solved for "
                     f"{'the default' if fitted_under == Rules() else 'other'} rules. To solve for "
-                    f"yours: dragulji solve --players {players}{' --policy expert' * bool(self._spec.network)} --rules FILE --out POLICY.toml"
+                    f"yours: dragulji solve --players {players}{whose} "
+                    "--rules FILE --out POLICY.toml"
                 )
             choices.append(rule.weights if isinstance(rule, KeepModel) else rule)
         spec = self._spec

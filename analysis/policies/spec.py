@@ -46,9 +46,8 @@ def changed(spec: PolicySpec, changes: Mapping[str, object]) -> PolicySpec:
                 "policy setting", typed, (*spec.folding, *SETTINGS, "melds", *DECISIONS)
             )
         elif spec.style != "valued":
-            raise InputError(
-                f"{'a learnt policy' if spec.network else spec.style} takes only pass= and drop=, not {key}="
-            )
+            what = "a learnt policy" if spec.network else spec.style
+            raise InputError(f"{what} takes only pass= and drop=, not {key}=")
         else:
             values = _chasing(value) if key == "melds" else {key: _number(key, value)}
             spec = replace(spec, settings={**spec.settings, **values})

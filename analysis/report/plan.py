@@ -9,7 +9,7 @@ from dragulji.analysis.files.grids import cell_text
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.files.text_files import FilePath
 from dragulji.analysis.policies.lineup import Policies, read_policies, seated
-from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy
+from dragulji.analysis.policies.policy import BEST_POLICY, Policy
 from dragulji.analysis.runs.run import Run, load_run
 from dragulji.analysis.studies.sizes import USUAL_SIZES
 from dragulji.analysis.text.counts import Sizes, check_seed, parse_count, table_sizes
@@ -62,7 +62,7 @@ def checked_plan(
     house, given = resolve_rules(rules), [] if policy is None else read_policies(policy)
     run_name = "RUN" if run is None or isinstance(run, Run) else Path(str(run)).absolute().name
     if run is None:
-        given = given or [Policy(DEFAULT_POLICY)]
+        given = given or [Policy(BEST_POLICY)]
         sizes = sizes or (list(USUAL_SIZES) if len(given) == 1 else table_sizes(len(given)))
     else:
         run = run if isinstance(run, Run) else load_run(run)

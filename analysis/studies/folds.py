@@ -9,7 +9,7 @@ from dragulji.analysis.display.figures import show_share
 from dragulji.analysis.display.plots import Labels, point_series, sample_note
 from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
-from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy, PolicyLike
+from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
 from dragulji.analysis.runs.run import Run
 from dragulji.analysis.runs.simulation import simulate
 from dragulji.analysis.stats.figures import estimate_in
@@ -107,7 +107,7 @@ class FoldRates(Shown):
 def fold_rates(
     players: Sizes = USUAL_SIZES,
     *,
-    policy: PolicyLike = DEFAULT_POLICY,
+    policy: PolicyLike = BEST_POLICY,
     deals: int | str = 20_000,
     seed: int = 0,
     rules: RulesLike = None,

@@ -12,7 +12,7 @@ from dragulji.analysis.display.figures import show_chips
 from dragulji.analysis.display.plots import Labels, point_series
 from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
-from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy, PolicyLike
+from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
 from dragulji.analysis.stats.figures import THIN_DEALS, sign_of
 from dragulji.analysis.stats.intervals import Estimate, mean_from_sums
 from dragulji.analysis.studies.notes import played_note, void_note
@@ -129,7 +129,7 @@ class GemWorth(Shown):
 def gem_worth(
     players: Sizes = USUAL_SIZES,
     *,
-    policy: PolicyLike = DEFAULT_POLICY,
+    policy: PolicyLike = BEST_POLICY,
     deals: int | str = 10_000,
     seed: int = 0,
     rules: RulesLike = None,

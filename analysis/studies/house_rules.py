@@ -12,7 +12,7 @@ from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.figures import show_chips, show_share
 from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
-from dragulji.analysis.policies.policy import Policy
+from dragulji.analysis.policies.policy import BEST_POLICY, Policy
 from dragulji.analysis.solving.best_reply import Models
 from dragulji.analysis.solving.equilibrium import Solver
 from dragulji.analysis.solving.solve import MAX_DEALS, fold_counts
@@ -108,7 +108,7 @@ def house_rule_effects(
     players, seed, house = check_players(players), check_seed(seed), resolve_rules(rules)
     variants = _variants(house)
     each = max(200, parse_count("deals", deals, high=MAX_DEALS) // len(variants))
-    shipped = Policy()._seated(players, Rules())
+    shipped = Policy(BEST_POLICY)._seated(players, Rules())
     assert not isinstance(shipped.passing, str) and not isinstance(shipped.dropping, str)
     start = {"pass": shipped.passing, "drop": shipped.dropping}
     rows = {}

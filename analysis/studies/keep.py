@@ -9,7 +9,7 @@ import numpy as np
 from dragulji.analysis.compute.paired import hero_rows
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
-from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy, PolicyLike
+from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
 from dragulji.analysis.solving.keep_samples import ROUNDS
 from dragulji.analysis.studies.classes import (
     HAND_CLASS,
@@ -32,7 +32,7 @@ def keep_values(
     *,
     decision: str = "pass",
     by: str | Iterable[str] = HAND_CLASS,
-    policy: PolicyLike = DEFAULT_POLICY,
+    policy: PolicyLike = BEST_POLICY,
     deals: int | str = 50_000,
     seed: int = 0,
     rules: RulesLike = None,

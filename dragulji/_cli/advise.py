@@ -30,8 +30,8 @@ def advise(
         list[str] | None,
         Option("--shown", metavar="SEAT:GEMS", help="The gems, if any, of a player who left."),
     ] = None,
-    opponents: Annotated[str, Option("--opponents", metavar="P", help="How they play.")] = "strong",
-    policy: Annotated[str, Option("--policy", metavar="P", help="How you play on.")] = "strong",
+    opponents: Annotated[str, Option("--opponents", metavar="P", help="How they play.")] = "expert",
+    policy: Annotated[str, Option("--policy", metavar="P", help="How you play on.")] = "expert",
     error: Annotated[
         float | None, Option("--error", metavar="CHIPS", help="Go on to this margin of error.")
     ] = None,
