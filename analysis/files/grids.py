@@ -6,10 +6,12 @@ import re
 import unicodedata
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import islice
+from typing import Any
 
+from dragulji.analysis.text.messages import _
 from dragulji.sim.base.errors import InputError
 
 Grid = list[list[str]]
@@ -21,6 +23,10 @@ MAX_UNPACKED_BYTES = 30_000_000
 _MAX_WORKSHEET_ROWS = 1_048_576
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _DIRECTION_MARKS = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+
+
+class UnworkedFormula(str):
+    """A formula that no spreadsheet has worked out, so that the file holds no value for it."""
 
 
 def cell_text(value: object) -> str:
@@ -46,7 +52,10 @@ def csv_rows(text: str, delimiter: str, strict: bool = True) -> Iterator[list[st
     except csv.Error:
         if strict:
             raise InputError(
-                f"row {done + 1}: a quotation mark is not closed, or a cell is far too long"
+                _(
+                    "row {number}: a quotation mark is not closed, or a cell is far too long",
+                    number=done + 1,
+                )
             ) from None
 
 
@@ -57,32 +66,47 @@ def workbook_grids(data: bytes, most_rows: int) -> dict[str, Grid]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise InputError(f"it unpacks to over {MAX_UNPACKED_BYTES // 10**6} MB, the limit")
+                raise InputError(
+                    _("it unpacks to over {most} MB, the limit", most=MAX_UNPACKED_BYTES // 10**6)
+                )
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions, which play no part
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            values, formulas = (
+                openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=data_only)
+                for data_only in (True, False)
+            )
             grids = {}
-            with closing(book):
-                for sheet in book.worksheets:
+            with closing(values), closing(formulas):
+                for sheet, twin in zip(values.worksheets, formulas.worksheets, strict=True):
                     if sheet.sheet_state == "visible":
                         # Some programs record a wrong size, which would hide rows.
                         sheet.reset_dimensions()
-                        grids[sheet.title] = _grid(sheet.iter_rows(values_only=True), most_rows)
+                        twin.reset_dimensions()
+                        grids[sheet.title] = _grid(sheet.iter_rows(), twin.iter_rows(), most_rows)
         return grids
     except InputError:
         raise
     except Exception:  # openpyxl passes on whatever its zip and XML readers raise
         raise InputError(
-            "it is damaged, or is no .xlsx workbook; save it as .xlsx or CSV"
+            _("it is damaged, or is no .xlsx workbook; save it as .xlsx or CSV")
         ) from None
 
 
-def _grid(rows: Iterator[tuple[object, ...]], most_rows: int) -> Grid:
+def _grid(
+    values: Iterable[Sequence[Any]], formulas: Iterable[Sequence[Any]], most_rows: int
+) -> Grid:
     grid = []
     filled = 0
-    for row in islice(rows, _MAX_WORKSHEET_ROWS):
-        grid.append([cell_text(value) for value in row[:MAX_COLUMNS]])
+    for row, written in islice(zip(values, formulas, strict=True), _MAX_WORKSHEET_ROWS):
+        grid.append(list(map(_stored_text, row[:MAX_COLUMNS], written)))
         filled += any(grid[-1])
         if filled >= most_rows:
             break
     return grid
+
+
+def _stored_text(stored: Any, written: Any) -> str:
+    # A formula whose result is empty text has the type "str".
+    if written.data_type == "f" and stored.value is None and stored.data_type != "str":
+        return UnworkedFormula("=")
+    return cell_text(stored.value)

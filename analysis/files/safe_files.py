@@ -1,17 +1,30 @@
 """Writing files whole or not at all, and never over something that is there."""
 
+import io
 import os
 import secrets
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dragulji.analysis.files.text_files import FilePath
+from dragulji.analysis.text.messages import _
 from dragulji.sim.base.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_OTHER_FORMATS = (
+    ".xls",
+    ".xlsm",
+    ".xlsb",
+    ".ods",
+    ".numbers",
+    ".json",
+    ".parquet",
+    ".pdf",
+    ".html",
+)
 
 
 def check_new(path: FilePath) -> None:
@@ -23,9 +36,13 @@ def check_new(path: FilePath) -> None:
         raise _exists(path)
     folder = next(parent for parent in file.absolute().parents if os.path.lexists(parent))
     if not folder.is_dir():
-        raise InputError(f"cannot write {path}: {folder} is not a folder")
+        raise InputError(
+            _("cannot write {file}: {folder} is not a folder", file=path, folder=folder)
+        )
     if not os.access(folder, os.W_OK | os.X_OK):
-        raise InputError(f"cannot write {path}: the folder {folder} is not writable")
+        raise InputError(
+            _("cannot write {file}: the folder {folder} is not writable", file=path, folder=folder)
+        )
 
 
 def write_new(path: FilePath, data: bytes) -> None:
@@ -46,10 +63,12 @@ def write_new(path: FilePath, data: bytes) -> None:
     except FileExistsError:
         raise _exists(path) from None
     except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+        raise InputError(
+            _("cannot write {file}: {reason}", file=path, reason=error.strerror)
+        ) from None
 
 
-def csv_text(frame: "pd.DataFrame") -> str:
+def csv_text(frame: "pd.DataFrame", delimiter: str = ",") -> str:
     """The table as CSV, with no text that a spreadsheet would run as a formula.
 
     The index is written only if it has a name.
@@ -57,7 +76,43 @@ def csv_text(frame: "pd.DataFrame") -> str:
     if any(name is not None for name in frame.index.names):
         frame = frame.reset_index()
     inert = frame.astype(object).map(_as_inert).rename(columns=_as_inert)
-    return inert.to_csv(index=False, lineterminator="\n")
+    return inert.to_csv(index=False, sep=delimiter, lineterminator="\n")
+
+
+def check_new_table(path: FilePath) -> None:
+    """Refuse a path that `write_table` would refuse. Writes nothing."""
+    if Path(path).suffix.lower() in _OTHER_FORMATS:
+        raise InputError(
+            _("cannot write {file}: give a name that ends in .csv or .xlsx", file=path)
+        )
+    check_new(path)
+
+
+def write_table(path: FilePath, frame: "pd.DataFrame") -> None:
+    """A new workbook if the name ends in .xlsx, and otherwise a new CSV file."""
+    check_new_table(path)
+    suffix = Path(path).suffix.lower()
+    if suffix == ".xlsx":
+        write_new(path, _workbook(frame))
+    else:
+        # Without the byte-order mark, Excel misreads names such as Đorđe.
+        write_new(path, csv_text(frame, "\t" if suffix == ".tsv" else ",").encode("utf-8-sig"))
+
+
+def _workbook(frame: "pd.DataFrame") -> bytes:
+    import openpyxl
+
+    book = openpyxl.Workbook()
+    sheet = book.worksheets[0]
+    for row in [list(frame.columns), *frame.astype(object).to_numpy().tolist()]:
+        sheet.append(row)
+    for cells in sheet.iter_rows():
+        for cell in cells:
+            if isinstance(cell.value, str):
+                cell.data_type = "s"  # openpyxl takes text that starts with = for a formula
+    data = io.BytesIO()
+    book.save(data)
+    return data.getvalue()
 
 
 def _publish(draft: Path, file: Path) -> None:
@@ -79,4 +134,4 @@ def _as_inert(value: object) -> object:
 
 
 def _exists(path: FilePath) -> InputError:
-    return InputError(f"{path} already exists; choose another name or remove it first")
+    return InputError(_("{file} already exists; choose another name or remove it first", file=path))

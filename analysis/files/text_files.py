@@ -9,6 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from dragulji.analysis.text.messages import _
 from dragulji.sim.base.errors import InputError
 
 FilePath = str | PathLike[str]
@@ -26,22 +27,26 @@ _PLAIN_PUNCTUATION = str.maketrans("“”„‘’−–", '"""\'\'--', "\u200b
 _SETTING = re.compile(r"\s*([\w.-]+(?: [\w.-]+)*)\s*[=:]([^#]*)(#.*)?")
 
 
-def read_bytes(path: FilePath, what: str) -> bytes:
+def read_bytes(path: FilePath, what: str = "") -> bytes:
     """The file's bytes. `what` names it in messages, as in "rules file"."""
     if not isinstance(path, str | PathLike):
         raise InputError(f"the {what} must be given as a path, not {type(path).__name__}")
-    file = Path(path).expanduser()
+    file, name = Path(path).expanduser(), f"the {what} {path}" if what else path
     if file.is_dir():
-        raise InputError(f"the {what} {path} is a folder, not a file")
+        raise InputError(_("{file} is a folder, not a file", file=name))
     try:
         with file.open("rb") as stream:
             data = stream.read(MAX_FILE_BYTES + 1)
     except FileNotFoundError:
-        raise InputError(f"the {what} {path} does not exist") from None
+        raise InputError(_("{file} does not exist", file=name)) from None
     except OSError as error:
-        raise InputError(f"cannot read the {what} {path}: {error.strerror}") from None
+        raise InputError(
+            _("cannot read {file}: {reason}", file=name, reason=error.strerror)
+        ) from None
     if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"the {what} {path} is over the limit of {MAX_FILE_BYTES // 10**6} MB")
+        raise InputError(
+            _("{file} is over the limit of {most} MB", file=name, most=MAX_FILE_BYTES // 10**6)
+        )
     return data
 
 
@@ -55,9 +60,13 @@ def decode_text(data: bytes, name: str) -> str:
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError:
-        raise InputError(f"{name} is not text, or is damaged; save it again as UTF-8") from None
+        raise InputError(
+            _("{file} is not text, or is damaged; save it again as UTF-8", file=name)
+        ) from None
     if "\0" in text:
-        raise InputError(f"{name} is not text: it has NUL bytes; save it again as UTF-8")
+        raise InputError(
+            _("{file} is not text: it has NUL bytes; save it again as UTF-8", file=name)
+        )
     return re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
 
 

@@ -1,6 +1,7 @@
 """`dragulji.Hand`. The search, and numba with it, is loaded only once an answer is wanted."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +14,9 @@ from dragulji.analysis.display.layout_views import (
     sort_cards,
 )
 from dragulji.analysis.display.shown import Shown
+from dragulji.analysis.files.headings import SheetColumns
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
+from dragulji.analysis.files.sheet_rows import BadRows, in_brief
 from dragulji.analysis.files.sheets import Sheet, read_sheet
 from dragulji.analysis.notation.parser import check_copies, parse_cards, parse_open_card, show_cards
 from dragulji.analysis.text.counts import check_players
@@ -39,7 +42,8 @@ class Hand(Shown):
         self, cards: str | Iterable[str], open: str, *, players: int = 4, rules: RulesLike = None
     ) -> None:
         self._open_card = parse_open_card(open)
-        self._cards = sort_cards(parse_cards(cards), self._open_card)
+        held = parse_cards(cards, (HAND_SIZE, HAND_SIZE + 1), self._open_card)
+        self._cards = sort_cards(held, self._open_card)
         check_hand(self._cards, self._open_card)
         self._players = check_players(players)
         self._rules = resolve_rules(rules)
@@ -194,15 +198,23 @@ def check_known_cards(cards: Sequence[int], open_card: int) -> None:
         ) from None
 
 
-def read_hands(sheet: Sheet, players: int, rules: RulesLike) -> list[Hand]:
+def read_hands(
+    sheet: Sheet, players: int, rules: RulesLike, notify: Callable[[str], None] = warnings.warn
+) -> list[Hand]:
     """The hands in a sheet with columns `open` and `cards`. A blank open card repeats the last."""
     players, rules = check_players(players), resolve_rules(rules)
     hands = []
     open_card = ""
-    for row in read_sheet(sheet, "hand list", ("open", "cards")):
-        open_card = row.cells["open"] or open_card
-        with row.blamed():
-            hands.append(Hand(row.cells["cards"], open_card, players=players, rules=rules))
+    rows, notices = read_sheet(sheet, SheetColumns(("open", "cards")))
+    with BadRows() as bad_rows:
+        for row in rows:
+            open_card = row.cells["open"] or open_card
+            with bad_rows.blaming(row):
+                row.check_formulas()
+                hands.append(Hand(row.cells["cards"], open_card, players=players, rules=rules))
+                notices += row.account_for_strays(could_belong=len(hands[-1].cards) == HAND_SIZE)
+    for notice in in_brief(notices):
+        notify(notice)
     return hands
 
 

@@ -1,101 +1,58 @@
-"""Cards as people type them, in English or Serbian: the one parser behind every entry point."""
+"""Cards as people type them, in English or Serbian: the one parser behind every entry point.
 
-import re
+Text is read in every way that it can be. One reading is taken only if the others are impossible.
+"""
+
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
+from itertools import islice
 
-from dragulji.sim.base.cards import (
-    JOKER,
-    RANK_NAMES,
-    SUIT_NAMES,
-    card_name,
-    copies_in_play,
-    make_card,
-)
+from dragulji.analysis.notation import doubts, refusals
+from dragulji.analysis.notation.marks import unmarked
+from dragulji.analysis.notation.readings import Readings, readings_of
+from dragulji.analysis.notation.spellings import fold as fold
+from dragulji.analysis.text.messages import _, ngettext
+from dragulji.sim.base.cards import CARD_BY_NAME, JOKER, card_name, copies_in_play
 from dragulji.sim.base.errors import InputError
 
 MAX_CARD_TEXT = 4000
 
-# Spellings as `fold` leaves them, in the order of RANK_NAMES and SUIT_NAMES.
-_RANK_SPELLINGS = (
-    "2 two dva dvojka",
-    "3 three tri trojka",
-    "4 four cetiri cetvorka",
-    "5 five pet petica",
-    "6 six sest sestica",
-    "7 seven sedam sedmica",
-    "8 eight osam osmica",
-    "9 nine devet devetka",
-    "10 t ten deset desetka 🔟",
-    "j jack z zandar pub",
-    "q queen d dama kraljica",
-    "k king kralj",
-    "a ace kec",
-)
-_SUIT_SPELLINGS = (
-    "c club clubs tref detelina ♣ ♧",
-    "s spade spades pik list ♠ ♤",
-    "d diamond diamonds karo kocka ♦ ♢ ◆ ◇",
-    "h heart hearts herc srce ♥ ♡ ❤",
-)
-_JOKERS = ("jk", "jkr", "joker", "dzoker", "djoker", "*", "🃏", "🃟", "🂿")
-_RANKS = {word: rank for rank, words in enumerate(_RANK_SPELLINGS) for word in words.split()}
-_SUITS = {word: suit for suit, words in enumerate(_SUIT_SPELLINGS) for word in words.split()}
-_SUIT_LETTERS = frozenset("csdh")
 
-# Serbian packs number the ace 11 and the court cards 12 to 14; English programs start at the jack.
-_NUMBERED_RANKS = {"1": "A 10", "11": "J A", "12": "Q J", "13": "K Q", "14": "A K"}
-_SERBIAN_INITIALS = {"k": "karo", "p": "pik", "t": "tref"}
-# Each of these Cyrillic letters looks like, or sounds like, an English suit letter.
-_CYRILLIC_SUIT_READINGS = {"с": "CS", "н": "H", "х": "H", "д": "D", "ц": "C"}
+def parse_cards(
+    cards: str | Iterable[str], counts: Collection[int] = (), open_card: int | None = None
+) -> list[int]:
+    """The cards named, in the order given.
 
-_LATIN = "a b v g d dj e z z i j k l lj m n nj o p r s t c u f h c c dz s"
-_TO_LATIN = str.maketrans(
-    dict(zip("абвгдђежзијклљмнњопрстћуфхцчџш", _LATIN.split(), strict=True)) | {"đ": "dj"}
-)
-
-
-def _any_of(words: Iterable[str]) -> str:
-    return "|".join(re.escape(word) for word in sorted(words, key=len, reverse=True))
-
-
-_RANK, _SUIT = _any_of(_RANKS), _any_of(_SUITS)
-_SUIT_WORD = _any_of(_SUITS.keys() - _SUIT_LETTERS)
-# "as" is the Serbian ace before a suit word, and the ace of spades anywhere else.
-_CARD = re.compile(rf"(?P<rank>as(?={_SUIT_WORD})|{_RANK})(?P<suit>{_SUIT})|{_any_of(_JOKERS)}")
-_SEPARATORS = re.compile(r"""[\s,;:./|+_()\[\]{}'"‘’“”„·•\u200b\u2010-\u2015−-]+""")
-_CARD_FACE = re.compile("[\U0001f0a1-\U0001f0be\U0001f0c1-\U0001f0ce\U0001f0d1-\U0001f0de]")
-
-
-def fold(text: str) -> str:
-    """Lower-case Latin without diacritics or invisible marks, for comparing typed words."""
-    letters = unicodedata.normalize("NFKD", text).casefold().translate(_TO_LATIN)
-    return "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
-
-
-def parse_cards(cards: str | Iterable[str]) -> list[int]:
-    """The cards named, in the order given."""
+    `counts`, the numbers of cards that would do, and the open card only rule readings out.
+    The caller still checks how many cards came back.
+    """
     if isinstance(cards, str):
-        return _parse_text(cards)
+        return _parse_text(cards, counts, open_card)
     if isinstance(cards, bytes) or not isinstance(cards, Iterable):
         raise _not_text(cards)
-    parsed: list[int] = []
-    for count, item in enumerate(cards):
+    items = list(islice(cards, MAX_CARD_TEXT + 1))
+    if len(items) > MAX_CARD_TEXT:
+        raise InputError(_("a list of cards may have {most:,} items at most", most=MAX_CARD_TEXT))
+    for item in items:
         if not isinstance(item, str):
             raise _not_text(item)
-        if count >= MAX_CARD_TEXT:
-            raise InputError(f"a list of cards may have {MAX_CARD_TEXT:,} items at most")
-        parsed += _parse_text(item)
-    return parsed
+    return [card for item in items for card in _parse_text(item, (), open_card)]
 
 
 def parse_card(text: str) -> int:
-    cards = parse_cards(text)
-    if len(cards) != 1:
-        found = f"{len(cards)}: {show_cards(cards)}" if cards else "none"
-        raise InputError(f"expected one card, such as 7D, but found {found}")
+    cards = parse_cards(text, counts=(1,))
+    if not cards:
+        raise InputError(_("expected one card, such as 7D, but found none"))
+    if len(cards) > 1:
+        raise InputError(
+            _(
+                "expected one card, such as 7D, but found {count}: {cards}",
+                count=len(cards),
+                cards=show_cards(cards),
+            )
+        )
     return cards[0]
 
 
@@ -103,110 +60,88 @@ def parse_open_card(text: str) -> int:
     try:
         card = parse_card(text)
     except InputError as error:
-        raise InputError(f"open card: {error}") from None
+        raise InputError(_("open card: {problem}", problem=error)) from None
     if card == JOKER:
-        raise InputError("the open card cannot be a joker")
+        raise InputError(_("the open card cannot be a joker"))
     return card
 
 
 def check_copies(cards: Iterable[int], open_card: int) -> None:
     """Refuse more copies of a card than the pack holds beside the open card."""
     for card, count in Counter(cards).items():
-        if count > (most := copies_in_play(card, open_card)):
-            beside = " besides the open card" if card == open_card else ""
-            raise InputError(
-                f"{count} copies of {card_name(card)}, but the pack has only {most}{beside}"
+        if count <= (most := copies_in_play(card, open_card)):
+            continue
+        if card == open_card:
+            message = ngettext(
+                "{n} copy of {card}, but the pack has only {most} besides the open card",
+                "{n} copies of {card}, but the pack has only {most} besides the open card",
+                count,
+                card=card_name(card),
+                most=most,
             )
+        else:
+            message = ngettext(
+                "{n} copy of {card}, but the pack has only {most}",
+                "{n} copies of {card}, but the pack has only {most}",
+                count,
+                card=card_name(card),
+                most=most,
+            )
+        raise InputError(message)
 
 
 def show_cards(cards: Iterable[int]) -> str:
     return " ".join(card_name(card) for card in cards)
 
 
-def _parse_text(text: str) -> list[int]:
+def _parse_text(text: str, counts: Collection[int], open_card: int | None) -> list[int]:
     if len(text) > MAX_CARD_TEXT:
         raise InputError(
-            f"a list of cards may be {MAX_CARD_TEXT:,} characters at most, not {len(text):,}"
+            _(
+                "a list of cards may be {most:,} characters at most, not {length:,}",
+                most=MAX_CARD_TEXT,
+                length=len(text),
+            )
         )
-    spelt_out = _CARD_FACE.sub(_spell_face, unicodedata.normalize("NFKC", text))
-    words = [word for word in _SEPARATORS.split(spelt_out) if fold(word) not in ("", "of")]
-    cards: list[int] = []
-    at = 0
-    while at < len(words):
-        apart = at + 1 < len(words) and _is_rank_then_suit(words[at], words[at + 1])
-        step = 2 if apart else 1
-        cards += _parse_word(" ".join(words[at : at + step]))
-        at += step
-    return cards
+    if all(name in CARD_BY_NAME for name in text.split()):
+        return [CARD_BY_NAME[name] for name in text.split()]
+    readings = _readings(unicodedata.normalize("NFKC", text), open_card)
+    least_strain = min(readings.values()) // doubts.STRAINED
+    possible = [
+        cards for cards, doubt in readings.items() if doubt // doubts.STRAINED == least_strain
+    ]
+    possible = [cards for cards in possible if len(cards) in counts] or possible
+    least = min(readings[cards] for cards in possible)
+    best, *others = (cards for cards in possible if readings[cards] == least)
+    for other in others:
+        if sorted(other) != sorted(best):
+            raise refusals.two_readings(text, best, other)
+    return list(best)
 
 
-def _spell_face(face: re.Match[str]) -> str:
-    return f" {unicodedata.name(face[0], '?').removeprefix('PLAYING CARD ')} "
-
-
-def _is_rank_then_suit(first: str, second: str) -> bool:
-    rank, suit = fold(first), fold(second)
-    if rank == "as":
-        return suit in _SUITS and suit not in _SUIT_LETTERS
-    return (rank in _RANKS or rank in _NUMBERED_RANKS) and suit in _SUITS
+def _readings(text: str, open_card: int | None) -> Readings:
+    readings: Readings = {}
+    errors = []
+    for plain, doubt in unmarked(text, open_card, _one_card):
+        try:
+            for cards, more in readings_of(plain).items():
+                readings[cards] = min(doubt + more, readings.get(cards, doubt + more))
+        except InputError as error:
+            errors.append(error)
+    if not readings:
+        raise errors[0]
+    return readings
 
 
 @lru_cache(maxsize=1024)
-def _parse_word(typed: str) -> tuple[int, ...]:
-    """One card, or several run together as in 4♥5♥6♥."""
-    word = fold(typed).replace(" ", "")
-    cards = []
-    at = 0
-    while at < len(word):
-        match = _CARD.match(word, at)
-        if not match:
-            raise _unreadable(typed, word)
-        if match["suit"] in _SUIT_LETTERS and _has_cyrillic_suit_letter(typed):
-            raise _unreadable(typed, word)
-        if match["rank"]:
-            rank = _RANKS["a" if match["rank"] == "as" else match["rank"]]
-            cards.append(make_card(rank, _SUITS[match["suit"]]))
-        else:
-            cards.append(JOKER)
-        at = match.end()
-    return tuple(cards)
-
-
-def _has_cyrillic_suit_letter(typed: str) -> bool:
-    return re.search(f"[{''.join(_CYRILLIC_SUIT_READINGS)}](?=[0-9]|$)", typed.lower()) is not None
-
-
-def _unreadable(typed: str, word: str) -> InputError:
-    shown = typed if len(typed) <= 30 else typed[:30] + "…"
-    return InputError(f"cannot read the card {shown!r}: {_diagnose(typed, word)}")
-
-
-def _diagnose(typed: str, word: str) -> str:
-    """Why a word is no card, with its possible readings where it has any."""
-    head, last = word[:-1], word[-1]
-    if word in _RANKS:
-        return "it has no suit"
-    if word in _SUITS:
-        return "it has no rank; the rank comes first, as in 7D or 7-karo"
-    if head in _RANKS:
-        rank = RANK_NAMES[_RANKS[head]]
-        if suits := _CYRILLIC_SUIT_READINGS.get(typed[-1].lower()):
-            readings = " or ".join(rank + suit for suit in suits)
-            return f"one-letter suits are English, in Latin letters; write {readings}"
-        if serbian := _SERBIAN_INITIALS.get(last):
-            name = rank + SUIT_NAMES[_SUITS[serbian]]
-            return f"one-letter suits are English; for {serbian} write {name} or {rank}{serbian}"
-        if last == "?":
-            return "its suit symbol may have been lost on saving; save the file as UTF-8"
-    if match := re.fullmatch(rf"(1[1-4]?)({_SUIT})", word):
-        suit = SUIT_NAMES[_SUITS[match[2]]]
-        readings = " or ".join(rank + suit for rank in _NUMBERED_RANKS[match[1]].split())
-        return f"it could be {readings}"
-    if match := re.fullmatch(rf"({_SUIT})({_RANK})", word):
-        name = card_name(make_card(_RANKS[match[2]], _SUITS[match[1]]))
-        return f"the rank comes first, as in {name}"
-    return "write the rank, then the suit, as in 10H, QS, 7-karo or dama pik; JK is a joker"
+def _one_card(text: str) -> int | None:
+    try:
+        return next((cards[0] for cards in readings_of(text) if len(cards) == 1), None)
+    except InputError:
+        return None
 
 
 def _not_text(value: object) -> InputError:
-    return InputError(f"cards must be text such as '7D 10S JK', not {type(value).__name__}")
+    return InputError(
+        _("cards must be text such as '7D 10S JK', not {kind}", kind=type(value).__name__)
+    )

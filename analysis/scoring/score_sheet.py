@@ -4,204 +4,195 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from dragulji.analysis.files.sheets import Row, Sheet, plain_words, read_sheet
-from dragulji.analysis.notation.parser import (
-    check_copies,
-    fold,
-    parse_cards,
-    parse_open_card,
-    show_cards,
-)
-from dragulji.analysis.text.wording import counted, listed
-from dragulji.sim.base.cards import HAND_SIZE, MAX_PLAYERS, MIN_PLAYERS, card_name, gems_of
+from dragulji.analysis.files.headings import SheetColumns, plain_words
+from dragulji.analysis.files.sheet_rows import BadRows, SheetRow, name_rows
+from dragulji.analysis.files.sheets import Sheet, read_sheet
+from dragulji.analysis.notation.parser import parse_open_card, show_cards
+from dragulji.analysis.scoring.names import PlayerNames
+from dragulji.analysis.scoring.notes import NOTE_COLUMNS
+from dragulji.analysis.scoring.seats import GAVE_UP, SheetSeat, seat_by_cards, seat_by_chips
+from dragulji.analysis.text.messages import _
+from dragulji.analysis.text.wording import listed, signed
+from dragulji.sim.base.cards import MAX_PLAYERS, MIN_PLAYERS, card_name
 from dragulji.sim.base.errors import InputError
+from dragulji.sim.base.rules import Rules
 
-COLUMNS = ("deal", "open", "player", "status", "cards")
+COLUMNS = SheetColumns(
+    ("deal", "player"), ("open", "status", *NOTE_COLUMNS, "chips"), by_player=True
+)
 MAX_LABEL = 100
-MAX_KEPT_GEMS = 2
-
-_GAVE_UP = ("odustao", "odustala", "odustaje", "odustajanje")
-_STATUS_WORDS = {
-    "out": (
-        *("out", "went out", "won", "win", "winner"),
-        *("izasao", "izasla", "izlaz", "zatvorio", "zatvorila"),
-        *("pobeda", "pobednik", "pobednica", "pobedio", "pobedila", "pobjednik"),
-    ),
-    "playing": ("playing", "play", "played", "in", "lost", "igra", "igrao", "igrala", "u igri"),
-    "passed": ("passed", "pass", "pas", "pasirao", "pasirala"),
-    "dropped": ("dropped", "drop", *_GAVE_UP),
-}
-_STATUS_OF = {word: status for status, words in _STATUS_WORDS.items() for word in words}
-
-
-@dataclass(frozen=True)
-class Seat:
-    row: Row
-    player: str
-    status: str
-    cards: list[int]
-
-    @property
-    def still_in(self) -> bool:
-        return self.status in ("out", "playing")
 
 
 @dataclass
 class SheetDeal:
     label: int | str
-    open_card: int
-    seats: list[Seat] = field(default_factory=list)
+    by_chips: bool  # each player's net chips were noted, and no cards
+    open_card: int | None = None  # known unless `by_chips`
+    seats: list[SheetSeat] = field(default_factory=list)
 
     @property
-    def winner(self) -> Seat:
-        """The player who went out, or else the only one left."""
+    def winner(self) -> str | None:
+        """The player who went out, or else the only one left. Plain chips may not say."""
         still_in = [seat for seat in self.seats if seat.still_in]
-        return next((seat for seat in still_in if seat.status == "out"), still_in[0])
+        winners = [seat for seat in still_in if seat.status == "out"] or still_in
+        return winners[0].player if len(winners) == 1 else None
 
-    def refusal(self, seats: Sequence[Seat], reason: str) -> InputError:
-        places = listed(seat.row.place for seat in seats)
-        if len(seats) > 1 and places.startswith("row "):
-            places = "rows " + places.replace("row ", "")
-        return InputError(f"{places} (deal {self.label}): {reason}")
+    def refusal(self, seats: Sequence[SheetSeat], reason: str) -> InputError:
+        rows = name_rows([seat.row.place for seat in seats])
+        return InputError(
+            _("{rows} (deal {deal}): {reason}", rows=rows, deal=self.label, reason=reason)
+        )
 
 
 @dataclass(frozen=True)
 class ScoreSheet:
-    deals: list[SheetDeal]
+    deals: list[SheetDeal]  # those with no bad row
     notices: list[str]  # readings that the user should know were made
 
 
-def read_score_sheet(sheet: Sheet) -> ScoreSheet:
-    rows = read_sheet(sheet, "score sheet", COLUMNS)
-    names = _Names()
-    deals = [_read_deal(label, its_rows, names) for label, its_rows in _by_deal(rows).items()]
-    if not deals:
-        raise InputError("the score sheet has no row with a player")
-    notices = names.notices()
-    for row in rows:
-        if plain_words(row.cells["status"]) in _GAVE_UP:
-            notices.append(
-                f"{row.cells['status']!r} is read as dropped on the third turn; "
-                "write 'pas' for a player who passed on the first."
+def read_score_sheet(sheet: Sheet, rules: Rules, bad_rows: BadRows) -> ScoreSheet:
+    rows, notices = read_sheet(sheet, COLUMNS)
+    groups = _by_deal(rows, bad_rows)
+    if not groups and not bad_rows.problems:
+        raise InputError(_("the score sheet has no row with a player"))
+    names = PlayerNames([row.cells["player"] for row in group] for group in groups.values())
+    deals = []
+    for label, group in groups.items():
+        known_problems = len(bad_rows.problems)
+        deal = _read_deal(label, group, names, rules, bad_rows)
+        for seat in deal.seats:
+            with bad_rows.blaming(seat.row):
+                notices += _seat_notices(seat, deal)
+        if len(bad_rows.problems) == known_problems:
+            with bad_rows.blaming():
+                _check_table(deal)
+                deals.append(deal)
+    statuses = (
+        seat.row.cells["status"] for deal in deals if not deal.by_chips for seat in deal.seats
+    )
+    if gave_up := next((status for status in statuses if plain_words(status) in GAVE_UP), None):
+        notices.append(
+            _(
+                "{status} is read as dropped on the third turn; "
+                "write 'pas' for a player who passed on the first.",
+                status=repr(gave_up),
             )
-            break
-    return ScoreSheet(deals, notices)
+        )
+    return ScoreSheet(deals, names.notices() + notices)
 
 
-class _Names:
-    """One player may be Đorđe, djordje and Ђорђе in one evening. The first spelling is kept."""
-
-    def __init__(self) -> None:
-        self._spellings: dict[str, list[str]] = {}
-
-    def player(self, typed: str) -> str:
-        spellings = self._spellings.setdefault(fold(typed).rstrip(". ") or typed, [])
-        if typed not in spellings:
-            spellings.append(typed)
-        return spellings[0]
-
-    def notices(self) -> list[str]:
-        return [
-            f"{listed(map(repr, spellings))} are read as one player."
-            for spellings in self._spellings.values()
-            if len(spellings) > 1
-        ]
-
-
-def _by_deal(rows: Sequence[Row]) -> dict[int | str, list[Row]]:
+def _by_deal(rows: Sequence[SheetRow], bad_rows: BadRows) -> dict[int | str, list[SheetRow]]:
     """A row with no deal belongs to the deal above it. Deals with no players are left out."""
-    groups: dict[int | str, list[Row]] = {}
+    groups: dict[int | str, list[SheetRow]] = {}
     label: int | str | None = None
     for row in rows:
-        with row.blamed():
+        with bad_rows.blaming(row):
+            if not _is_seat(row):
+                row.check_formulas()
+                if any(stray.only_cards for stray in row.strays):
+                    row.account_for_strays(could_belong=True)
             if row.cells["deal"]:
                 label = _deal_label(row.cells["deal"])
             elif label is None:
-                raise InputError("the deal is missing; give it on each deal's first row")
-        groups.setdefault(label, []).append(row)
+                raise InputError(_("the deal is missing; give it on each deal's first row"))
+            groups.setdefault(label, []).append(row)
     return {label: group for label, group in groups.items() if any(map(_is_seat, group))}
 
 
 def _deal_label(text: str) -> int | str:
+    if len(text) > MAX_LABEL:
+        raise InputError(_("the deal is over {most} characters, the limit", most=MAX_LABEL))
     number = re.fullmatch(r"(\d{1,15})(?:[.,]0*)?", text)
     return int(number[1]) if number else text
 
 
-def _is_seat(row: Row) -> bool:
-    return any(row.cells[column] for column in ("player", "status", "cards"))
+def _is_seat(row: SheetRow) -> bool:
+    return any(row.cells[column] for column in ("player", "status", *NOTE_COLUMNS))
 
 
-def _read_deal(label: int | str, rows: Sequence[Row], names: _Names) -> SheetDeal:
-    with rows[0].blamed():
-        _check_length("deal", str(label))
-    deal = SheetDeal(label, _open_card(label, rows))
+def _read_deal(
+    label: int | str, rows: Sequence[SheetRow], names: PlayerNames, rules: Rules, bad_rows: BadRows
+) -> SheetDeal:
+    has_cards = any(row.cells[column] for row in rows for column in NOTE_COLUMNS)
+    deal = SheetDeal(label, by_chips=not has_cards and any(row.cells["chips"] for row in rows))
+    for row in rows:
+        with bad_rows.blaming(row):
+            row.check_formulas()
+            _note_open_card(deal, row.cells["open"])
+    if deal.open_card is None and not deal.by_chips:
+        if not any(row.cells["open"] for row in rows):
+            with bad_rows.blaming(rows[0]):
+                raise InputError(_("deal {deal} has no open card", deal=label))
+        return deal
     for row in filter(_is_seat, rows):
-        with row.blamed():
-            seat = _read_seat(row, deal.open_card, names)
-        for earlier in deal.seats:
-            if earlier.player == seat.player:
-                raise deal.refusal([earlier, seat], f"{seat.player} is listed twice")
-        deal.seats.append(seat)
-        if len(deal.seats) > MAX_PLAYERS:
-            raise deal.refusal([seat], f"a deal has {MAX_PLAYERS} players at most")
-    if len(deal.seats) < MIN_PLAYERS:
-        raise deal.refusal(deal.seats, f"a deal needs at least {MIN_PLAYERS} players")
-    _check_one_winner(deal)
+        with bad_rows.blaming(row):
+            row.check_formulas()
+            player = names.player(_player_name(row))
+            if deal.by_chips or deal.open_card is None:
+                deal.seats.append(seat_by_chips(row, player))
+            else:
+                deal.seats.append(seat_by_cards(row, player, deal.open_card, rules))
     return deal
 
 
-def _open_card(label: int | str, rows: Sequence[Row]) -> int:
-    open_card = None
-    for row in rows:
-        if row.cells["open"]:
-            with row.blamed():
-                card = parse_open_card(row.cells["open"])
-                if open_card is not None and card != open_card:
-                    raise InputError(
-                        f"the open card is {card_name(card)}, but deal {label} already has "
-                        f"{card_name(open_card)}; a new deal needs a number of its own"
-                    )
-            open_card = card
-    if open_card is None:
-        raise InputError(f"{rows[0].place}: deal {label} has no open card")
-    return open_card
-
-
-def _read_seat(row: Row, open_card: int, names: _Names) -> Seat:
-    typed_name, typed_status = row.cells["player"], row.cells["status"]
-    if not typed_name:
-        raise InputError("the player's name is missing")
-    _check_length("player's name", typed_name)
-    status = _STATUS_OF.get(plain_words(typed_status))
-    if status is None:
-        problem = f"unknown status {typed_status[:30]!r}" if typed_status else "no status"
-        raise InputError(f"{problem} for {typed_name}; write out, playing, passed or dropped")
-    seat = Seat(row, names.player(typed_name), status, parse_cards(row.cells["cards"]))
-    _check_card_count(seat, open_card)
-    check_copies(seat.cards, open_card)
-    return seat
-
-
-def _check_length(what: str, text: str) -> None:
-    if len(text) > MAX_LABEL:
-        raise InputError(f"the {what} is over {MAX_LABEL} characters, the limit")
-
-
-def _check_card_count(seat: Seat, open_card: int) -> None:
-    count, gems = len(seat.cards), gems_of(open_card)
-    if count == HAND_SIZE:
-        return
-    has = f"{seat.player} has {counted(count, 'card')}"
-    if 0 < count <= 2 * HAND_SIZE:
-        has += f" ({show_cards(seat.cards)})"
-    if seat.still_in:
-        hint = "; leave out the discard" if count == HAND_SIZE + 1 else ""
-        raise InputError(f"{has}, but a player who is {seat.status} has {HAND_SIZE}{hint}")
-    if count > MAX_KEPT_GEMS or any(card not in gems for card in seat.cards):
+def _note_open_card(deal: SheetDeal, text: str) -> None:
+    card = parse_open_card(text) if text else deal.open_card
+    if card is not None and deal.open_card is not None and card != deal.open_card:
         raise InputError(
-            f"{has}, but for a player who {seat.status} give all {HAND_SIZE} cards, nothing, or "
-            f"up to {MAX_KEPT_GEMS} kept gems, which here are {listed(map(card_name, gems))}"
+            _(
+                "the open card is {card}, but deal {deal} already has {earlier}; "
+                "a new deal needs a number of its own",
+                card=card_name(card),
+                deal=deal.label,
+                earlier=card_name(deal.open_card),
+            )
         )
+    deal.open_card = card
+
+
+def _player_name(row: SheetRow) -> str:
+    if not (name := row.cells["player"]):
+        raise InputError(_("the player's name is missing"))
+    if len(name) > MAX_LABEL:
+        raise InputError(
+            _("the player's name is over {most} characters, the limit", most=MAX_LABEL)
+        )
+    return name
+
+
+def _seat_notices(seat: SheetSeat, deal: SheetDeal) -> list[str]:
+    notices = seat.row.account_for_strays(could_belong=not (seat.in_full or deal.by_chips))
+    where = {"player": seat.player, "deal": deal.label}
+    if seat.short and seat.short.unpaid_gems:
+        notices.append(
+            _(
+                "{player} has no opening in deal {deal}, so nothing is paid for {gems}.",
+                gems=show_cards(seat.short.unpaid_gems),
+                **where,
+            )
+        )
+    blank = seat.short and not any(seat.row.cells[column] for column in NOTE_COLUMNS)
+    if blank and seat.status == "out" and any(each.in_full for each in deal.seats):
+        notices.append(
+            _("{player} has no cards in deal {deal}, and so is paid no gems or bonus.", **where)
+        )
+    return notices
+
+
+def _check_table(deal: SheetDeal) -> None:
+    seated: dict[str, SheetSeat] = {}
+    for seat in deal.seats:
+        if (earlier := seated.setdefault(seat.player, seat)) is not seat:
+            raise deal.refusal([earlier, seat], _("{player} is listed twice", player=seat.player))
+        if len(seated) > MAX_PLAYERS:
+            raise deal.refusal([seat], _("a deal has 9 players at most"))
+    if len(seated) < MIN_PLAYERS:
+        raise deal.refusal(deal.seats, _("a deal needs at least 2 players"))
+    if not deal.by_chips:
+        _check_one_winner(deal)
+    elif total := sum(seat.chips or 0 for seat in deal.seats):
+        reason = _("the chips add up to {total}, but a deal sums to zero", total=signed(total))
+        raise deal.refusal(deal.seats, reason)
 
 
 def _check_one_winner(deal: SheetDeal) -> None:
@@ -209,12 +200,11 @@ def _check_one_winner(deal: SheetDeal) -> None:
     still_in = [seat for seat in deal.seats if seat.still_in]
     if len(out) > 1:
         players = listed(seat.player for seat in out)
-        raise deal.refusal(out, f"{players} are each out, but a deal has one winner")
+        raise deal.refusal(
+            out, _("{players} are each out, but a deal has one winner", players=players)
+        )
     if not still_in:
-        raise deal.refusal(
-            deal.seats, "there is no winner: all have left, but the last one's status is 'playing'"
-        )
+        reason = _("there is no winner: all have left, but the last one's status is 'playing'")
+        raise deal.refusal(deal.seats, reason)
     if not out and len(still_in) > 1:
-        raise deal.refusal(
-            still_in, f"there is no winner: {len(still_in)} players are playing and none is 'out'"
-        )
+        raise deal.refusal(still_in, _("there is no winner: several are playing and none is 'out'"))

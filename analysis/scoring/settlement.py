@@ -2,49 +2,28 @@
 
 import warnings
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from dragulji.analysis.display.html_views import html_heading, html_paragraph, html_table, html_view
-from dragulji.analysis.display.layout_views import (
-    layout_dict,
-    mark_cards,
-    meld_texts,
-    names_of,
-    sort_cards,
-)
+from dragulji.analysis.display.blocks import Block, Foldable, Heading, Items, TextTable
+from dragulji.analysis.display.layout_views import layout_dict, names_of, sort_cards
+from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
+from dragulji.analysis.files.sheet_rows import BadRows, in_brief
 from dragulji.analysis.files.sheets import Sheet
-from dragulji.analysis.notation.parser import show_cards
-from dragulji.analysis.scoring.payments import (
-    Charge,
-    SettledDeal,
-    cards_at_the_end,
-    settle_deal,
-    square_up,
-)
-from dragulji.analysis.scoring.score_sheet import Seat, read_score_sheet
-from dragulji.analysis.text.wording import counted, listed, signed
+from dragulji.analysis.scoring.account import deal_blocks
+from dragulji.analysis.scoring.notes import chips_in
+from dragulji.analysis.scoring.payments import SettledDeal, settle_deal, square_up
+from dragulji.analysis.scoring.score_sheet import read_score_sheet
+from dragulji.analysis.scoring.slips import likely_slips
+from dragulji.analysis.text.messages import _, ngettext
+from dragulji.analysis.text.wording import signed
 from dragulji.sim.base.cards import card_name
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_DEALS_SHOWN_IN_NOTEBOOK = 30
 
-
-@dataclass(frozen=True)
-class Section:
-    """A part of the account, the same in a terminal and a notebook."""
-
-    title: str
-    headers: Sequence[str] = ()
-    rows: Sequence[Sequence[object]] = ()
-    left: Sequence[int] = (0,)
-    lines: Sequence[str] = ()
-
-
-class Settlement:
+class Settlement(Shown):
     """What `dragulji.settle` found."""
 
     def __init__(self, deals: Sequence[SettledDeal]) -> None:
@@ -64,9 +43,10 @@ class Settlement:
         for settled, totals in zip(self._deals, self._running, strict=True):
             deal, chips = settled.deal, settled.chips
             for seat in deal.seats:
-                as_read = (card_name(deal.open_card), seat.player, seat.status)
+                open_card = "" if deal.open_card is None else card_name(deal.open_card)
+                as_read = (open_card, seat.player, seat.status, seat.cards_text)
                 scores = (chips[seat.player], totals[seat.player])
-                rows.append((deal.label, *as_read, show_cards(seat.cards), *scores))
+                rows.append((deal.label, *as_read, *scores))
         return _frame(rows, "deal open player status cards chips total")
 
     @property
@@ -105,38 +85,28 @@ class Settlement:
             for player, net in sorted(self._totals.items(), key=lambda item: -item[1])
         ]
 
-    def _deal_sections(self) -> list[Section]:
-        return list(map(_deal_section, self._deals, self._running))
-
-    def _closing_sections(self) -> list[Section]:
-        standings = [(player, deals, signed(net)) for player, deals, net in self._standings()]
-        transfers = [f"{a} pays {b} {chips:,}" for a, b, chips in square_up(self._totals)]
-        title = f"Totals after {counted(len(self._deals), 'deal')}"
-        return [
-            Section(title, ("Player", "Deals", "Chips"), standings),
-            Section("To square up", lines=transfers or ["Nobody owes anything."]),
-        ]
-
-    def __repr__(self) -> str:
-        totals = ", ".join(f"{player} {signed(net)}" for player, _, net in self._standings())
-        return f"<Settlement of {counted(len(self._deals), 'deal')}: {totals}>"
-
-    def _repr_html_(self) -> str:
-        deals = self._deal_sections()
-        details = "".join(map(_section_html, deals[:_DEALS_SHOWN_IN_NOTEBOOK]))
-        if len(deals) > _DEALS_SHOWN_IN_NOTEBOOK:
-            details += html_paragraph("The later deals are in .deals and .payments.")
-        return html_view(
-            *map(_section_html, self._closing_sections()),
-            f"<details{' open' * (len(deals) == 1)}><summary>Deal by deal</summary>",
-            f"{details}</details>",
+    def _blocks(self) -> Iterator[Block]:
+        accounts = map(deal_blocks, self._deals, self._running)
+        details = [block for account in accounts for block in account]
+        yield Foldable(_("Deal by deal"), details, unfolded=len(self._deals) == 1)
+        yield Heading(
+            ngettext("Totals after {n:,} deal", "Totals after {n:,} deals", len(self._deals))
         )
+        standings = [(player, deals, signed(net)) for player, deals, net in self._standings()]
+        yield TextTable((_("Player"), _("Deals"), _("Chips")), standings)
+        yield Heading(_("To square up"))
+        transfers = [
+            _("{payer} pays {payee} {chips:,}", payer=payer, payee=payee, chips=chips)
+            for payer, payee, chips in square_up(self._totals)
+        ]
+        yield Items(transfers or [_("Nobody owes anything.")])
 
 
 def settle(sheet: Sheet, *, rules: RulesLike = None) -> Settlement:
     """Score a sheet of one deal or a whole evening: a CSV or .xlsx path, or a DataFrame.
 
-    Columns: `deal`, `open`, `player`, `status` (out, playing, passed or dropped) and `cards`.
+    Columns: `deal`, `open`, `player`, `status` (out, playing, passed or dropped) and `cards`,
+    in full or in short. Plain chips will do too: `deal`, and a column for each player.
     """
     settlement, notices = settle_with_notices(sheet, rules)
     for notice in notices:
@@ -146,8 +116,31 @@ def settle(sheet: Sheet, *, rules: RulesLike = None) -> Settlement:
 
 def settle_with_notices(sheet: Sheet, rules: RulesLike) -> tuple[Settlement, list[str]]:
     in_force = resolve_rules(rules)
-    read = read_score_sheet(sheet)
-    return Settlement([settle_deal(deal, in_force) for deal in read.deals]), read.notices
+    settled = []
+    with BadRows() as bad_rows:
+        read = read_score_sheet(sheet, in_force, bad_rows)
+        for deal in read.deals:
+            with bad_rows.blaming():
+                settled.append(settle_deal(deal, in_force))
+    notices = [*read.notices, *likely_slips(read.deals), *_disagreements(settled)]
+    return Settlement(settled), in_brief(notices)
+
+
+def _disagreements(deals: Sequence[SettledDeal]) -> Iterator[str]:
+    """The first place where a sheet gives both cards and chips, and they differ."""
+    for settled in deals:
+        chips = settled.chips
+        for seat in settled.deal.seats:
+            if (noted := chips_in(seat.row.cells["chips"])) not in (None, chips[seat.player]):
+                yield _(
+                    "The cards of deal {deal} give {player} {due}, where the sheet has {noted}; "
+                    "wherever there are cards, they decide.",
+                    deal=settled.deal.label,
+                    player=seat.player,
+                    due=signed(chips[seat.player]),
+                    noted=signed(noted or 0),
+                )
+                return
 
 
 def _frame(rows: Sequence[Any], columns: str) -> "pd.DataFrame":
@@ -167,55 +160,12 @@ def _deal_dict(settled: SettledDeal, totals: dict[str, int]) -> dict[str, Any]:
     deal = settled.deal
     return {
         "deal": deal.label,
-        "open": card_name(deal.open_card),
-        "winner": deal.winner.player,
+        "open": None if deal.open_card is None else card_name(deal.open_card),
+        "winner": deal.winner,
         "chips": settled.chips,
         "running_totals": dict(totals),
-        "status": {seat.player: seat.status for seat in deal.seats},
-        "cards": {s.player: names_of(sort_cards(s.cards, deal.open_card)) for s in deal.seats},
+        "status": {seat.player: seat.status or None for seat in deal.seats},
+        "cards": {s.player: names_of(sort_cards(s.cards, deal.open_card or 0)) for s in deal.seats},
         "layouts": {player: layout_dict(layout) for player, layout in settled.layouts.items()},
         "payments": [paid | {"cards": paid["cards"].split()} for paid in _paid(settled)],
     }
-
-
-def _deal_section(settled: SettledDeal, totals: dict[str, int]) -> Section:
-    deal, chips = settled.deal, settled.chips
-    return Section(
-        f"Deal {deal.label}: {card_name(deal.open_card)} open, {deal.winner.player} wins",
-        ("Player", "Status", "Chips", "Total", "Cards"),
-        [
-            (
-                seat.player,
-                seat.status,
-                signed(chips[seat.player]),
-                signed(totals[seat.player]),
-                _seat_cards(seat, settled),
-            )
-            for seat in deal.seats
-        ],
-        left=(0, 1, 4),
-        lines=[_charge_line(charge) for charge in settled.charges],
-    )
-
-
-def _seat_cards(seat: Seat, settled: SettledDeal) -> str:
-    open_card = settled.deal.open_card
-    if not seat.still_in:
-        return f"keeps {mark_cards(cards_at_the_end(seat, open_card), open_card) or 'no gems'}"
-    layout = settled.layouts[seat.player]
-    parts = meld_texts(layout, open_card)
-    if layout.unmelded:
-        parts.append(f"not laid: {mark_cards(sort_cards(layout.unmelded, open_card), open_card)}")
-    return " | ".join(parts)
-
-
-def _charge_line(charge: Charge) -> str:
-    verb = "pays" if len(charge.payers) == 1 else "pay"
-    each = " each" if len(charge.payers) + len(charge.payees) > 2 else ""
-    why = f"{charge.reason} {charge.cards}".strip()
-    return f"{listed(charge.payers)} {verb} {listed(charge.payees)} {charge.chips}{each}: {why}"
-
-
-def _section_html(section: Section) -> str:
-    table = html_table(section.headers, section.rows, section.left) if section.rows else ""
-    return html_heading(section.title) + table + html_paragraph(*section.lines)

@@ -28,12 +28,13 @@ def hand(
 ) -> None:
     """Analyse a hand: its distance, outs, best layout and discards."""
     from dragulji._cli.results import print_blocks, show
+    from dragulji._cli.settle import print_note
     from dragulji.analysis.hands.hand import Hand, hands_table, read_hands
 
     if file is not None:
         if cards or open_card is not None:
             raise InputError(_("--file gives the cards and the open card; leave out the others"))
-        hands = read_hands(file, players, rules)
+        hands = read_hands(file, players, rules, print_note)
         if as_json:
             show(hands, as_json)
         else:

@@ -1,7 +1,9 @@
+import csv
 import random
 import re
 
 import pytest
+from places import CASES
 
 from dragulji import InputError
 from dragulji.analysis.notation.parser import (
@@ -13,6 +15,8 @@ from dragulji.analysis.notation.parser import (
     show_cards,
 )
 from dragulji.sim.base.cards import ALL_CARDS, card_name
+
+TYPED = list(csv.DictReader((CASES / "typed.csv").read_text("utf-8").splitlines()))
 
 
 @pytest.mark.parametrize(
@@ -34,6 +38,28 @@ from dragulji.sim.base.cards import ALL_CARDS, card_name
         ("['7D', 'JK']", "7D JK"),
         (["7 karo", "jk"], "7D JK"),
         (" ", ""),
+        ("K D", "KD"),
+        ("K D A H", "KD AH"),
+        ("A D K D 7 D", "AD KD 7D"),
+        ("KD 7 herc", "KD 7H"),
+        ("K, D, A herc", "KH QH AH"),
+        ("KDA♥ KDŽ pik", "KH QH AH KS QS JS"),
+        ("herc K D pik 3 JK 5", "KH QH 3S JK 5S"),
+        ("♠A K Q ♥10 9", "AS KS QS 10H 9H"),
+        ("♠ AK ♥ - ♦ 7", "AS KS 7D"),
+        ("HA DK S7 D10", "AH KD 7S 10D"),
+        ("4-5-6H 8910s", "4H 5H 6H 8S 9S 10S"),
+        ("3 4 herc, pik dama", "3H 4H QS"),
+        ("7Hx2 8S x 2, 3×9C 2*JK", "7H 7H 8S 8S 9C 9C 9C JK JK"),
+        ("5S 2x 7H 8H", "5S 7H 7H 8H"),
+        ("7H 2x, 8H (x3)", "7H 7H 8H 8H 8H"),
+        ("dve dame pik i tri džokera", "QS QS JK JK JK"),
+        ("baba žir, dečka u zelju, keca herca", "QC JS AH"),
+        ("pikova dama", "QS"),
+        ("as kralj dama herc", "AH KH QH"),
+        ("7к 8т 9п", "7D 8C 9S"),
+        ("JK=4S džoker kao 4 pik, *(5H) 2 3 JK(4) tref", "JK JK JK 2C 3C JK"),
+        ("QH KH (7S) | [2C] 2S JK [4S] | * 7H", "QH KH 7S 2C 2S JK 4S JK 7H"),
     ],
 )
 def test_cards_as_people_type_them(typed, meant):
@@ -51,16 +77,26 @@ def test_any_hand_survives_any_separator_and_case():
 @pytest.mark.parametrize(
     ("typed", "message"),
     [
-        ("7K", "for karo write 7D"),
-        ("DP", "for pik write QS"),
         ("7С", "7C or 7S"),
         ("7 С", "7C or 7S"),
-        ("КН", "write KH"),
+        ("КН", "as KH"),
         ("12 herc", "QH or JH"),
         ("1S", "AS or 10S"),
-        ("H7", "rank comes first, as in 7H"),
-        ("herc 7", "'herc': it has no rank"),
-        ("7 8 9 herc", "'7': it has no suit"),
+        ("7H herc", "'herc': it has no rank"),
+        ("3H 4 5S", "'4': it has no suit"),
+        ("3H Q K", "'Q': it has no suit"),
+        ("7 8 hrec", "'hrec'"),
+        ("7H*", "one with 7H and one with 7H JK"),
+        ("2S JK (4S)", "one with JK and one with JK 4S"),
+        ("3-6 herc", "one with 3H 6H and one with 3H 4H 5H 6H"),
+        ("herc 3, 4, 5 pik", "two readings"),
+        ("herc 7 8, 2 JK", "two readings"),
+        ("7 D 8 herc", "two readings"),
+        ("7 S K D A herc", "two readings"),
+        ("9t Jk", "two readings"),
+        ("DK", "one with KD and one with QD"),
+        ("4S(JK)", "two readings"),
+        ("7 8 herc x2", "which card the count"),
         ("kralj", "it has no suit"),
         ("7?", "UTF-8"),
         ("4H 15X", "'15X'"),
@@ -73,6 +109,36 @@ def test_any_hand_survives_any_separator_and_case():
 def test_what_is_unclear_is_refused_with_its_readings(typed, message):
     with pytest.raises(InputError, match=re.escape(message)):
         parse_cards(typed)
+
+
+@pytest.mark.parametrize("case", TYPED, ids=lambda case: case["text"])
+def test_the_reference_cases(case):
+    counts = [len(case["cards"].split())] if case["may_refuse"] else []
+    assert show_cards(parse_cards(case["text"], counts)) == case["cards"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "count", "meant"),
+    [
+        ("K D A herc", 2, "KD AH"),
+        ("3-6 herc", 4, "3H 4H 5H 6H"),
+        ("3-6 herc", 2, "3H 6H"),
+        ("2S3S*", 3, "2S 3S JK"),
+        ("JK (7S)", 2, "JK 7S"),
+        ("JK as 4S", 1, "JK"),
+        ("KD 7 herc", 3, "KD 7H"),
+        ("JK(4S)", 2, "JK"),
+    ],
+)
+def test_the_count_rules_readings_out_but_makes_none_up(typed, count, meant):
+    assert show_cards(parse_cards(typed, [count])) == meant
+
+
+def test_the_open_card_tells_a_role_from_a_gem():
+    typed = "2S 3S JK (4S) 2H 3H 7C(4H) QH KH (7S)"
+    assert (
+        show_cards(parse_cards(typed, open_card=parse_card("7D"))) == "2S 3S JK 2H 3H 7C QH KH 7S"
+    )
 
 
 def test_one_card_is_one_card():

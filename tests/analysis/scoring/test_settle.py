@@ -57,6 +57,7 @@ def test_the_reference_tables(cli):
     assert found["totals"] == due.groupby("player")["chips"].sum().to_dict()
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 def test_a_dataframe_gives_tables_that_add_up():
     due = pd.read_csv(TABLES)
     result = dg.settle(due.set_index(["deal", "player"]))
@@ -67,6 +68,7 @@ def test_a_dataframe_gives_tables_that_add_up():
         assert got.sub(paid, fill_value=0).to_dict() == result.totals["chips"].to_dict()
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("house", [{}, {"gems_pay": "held", "marriage_in_opening": True}])
 def test_house_rules_agree_with_the_referee(house):
     sheet = pd.read_csv(TABLES, keep_default_na=False).query("deal <= 15")
@@ -153,7 +155,7 @@ REFUSED = {
     "row 2: Ana has 17 cards.*discard": EVENING.replace("KH JK", "KH JK 2D"),
     "row 5: .*kept gems, which here are 7C and 7S": EVENING.replace("7C 7C", "7H"),
     "row 5: unknown status 'gone'": EVENING.replace("passed", "gone"),
-    "row 5: cannot read the card '7K'": EVENING.replace("7C 7C", "7K"),
+    "row 5: cannot read the card '7N'": EVENING.replace("7C 7C", "7N"),
     "row 5: cannot read the card '7X'": EVENING.replace("7C 7C", "7C,7X"),
     "row 5: the player's name is missing": EVENING.replace("Đorđe", ""),
     "rows 2 and 5 .*Ana is listed twice": EVENING.replace("Đorđe", "ANA"),
@@ -168,7 +170,7 @@ REFUSED = {
     "no rows below the header": as_csv([HEADER]),
     "is empty": "\n",
     "row 5: a quotation mark": EVENING.replace("7C 7C", '7C 7C,"note'),
-    "row 2: it has more cells": "deal,open,player,status,cards,note\n1,7D,A,pas,7C,7C,late",
+    "row 2: cell F2 .* holds '7C'": "deal,open,player,status,cards,note\n1,7D,A,pas,7C,7C,late",
     "over 10,000 rows": as_csv([HEADER, *[ROWS[3]] * (MAX_ROWS + 1)]),
     "worksheets 'Sheet1' and 'Sheet2'": as_xlsx([HEADER, *ROWS], [HEADER, *ROWS]),
     "damaged": as_xlsx([HEADER, *ROWS])[:900],

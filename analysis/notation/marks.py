@@ -1,0 +1,119 @@
+"""Marks that may or may not stand for cards: a joker's role, a star on a card, a range."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import product
+from typing import NamedTuple
+
+from dragulji.analysis.notation import doubts
+from dragulji.analysis.notation.spellings import JOKER_WORDS, RANKS, fold
+from dragulji.sim.base.cards import JOKER, RANK_NAMES, gems_of
+
+# The one card that a piece of text names, if it does.
+CardReader = Callable[[str], int | None]
+
+_WORD = r"[^\s,;:./|+()\[\]{}=<>→-]+"
+_BRACKETED = re.compile(
+    rf"(?<![^\s,;:./|+(-])(?P<head>{_WORD})(?P<gap> *)"
+    r"(?P<bracket>[(\[{])(?P<inside>[^()\[\]{}]{1,30})[)\]}]"
+)
+_LINK = r"(?:=|->|→|(?<![^\W\d])(?:as|for|kao|za|umesto|umjesto|као|за|уместо)(?= ))"
+_LINKED = re.compile(
+    rf"(?<![^\s,;:./|+(-])(?P<head>{_WORD}) *(?P<link>{_LINK}) *(?P<role>{_WORD})"
+    rf"(?=(?P<more>[ -]{_WORD})?)",
+    re.IGNORECASE,
+)
+_STAR_COUNT = re.compile(r"(?<!\S)([1-6])\*(?=\w)|(?<=[^\s\d*])\*([1-6])(?![^\s,;])")
+_STARRED = re.compile(r"(?<=[^\s,;:./|+_()\[\]{}'\"*-])\*+|\*+(?=[^\s,;:./|+_()\[\]{}'\"*-])")
+_RANGE = re.compile(
+    r"(?<![\w–.-])(?:(10|[2-9])(?:[-–]|\.\.+)(10|[2-9])|([JŽ])(?:[-–]|\.\.+)([KA]))"
+    r"(?![\d]|[-–.]+(?:\d|[jžqdka]\b))",
+    re.IGNORECASE,
+)
+
+
+class Site(NamedTuple):
+    """A stretch of text, and each thing that it may stand for, with the doubt about it."""
+
+    start: int
+    end: int
+    kind: str  # a writer means the same by every site of one kind
+    meanings: tuple[tuple[str, int], ...]
+
+
+def unmarked(text: str, open_card: int | None, card_of: CardReader) -> Iterator[tuple[str, int]]:
+    """The text with its marks resolved in each possible way, and the doubt about that way."""
+    text = _STAR_COUNT.sub(lambda star: f"{star[1]}x " if star[1] else f" x{star[2]}", text)
+    gems = None if open_card is None else gems_of(open_card)
+    found = [*_bracketed(text, gems, card_of), *_linked(text, gems, card_of), *_ranges(text)]
+    found += [
+        Site(*star.span(), "star", ((" ", doubts.NONE), (" JK " * len(star[0]), doubts.NONE)))
+        for star in _STARRED.finditer(text)
+    ]
+    sites: list[Site] = []
+    for site in sorted(found, key=lambda site: site.start):
+        if not sites or site.start >= sites[-1].end:
+            sites.append(site)
+    kinds = {site.kind: range(len(site.meanings)) for site in sites}
+    for choice in product(*kinds.values()):
+        chosen, pieces, at, doubt = dict(zip(kinds, choice, strict=True)), [], 0, 0
+        for site in sites:
+            meaning, its_doubt = site.meanings[chosen[site.kind]]
+            pieces += [text[at : site.start], meaning]
+            at, doubt = site.end, doubt + its_doubt
+        yield "".join(pieces) + text[at:], doubt
+
+
+def _bracketed(text: str, gems: tuple[int, int] | None, card_of: CardReader) -> Iterator[Site]:
+    """`JK(4S)` notes a role, but in our own output `(7S)` is a gem and `[7S]` a missing card."""
+    for match in _BRACKETED.finditer(text):
+        inside = re.sub(rf"^\s*{_LINK}(?= *\S+)", "", match["inside"]).strip()
+        head, role = card_of(match["head"]), card_of(inside)
+        if role is None and inside != match["inside"].strip():
+            role = card_of(match["inside"])
+        if head is None or (role is None and not (head == JOKER and fold(inside) in RANKS)):
+            continue
+        span, kept = (match.end("head"), match.end()), f" ({match['inside']}) "
+        joined, square = not match["gap"], match["bracket"] == "["
+        is_gem = None if gems is None else role in gems
+        if role == JOKER:
+            if head != JOKER and not square:
+                both = ((" JK ", doubts.NONE), (f"{match[0]} ", doubts.NONE))
+                yield Site(*match.span(), "joker in brackets", both)
+        elif head == JOKER and (joined or role is None):
+            yield Site(*span, "role", ((" ", doubts.NONE),))
+        elif head == JOKER and square:
+            yield Site(*span, "missing card", ((kept, doubts.NONE), (" ", doubts.UNLIKELY)))
+        elif is_gem is False and not square and head in (JOKER, *(gems or ())):
+            yield Site(*span, "no gem", ((" ", doubts.NONE), (kept, doubts.UNLIKELY)))
+        elif head == JOKER or (joined and (gems is None or head in gems)):
+            yield Site(*span, "role or gem", ((" ", doubts.NONE), (kept, doubts.NONE)))
+
+
+def _linked(text: str, gems: tuple[int, int] | None, card_of: CardReader) -> Iterator[Site]:
+    """`JK=4S` and `džoker kao 4 pik`. Between two cards, "as" may be the ace of spades."""
+    for match in _LINKED.finditer(text):
+        end = match.end()
+        if card_of(match["role"]) is None:
+            if not match["more"] or card_of(match["role"] + match["more"]) is None:
+                continue
+            end = match.end("more")
+        is_joker = fold(match["head"]) in JOKER_WORDS
+        span = match.end("head"), end
+        if match["link"].lower() != "as":
+            head = card_of(match["head"])
+            if is_joker or (head is not None and (gems is None or head in gems)):
+                yield Site(*span, "role", ((" ", doubts.NONE),))
+        elif match["link"] == "as" and is_joker:
+            role, ace = (doubts.UNLIKELY, doubts.NONE) if text.islower() else (doubts.NONE,) * 2
+            yield Site(*span, "as", ((" ", role), (text[slice(*span)], ace)))
+
+
+def _ranges(text: str) -> Iterator[Site]:
+    """`3-6 herc` is two cards or four."""
+    for match in _RANGE.finditer(text):
+        first, last = (RANKS[fold(rank)] for rank in match.groups() if rank)
+        if abs(last - first) > 1 and match[0][-2:].lower() != "-k":
+            ranks = RANK_NAMES[min(first, last) : max(first, last) + 1]
+            run = "-".join(ranks if first < last else ranks[::-1])
+            yield Site(*match.span(), "range", ((match[0], doubts.NONE), (run, doubts.NONE)))

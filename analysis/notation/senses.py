@@ -1,0 +1,292 @@
+"""What each word in a list of cards can mean: `D` is a queen or diamonds, `2` a rank or count."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from dragulji.analysis.notation import doubts
+from dragulji.analysis.notation.spellings import (
+    COUNT_WORDS,
+    DECLINED_JOKERS,
+    DECLINED_RANKS,
+    FILLERS,
+    JOKER_WORDS,
+    PLAIN_JOKERS,
+    PLAIN_RANKS,
+    PLAIN_SUITS,
+    RANKS,
+    SUIT_INITIALS,
+    SUIT_LETTERS,
+    SUITS,
+    any_of,
+    fold,
+)
+from dragulji.sim.base.cards import ACE, JACK, JOKER, LANE, make_card
+
+# Each of these Cyrillic letters looks like, or sounds like, an English suit letter.
+CYRILLIC_SUIT_READINGS = {"с": "CS", "н": "H", "х": "H", "д": "D", "ц": "C"}
+
+_SEPARATORS = re.compile(r"""([\s,;:./|+&_()\[\]{}'"‘’“”„·•\u200b\u2010-\u2015−-]+)""")
+_CARD_FACE = re.compile("[\U0001f0a1-\U0001f0be\U0001f0c1-\U0001f0ce\U0001f0d1-\U0001f0de]")
+_TIMES = "(?:[x×]|puta|times)"
+_COUNTS = (
+    (re.compile(rf"(?<!\w)([1-6]) *{_TIMES}(?![1-6]\b *(?:$|,))", re.I), r"\1× "),
+    (re.compile(r"(?<![\d×a-z])[x×] *([1-6])(?!\w)", re.I), r" ×\1"),
+    (re.compile(r"(?<=[^\s×])[x×]([1-6])(?!\w)", re.I), r" ×\1"),
+)
+
+_SHORT_RANK, _SPELT_SUIT = "(?:10|[2-9tjzqdka])", any_of(PLAIN_SUITS)
+_RANK, _ENGLISH_RANK = any_of(PLAIN_RANKS), "(?:10|[2-9tjzqka])"
+_ONE_CARD = re.compile(
+    rf"(as(?={_SPELT_SUIT})|{_RANK})({_SPELT_SUIT}|[csdh])|{any_of(PLAIN_JOKERS)}"
+)
+_ANY_SUIT = SUITS | SUIT_LETTERS | SUIT_INITIALS
+_ANY_RANK = RANKS | {"as": ACE}
+
+
+class Word(NamedTuple):
+    typed: str
+    folded: str
+    before: str  # the separators on each side
+    after: str
+
+    @property
+    def starts_afresh(self) -> bool:
+        return is_break(self.before)
+
+
+@dataclass(frozen=True)
+class Sense:
+    """`cards` are whole. `ranks` need a suit, which a `suit` before or after them gives."""
+
+    kind: Literal["cards", "joker", "ranks", "suit", "times next", "times last"]
+    values: tuple[int, ...]
+    doubt: int = doubts.NONE
+    leads: bool = False  # its suit may serve the ranks after it
+    closes: bool = False  # its suit may serve the ranks before it
+
+
+def is_break(gap: str) -> bool:
+    return re.search(r"[,;|/.\n\t()\[\]]", gap) is not None
+
+
+def split_words(text: str) -> list[Word]:
+    text = _CARD_FACE.sub(_spell_face, text)
+    for pattern, spaced in _COUNTS:
+        text = pattern.sub(spaced, text)
+    parts = _SEPARATORS.split(text)
+    typed, gaps = [], [""]
+    for word, gap in zip(parts[::2], [*parts[1::2], ""], strict=True):
+        if fold(word) in FILLERS:
+            gaps[-1] += gap
+        else:
+            typed.append(word)
+            gaps.append(gap)
+    return [Word(word, fold(word), gaps[at], gaps[at + 1]) for at, word in enumerate(typed)]
+
+
+def senses_of(words: Sequence[Word]) -> list[list[Sense]]:
+    """The senses of each word. Those beside it, and the writer's style, rule some out."""
+    style = _Style(words)
+    return [list(_senses(words, at, style)) for at in range(len(words))]
+
+
+class _Style:
+    """What the words that have one meaning show of how the writer gives suits."""
+
+    def __init__(self, words: Sequence[Word]) -> None:
+        def shown(pattern: str) -> list[str]:
+            return [word.typed for word in words if re.fullmatch(pattern, word.folded)]
+
+        self.letters_apart = bool(shown("[csh]"))
+        self.letters_joined = bool(shown(rf"(?!as){_SHORT_RANK}[csh]|\d+d"))
+        self.letters_first = bool(shown(rf"[csh]{_SHORT_RANK}+"))
+        self.initials_apart = bool(shown("p"))
+        self.initials = "".join(word[-1] for word in shown(rf"\d+[tk]|{_SHORT_RANK}+p"))
+
+
+def _senses(words: Sequence[Word], at: int, style: _Style) -> Iterator[Sense]:
+    word = words[at]
+    text = word.folded
+    if count := re.fullmatch("([1-6])×|×([1-6])", text):
+        yield from _times(word, int(count[1] or count[2]), written_first=bool(count[1]))
+    elif text in JOKER_WORDS:
+        yield Sense("joker", (JOKER,))
+        if text == "jk" and style.initials and word.typed[-1].islower() == style.initials.islower():
+            yield Sense("cards", (make_card(JACK, SUIT_INITIALS["k"]),))
+        if text == "dz" and style.letters_first:
+            yield Sense("cards", (make_card(JACK, SUIT_LETTERS["d"]),))
+        if text in ("jk", "dz"):
+            yield Sense("ranks", tuple(RANKS[letter] for letter in text), doubts.STRAINED)
+    elif text in SUITS:
+        yield _suit(word, SUITS[text])
+    elif text == "as":
+        yield from _as(words, at, style)
+    elif text in RANKS or text in COUNT_WORDS or text in _ANY_SUIT:
+        yield from _rank_or_count(words, at)
+        yield from _suit_letter(words, at, style)
+    else:
+        senses = _joined(word.typed)
+        whole = [sense for sense in senses if sense.kind == "cards"]
+        if text in ("dk", "dt") and whole and style.letters_first != bool(style.initials):
+            senses = (whole[0 if style.letters_first else -1],)  # DK is KD, or dama karo
+        yield from senses
+
+
+def _times(word: Word, count: int, written_first: bool) -> Iterator[Sense]:
+    """`2x` is for the next card and `x2` for the last, unless no such card stands there."""
+    if not is_break(word.after):
+        yield Sense("times next", (count,), doubts.NONE if written_first else doubts.STRAINED)
+    if not re.search(r"[,;|\n]", word.before):
+        ends = not written_first or is_break(word.after)
+        yield Sense("times last", (count,), doubts.NONE if ends else doubts.STRAINED)
+
+
+def _suit(word: Word, suit: int, doubt: int = doubts.NONE, leads: bool = True) -> Sense:
+    heading = ":" in word.after
+    return Sense("suit", (suit,), doubt, leads=heading or (leads and not is_break(word.after)))
+
+
+def _as(words: Sequence[Word], at: int, style: _Style) -> Iterator[Sense]:
+    """The Serbian ace, or the ace of spades."""
+    beside = [word.folded for word in words[max(at - 1, 0) : at + 2]]
+    if at + 1 < len(words) and beside[-1] in SUITS and not is_break(words[at].after):
+        rank, card = doubts.NONE, doubts.NONE
+    elif style.letters_joined or (words[at].typed == "AS" and "kralj" not in beside):
+        rank, card = doubts.STRAINED, doubts.NONE
+    else:
+        rank, card = doubts.NONE, doubts.UNLIKELY if "kralj" in beside else doubts.NONE
+    yield Sense("ranks", (ACE,), rank)
+    yield Sense("cards", (make_card(ACE, SUIT_LETTERS["s"]),), card)
+
+
+def _rank_or_count(words: Sequence[Word], at: int) -> Iterator[Sense]:
+    text = words[at].folded
+    counted = words[at + 1].folded if at + 1 < len(words) and words[at].after == " " else ""
+    count = COUNT_WORDS.get(text, 0)
+    if count and (counted in DECLINED_JOKERS or (counted in DECLINED_RANKS and count <= 3)):
+        yield Sense("times next", (count,))
+        return
+    if text in RANKS:
+        yield Sense("ranks", (RANKS[text],))
+    if count and (counted in JOKER_WORDS or (counted and text not in RANKS and text != "1")):
+        in_a_run = any(
+            abs(RANKS.get(words[at + step].folded, 99) - RANKS.get(text, -99)) == abs(step)
+            for step in (-1, 2)
+            if 0 <= at + step < len(words)
+        )
+        yield Sense("times next", (count,), doubts.STRAINED if in_a_run else doubts.NONE)
+
+
+def _suit_letter(words: Sequence[Word], at: int, style: _Style) -> Iterator[Sense]:
+    word = words[at]
+    text = word.folded
+    if text not in _ANY_SUIT or word.typed.lower() in CYRILLIC_SUIT_READINGS:
+        return
+    suit = _ANY_SUIT[text]
+    if text not in RANKS or ":" in word.after:
+        yield _suit(word, suit)
+    elif text == "d":
+        queen = not style.letters_apart and _among_honours(words, at) and _only_queen(words, at)
+        yield _suit(word, suit, doubts.UNLIKELY if queen else doubts.NONE)
+    elif style.initials_apart or word.typed.islower():
+        set_apart = style.initials_apart or style.letters_apart or words[at - 1].typed.isupper()
+        rank = not set_apart and _among_honours(words, at)
+        yield _suit(word, suit, doubts.STRAINED if rank else doubts.NONE, leads=False)
+
+
+def _among_honours(words: Sequence[Word], at: int) -> bool:
+    """Whether the word stands beside an honour, and is set off like the ranks around it."""
+    beside = [words[near].folded for near in (at - 1, at + 1) if 0 <= near < len(words)]
+    ends_a_card = is_break(words[at].after) and not words[at].starts_afresh
+    in_a_list = not ends_a_card or not (at + 1 < len(words) and beside[-1] in _ANY_RANK)
+    return in_a_list and any(_ANY_RANK.get(word, 0) >= JACK for word in beside)
+
+
+def _only_queen(words: Sequence[Word], at: int) -> bool:
+    for side in (words[:at][::-1], words[at + 1 :]):
+        for word in side:
+            if word.folded not in _ANY_RANK:
+                break
+            if word.folded in ("q", "d"):
+                return False
+    return True
+
+
+@lru_cache(maxsize=1024)
+def _joined(typed: str) -> tuple[Sense, ...]:
+    """A word of several parts: 7H, 4♥5♥6♥, 789h, ♠AKQ, 9t or AKQ."""
+    text = fold(typed)
+    latin = not re.search(f"[{''.join(CYRILLIC_SUIT_READINGS)}](?=[0-9]|$)", typed.lower())
+    by_symbol = _groups(text, _RANK, _SPELT_SUIT)
+    senses = []
+    if plain := _card_by_card(text, latin):
+        senses.append(Sense("cards", plain, closes=len(plain) == 1))
+        # In KDA♥ and KDAh the D is written like the ranks, not like the suit.
+        if by_symbol and by_symbol != plain:
+            doubt = doubts.NONE if JOKER in plain else doubts.UNLIKELY
+            senses = [replace(senses[0], doubt=doubt), Sense("cards", by_symbol)]
+        elif len(plain) > 1 and re.fullmatch("[^a-z]+[csdh]", typed):
+            senses.append(Sense("cards", _groups(text, _SHORT_RANK, f"{text[-1]}$")))
+    elif by_symbol:
+        senses.append(Sense("cards", by_symbol))
+    elif cards := _groups(text, f"(?:{_RANK}|as)", _SPELT_SUIT, suit_first=True):
+        senses.append(Sense("cards", cards, leads=True))
+    else:
+        senses += _lettered(text, latin and typed[0].lower() not in "снхдц", latin)
+    if re.fullmatch(f"{_SHORT_RANK}+", text):
+        ranks = tuple(RANKS[rank] for rank in re.findall(_SHORT_RANK, text))
+        senses.append(Sense("ranks", ranks, doubts.STRAINED if plain else doubts.NONE))
+    return tuple(sense for sense in senses if sense.values)
+
+
+def _lettered(text: str, latin_start: bool, latin_end: bool) -> Iterator[Sense]:
+    if latin_start:
+        first = _groups(text, _ENGLISH_RANK, "[csdh]", suit_first=True)
+        if cards := first or _groups(text, _SHORT_RANK, "[cshp]", suit_first=True):
+            yield Sense("cards", cards)
+    last = latin_end and (
+        _groups(text, _ENGLISH_RANK, "[csdh]") or _groups(text, _SHORT_RANK, "[csh]")
+    )
+    if last:
+        yield Sense("cards", last, closes=len(last) == 1)
+        return
+    one_each = _groups(text, _SHORT_RANK, "[tkp]", several=False)
+    for cards in dict.fromkeys((one_each, _groups(text, _SHORT_RANK, "[tkp]$"))):
+        if cards:
+            yield Sense("cards", cards, closes=len(cards) == 1 and text[-1] == "p")
+
+
+def _card_by_card(text: str, latin: bool) -> tuple[int, ...]:
+    cards, at = [], 0
+    while at < len(text):
+        match = _ONE_CARD.match(text, at)
+        if not match or (match[2] in SUIT_LETTERS and not latin):
+            return ()
+        cards.append(make_card(_ANY_RANK[match[1]], _ANY_SUIT[match[2]]) if match[1] else JOKER)
+        at = match.end()
+    return tuple(cards)
+
+
+def _groups(
+    text: str, rank: str, suit: str, suit_first: bool = False, several: bool = True
+) -> tuple[int, ...]:
+    """The cards, if the word is nothing but suits, each with its ranks."""
+    # Atomic groups: a long word must not be tried in every way.
+    ranks = f"(?P<ranks>(?:(?!{suit})(?>{rank}))+)" if several else f"(?P<ranks>{rank})"
+    group = re.compile(f"(?P<suit>{suit}){ranks}" if suit_first else f"{ranks}(?P<suit>{suit})")
+    cards, at = [], 0
+    while at < len(text):
+        if not (match := group.match(text, at)):
+            return ()
+        names = ["a"] if match["ranks"] == "as" else re.findall(rank, match["ranks"])
+        cards += [LANE * _ANY_SUIT[match["suit"]] + _ANY_RANK[name] for name in names]
+        at = match.end()
+    return tuple(cards)
+
+
+def _spell_face(face: re.Match[str]) -> str:
+    return f", {unicodedata.name(face[0], '?').removeprefix('PLAYING CARD ')}, "

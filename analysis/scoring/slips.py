@@ -1,0 +1,57 @@
+"""What is possible on a score sheet, but more likely a slip. The sheet is settled as written."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, islice
+
+from dragulji.analysis.scoring.names import one_typo_apart
+from dragulji.analysis.scoring.score_sheet import SheetDeal
+from dragulji.analysis.text.messages import _
+
+_MOST_NAMES_COMPARED = 200
+
+
+def likely_slips(deals: Sequence[SheetDeal]) -> Iterator[str]:
+    sat_in: dict[str, set[int]] = {}
+    for at, deal in enumerate(deals):
+        for seat in deal.seats:
+            sat_in.setdefault(seat.player, set()).add(at)
+    explained: set[str] = set()
+    for pair in combinations(islice(sat_in, _MOST_NAMES_COMPARED), 2):
+        usual, rare = sorted(pair, key=lambda player: -len(sat_in[player]))
+        if not sat_in[usual] & sat_in[rare] and one_typo_apart(usual, rare):
+            explained.update(pair)
+            yield _(
+                "{rare} in deal {deal} may be a slip for {usual}; they are settled as two players.",
+                rare=repr(rare),
+                usual=repr(usual),
+                deal=deals[min(sat_in[rare])].label,
+            )
+    yield from _repeats(deals)
+    for player, present in sat_in.items():
+        gaps = [at + 1 for at in sorted(present) if at + 1 not in present and at + 2 in present]
+        if len(present) == len(deals) - 1 > 1:
+            gaps = list(set(range(len(deals))) - present)
+        if player not in explained and len(gaps) == 1:
+            yield _(
+                "{player} is missing from deal {deal} alone; a row may have been left out.",
+                player=player,
+                deal=deals[gaps[0]].label,
+            )
+
+
+def _repeats(deals: Sequence[SheetDeal]) -> Iterator[str]:
+    seen: dict[object, int] = {}
+    for at, deal in enumerate(deals):
+        seats = frozenset(
+            (seat.player, seat.status, seat.chips, *sorted(seat.cards_text.split()))
+            for seat in deal.seats
+        )
+        earlier, seen[deal.open_card, seats] = seen.get((deal.open_card, seats)), at
+        # Plain chips do repeat by chance in a long evening.
+        if earlier is not None and (deal.open_card is not None or earlier == at - 1):
+            yield _(
+                "Deal {deal} is the same as deal {earlier}, and may have been entered twice; "
+                "both are counted.",
+                deal=deal.label,
+                earlier=deals[earlier].label,
+            )
