@@ -133,7 +133,19 @@ def _senses(words: Sequence[Word], at: int, style: _Style) -> Iterator[Sense]:
         whole = [sense for sense in senses if sense.kind == "cards"]
         if text in ("dk", "dt") and whole and style.letters_first != bool(style.initials):
             senses = (whole[0 if style.letters_first else -1],)  # DK is KD, or dama karo
+        if whole and _beside_its_like(words, at):
+            senses = tuple(whole)
         yield from senses
+
+
+def _beside_its_like(words: Sequence[Word], at: int) -> bool:
+    """In "4t 5t" each word is a card: ranks that are run together make one word, not several."""
+    alike = [
+        near
+        for near in (at - 1, at, at + 1)
+        if 0 <= near < len(words) and re.fullmatch(r"(10|\d)[tkp]", words[near].folded)
+    ]
+    return at in alike and len(alike) > 1
 
 
 def _times(word: Word, count: int, written_first: bool) -> Iterator[Sense]:
