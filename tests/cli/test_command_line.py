@@ -1,5 +1,6 @@
 """What all commands share: how they show results, what they load, and narrow code pages."""
 
+import ast
 import os
 from subprocess import PIPE
 
@@ -16,6 +17,21 @@ def run(*arguments, **environment):
     environment = os.environ | {"PYTHONPATH": str(ROOT)} | environment
     with started(*arguments, env=environment, text=False, stdout=PIPE, stderr=PIPE) as process:
         return process.communicate()
+
+
+def test_commands_read_no_private_member():
+    found = [
+        f"{path.name}:{node.lineno} {node.attr}"
+        for path in (ROOT / "dragulji" / "_cli").glob("*.py")
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if isinstance(node, ast.Attribute) and node.attr[0] == "_" and node.attr[-2:] != "__"
+    ]
+    assert found == []
+
+
+def test_results_leave_their_html_to_the_renderer():
+    sources = (ROOT / "analysis").rglob("*.py")
+    assert [p.name for p in sources if "def _repr_html_" in p.read_text("utf-8")] == ["shown.py"]
 
 
 def test_help_loads_nothing_slow():
