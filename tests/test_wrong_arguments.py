@@ -33,7 +33,7 @@ CALLS = {
     "tune": {"policy": "opener", "generations": 1, **SMALL},
 }
 # These are slow, or need more than arguments, so their results are not made.
-ONLY_REFUSED = ("explorer", "house_rule_effects", "load_run", "report", "solve")
+ONLY_REFUSED = ("explorer", "house_rule_effects", "load_run", "report", "solve", "train")
 # Anything is true or false, and anything can be made a label.
 TAKE_ANYTHING = {"exact", "markdown", "quick", "resume", "rows", "Policy.name"}
 WRONG = (object(), [object()], {"a": object()}, 1j)
