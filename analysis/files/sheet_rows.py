@@ -92,12 +92,13 @@ class BadRows:
     def __exit__(self, failure: type[BaseException] | None, *details: object) -> None:
         if failure or not self.problems:
             return
-        if len(self.problems) == 1:
-            raise InputError(self.problems[0])
+        problems = list(dict.fromkeys(self.problems))
+        if len(problems) == 1:
+            raise InputError(problems[0])
         title = ngettext(
-            "the sheet has {n:,} problem:", "the sheet has {n:,} problems:", len(self.problems)
+            "the sheet has {n:,} problem:", "the sheet has {n:,} problems:", len(problems)
         )
-        raise InputError("\n  ".join([title, *in_brief(self.problems)]))
+        raise InputError("\n  ".join([title, *in_brief(problems)]))
 
     @contextmanager
     def blaming(self, row: SheetRow | None = None) -> Iterator[None]:

@@ -187,6 +187,8 @@ def _row(
     for column in ("cards", "left", "gems", "bonus"):
         if read.get(column):
             read[column] += _run_on(cells, header, read[column])
+    if "chips" in read:  # cards that spill into this column are strays
+        read["chips"] = [at for at in read["chips"] if not mentions_cards(cells[at])]
     used = {at for positions in read.values() for at in positions}
     return SheetRow(
         place,

@@ -166,8 +166,9 @@ def unpack_hand(
 
 def read_cards(argument: str, cards: str | Iterable[str] | None) -> tuple[int, ...]:
     """Any number of cards. A refusal names the argument."""
+    counts = (HAND_SIZE, HAND_SIZE + 1) if argument == "hand" else ()
     try:
-        return () if cards is None else tuple(parse_cards(cards))
+        return () if cards is None else tuple(parse_cards(cards, counts))
     except InputError as error:
         raise InputError(f"{argument}: {error}") from None
 

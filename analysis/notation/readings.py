@@ -130,7 +130,7 @@ def _suit_steps(
             return
         # One who writes suits as English letters means diamonds by D, except in "D H".
         has_d = any(each.typed.lower() == "d" for each in words[now.since + 1 : at])
-        if has_d and word.folded in SUIT_LETTERS:
+        if has_d and len(set(now.waiting)) > 1 and word.folded in SUIT_LETTERS:
             return
         cards = now.cards + _suited(now.waiting, suit)
         after = now._replace(cards=cards, waiting=(), last="closed", last_size=len(now.waiting))

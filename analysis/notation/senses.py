@@ -122,12 +122,18 @@ def _senses(words: Sequence[Word], at: int, style: _Style) -> Iterator[Sense]:
         if text in ("jk", "dz"):
             yield Sense("ranks", tuple(RANKS[letter] for letter in text), doubts.STRAINED)
     elif text in SUITS:
-        yield _suit(word, SUITS[text])
+        ace_first = text[:-1] in PLAIN_SUITS and text[-1] == "a"  # trefA, or the case form trefa
+        if ace_first:
+            yield from _joined(word.typed)
+        if not (ace_first and word.typed[-2].islower() and word.typed[-1].isupper()):
+            yield _suit(word, SUITS[text])
     elif text == "as":
         yield from _as(words, at, style)
     elif text in RANKS or text in COUNT_WORDS or text in _ANY_SUIT:
         yield from _rank_or_count(words, at)
         yield from _suit_letter(words, at, style)
+        if text in DECLINED_RANKS and not (at and words[at - 1].folded in COUNT_WORDS):
+            yield from _joined(word.typed) if text.endswith("s") else ()  # aceS
     else:
         senses = _joined(word.typed)
         whole = [sense for sense in senses if sense.kind == "cards"]
@@ -238,7 +244,9 @@ def _joined(typed: str) -> tuple[Sense, ...]:
     if plain := _card_by_card(text, latin):
         senses.append(Sense("cards", plain, closes=len(plain) == 1))
         # In KDA♥ and KDAh the D is written like the ranks, not like the suit.
-        if by_symbol and by_symbol != plain:
+        if by_symbol and JOKER in plain and len(plain) - plain.count(JOKER) > 2:
+            senses.append(Sense("cards", by_symbol, doubts.UNLIKELY))  # 4♥5♥JK7♥
+        elif by_symbol and by_symbol != plain:
             doubt = doubts.NONE if JOKER in plain else doubts.UNLIKELY
             senses = [replace(senses[0], doubt=doubt), Sense("cards", by_symbol)]
         elif len(plain) > 1 and re.fullmatch("[^a-z]+[csdh]", typed):

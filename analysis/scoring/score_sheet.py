@@ -9,7 +9,7 @@ from dragulji.analysis.files.sheet_rows import BadRows, SheetRow, name_rows
 from dragulji.analysis.files.sheets import Sheet, read_sheet
 from dragulji.analysis.notation.parser import parse_open_card, show_cards
 from dragulji.analysis.scoring.names import PlayerNames
-from dragulji.analysis.scoring.notes import NOTE_COLUMNS
+from dragulji.analysis.scoring.notes import NOTE_COLUMNS, read_notes
 from dragulji.analysis.scoring.seats import GAVE_UP, SheetSeat, seat_by_cards, seat_by_chips
 from dragulji.analysis.text.messages import _
 from dragulji.analysis.text.wording import listed, signed
@@ -55,6 +55,9 @@ def read_score_sheet(sheet: Sheet, rules: Rules, bad_rows: BadRows) -> ScoreShee
     groups = _by_deal(rows, bad_rows)
     if not groups and not bad_rows.problems:
         raise InputError(_("the score sheet has no row with a player"))
+    for row in rows:
+        if not _is_seat(row):
+            notices += row.account_for_strays(could_belong=False)
     names = PlayerNames([row.cells["player"] for row in group] for group in groups.values())
     deals = []
     for label, group in groups.items():
@@ -171,12 +174,25 @@ def _seat_notices(seat: SheetSeat, deal: SheetDeal) -> list[str]:
                 **where,
             )
         )
+    if seat.in_full and seat.still_in and _has_more_than_cards(seat.row):
+        notices.append(
+            _(
+                "{player} has 16 cards in deal {deal}, so the row's other notes are not used.",
+                **where,
+            )
+        )
     blank = seat.short and not any(seat.row.cells[column] for column in NOTE_COLUMNS)
     if blank and seat.status == "out" and any(each.in_full for each in deal.seats):
         notices.append(
             _("{player} has no cards in deal {deal}, and so is paid no gems or bonus.", **where)
         )
     return notices
+
+
+def _has_more_than_cards(row: SheetRow) -> bool:
+    notes = read_notes(row.cells)
+    noted = (notes.texts[column] for column in ("left", "penalty", "bonus"))
+    return notes.no_opening or bool(notes.melds) or any(noted)
 
 
 def _check_table(deal: SheetDeal) -> None:

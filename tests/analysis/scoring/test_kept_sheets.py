@@ -85,6 +85,7 @@ def test_any_deal_noted_in_short_pays_as_its_cards_do(house):
 
 
 REFUSED = {
+    "row 5: cell F5 .*'chips'.* holds '7C'": case("gem-spills-into-note").replace("note", "chips"),
     "row 5: cell F5 .*'7C'.* looks like cards": case("gem-spills-into-note"),
     "row 6: cell H6 .* '7C'": SHORT.replace("bonus", "bonus,note").replace(
         "\n2,", "\n,,,,,,,7C\n2,"
@@ -118,6 +119,8 @@ def test_a_formula_with_no_value_is_named():
 
 
 NOTED = {
+    "Ceca has 16 cards in deal 1, so": EVENING.replace("JD JK", "JD JK no opening"),
+    "cell F10 holds 'saw 7C'": EVENING + ",,Total,,,saw 7C",
     "'Boar' in deal 2 may be a slip for 'Bora'": case("misspelt-name"),
     "Deal 3 is the same as deal 2": case("deal-pasted-twice"),
     "Ceca is missing from deal 2 alone": "deal,Ana,Bora,Ceca\n1,1,1,-2\n2,3,-3,\n3,2,2,-4",
