@@ -4,7 +4,7 @@ import os
 import shutil
 import tempfile
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import count
@@ -31,6 +31,7 @@ from dragulji.sim.base.progress import progress_bar
 
 _LOCK_NAME = ".lock"
 _DRAFTS = ".*.part"  # as `write_new` names them; pandas and DuckDB pass them by
+_PARQUET_MARK = b"PAR1"
 _MOST_FAULTS_NAMED = 5
 
 
@@ -41,6 +42,7 @@ class Contents:
     totals: Totals
     parts: list[Part] = field(default_factory=list)
     faults: dict[Part, str] = field(default_factory=dict)
+    strays: list[Path] = field(default_factory=list)
 
     def gaps(self, deals: int) -> list[range]:
         return _gaps(self.parts, deals)
@@ -48,6 +50,10 @@ class Contents:
     def problems(self, deals: int) -> list[str]:
         absent = _gaps([*self.parts, *self.faults], deals)
         found = [*self.faults.values(), *(f"no part holds {show_deals(gap)}" for gap in absent)]
+        found += [
+            f"{stray} is not one of its parts, but pandas would read it as one (move it away)"
+            for stray in self.strays
+        ]
         more = len(found) - _MOST_FAULTS_NAMED
         return found[:_MOST_FAULTS_NAMED] + [f"and {more:,} more like these"] * (more > 0)
 
@@ -89,6 +95,10 @@ class RunFolder:
                     contents.parts.append(part)
                     contents.totals += totals
                 advance(1)
+        entries = sorted(self._parts.iterdir()) if self._parts.is_dir() else []
+        contents.strays = [
+            each for each in entries if not part_named(each.name) and _has_rows(each)
+        ]
         return contents
 
     def how_to_finish(self) -> str:
@@ -144,15 +154,16 @@ class RunFolder:
         write_new(self._parts / new.part.name, new.data)
 
     def tidy(self, contents: Contents) -> None:
-        """Delete half-written drafts, and move faulty parts to where no reader will find them."""
+        """Delete half-written drafts, and move faulty and stray parts out of every reader's way."""
         for draft in (*self.path.glob(_DRAFTS), *self._parts.glob(_DRAFTS)):
             draft.unlink()
-        for part in contents.faults:
+        for entry in (*(self._parts / part.name for part in contents.faults), *contents.strays):
             aside = self.path / "set-aside"
             aside.mkdir(exist_ok=True)
-            places = (aside / f"{part.name}.{number}" for number in count(1))
-            (self._parts / part.name).rename(next(new for new in places if not new.exists()))
+            places = (aside / f"{entry.name}.{number}" for number in count(1))
+            entry.rename(next(new for new in places if not new.exists()))
         contents.faults.clear()
+        contents.strays.clear()
 
     def _remove_empty_run(self, made: list[Path]) -> None:
         with suppress(OSError):
@@ -162,11 +173,41 @@ class RunFolder:
                 folder.rmdir()
 
 
-def temporary_folder() -> RunFolder:
-    """A folder that is deleted with the object."""
-    folder = RunFolder(tempfile.mkdtemp(prefix="dragulji-run-"))
-    weakref.finalize(folder, shutil.rmtree, folder.path, ignore_errors=True)
-    return folder
+class TemporaryRunFolder(RunFolder):
+    """A folder that is deleted with the object. So a pickle holds its files, not its path."""
+
+    def __init__(self, files: Mapping[str, bytes] | None = None) -> None:
+        super().__init__(tempfile.mkdtemp(prefix="dragulji-run-"))
+        weakref.finalize(self, _delete_if_ours, self.path, os.getpid())
+        for name, data in (files or {}).items():
+            write_new(self.path / name, data)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        names = [MANIFEST_NAME, *(f"{self._parts.name}/{p.name}" for p in self.listed_parts())]
+        try:
+            return type(self), ({name: (self.path / name).read_bytes() for name in names},)
+        except OSError as error:
+            raise InputError(
+                f"cannot read the run's rows in {self.path}: {error.strerror}"
+            ) from None
+
+
+def _delete_if_ours(folder: Path, maker: int) -> None:
+    if os.getpid() == maker:  # a forked child inherits the object, but not the right to delete
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _has_rows(entry: Path) -> bool:
+    """Whether it is Parquet by name or by content, or a folder with some in it."""
+    if entry.is_dir():
+        return any(_has_rows(file) for file in entry.rglob("*") if file.is_file())
+    if entry.match(_DRAFTS) or not entry.is_file():
+        return False
+    if entry.suffix.lower() == ".parquet" and not entry.name.startswith("."):
+        return True
+    with suppress(OSError), entry.open("rb") as stream:
+        return stream.read(len(_PARQUET_MARK)) == _PARQUET_MARK
+    return False
 
 
 def _gaps(parts: list[Part], deals: int) -> list[range]:

@@ -142,6 +142,8 @@ def _open(folder: Path, part: Part, run_id: str) -> tuple[Any, Totals]:
         data = (folder / part.name).read_bytes()
     except FileNotFoundError:
         raise fault("is missing") from None
+    except OSError as error:  # it may be sound, so a resume must not set it aside
+        raise InputError(f"cannot read the part {folder / part.name}: {error.strerror}") from None
     if zlib.crc32(data) != part.crc:
         raise fault("is damaged")
     try:

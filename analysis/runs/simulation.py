@@ -8,7 +8,7 @@ from dragulji.analysis.files.rules_file import RulesLike, flat_rules, resolve_ru
 from dragulji.analysis.files.text_files import FilePath
 from dragulji.analysis.policies.lineup import Policies, read_policies, seated
 from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy
-from dragulji.analysis.runs.folder import Contents, RunFolder, temporary_folder
+from dragulji.analysis.runs.folder import Contents, RunFolder, TemporaryRunFolder
 from dragulji.analysis.runs.manifest import Manifest, new_manifest, read_manifest
 from dragulji.analysis.runs.parts import COLUMNS, PART_FIELDS, PartEncoder
 from dragulji.analysis.runs.replay import check_reproduced
@@ -77,7 +77,7 @@ def simulate(
             job, size = manifest.job(lineup, TOTALLED_FIELDS), chunk_size(manifest, ROWS_IN_A_TOTAL)
             totals = workers.total(job, range(manifest.deals), totals_of, "Simulating", size)
             return Run(manifest, Contents(totals), None, lineup)
-        folder = folder or temporary_folder()
+        folder = folder or TemporaryRunFolder()
         with folder.writing():
             contents = _reopen(folder, manifest, lineup) if resume else _begin(folder, manifest)
             try:

@@ -1,15 +1,18 @@
 """Whatever stops or harms a run, nothing is lost and nothing is silently averaged over."""
 
+import copy
 import errno
+import gc
 import json
 import os
+import pickle
 import shutil
 import signal
 import subprocess
 
 import pandas as pd
 import pytest
-from processes import started, wait_until
+from processes import output_of, started, wait_until
 
 import dragulji as dg
 from dragulji.analysis.runs import manifest as run_manifest
@@ -147,6 +150,64 @@ def test_a_deal_stored_twice_is_never_counted_twice(cli, folder):
     shutil.copy(parts_of(shorter._folder.path)[1], folder / "deals")
     assert "repeats deals" in cli("summary", folder).err
     assert cli("simulate", "--out", folder, "--resume", "--json").json == unbroken(2000)
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["{} (1).parquet", "Copy of {}.PARQUET", "{}.parquet.bak", "old/{}.parquet", "_x.parquet"],
+)
+def test_a_copied_part_is_named_and_set_aside(cli, folder, name):
+    part = parts_of(folder)[1]
+    stray = part.parent / name.format(part.stem)
+    stray.parent.mkdir(exist_ok=True)
+    shutil.copy(part, stray)
+    outcome = cli("summary", folder)
+    assert outcome.status == 2 and "is not one of its parts" in outcome.err
+    assert name.format(part.stem).split("/")[0] in outcome.err
+    assert cli("simulate", "--out", folder, "--resume", "--json").json == unbroken(2000)
+    assert len(pd.read_parquet(folder / "deals")) == dg.load_run(folder).deals * 3 == 6000
+    assert list(files_of(folder / "set-aside").values()) == [part.read_bytes()]
+
+
+def test_what_file_managers_leave_behind_is_no_fault(folder):
+    for name in (".DS_Store", f"._{parts_of(folder)[0].name}", "Thumbs.db"):
+        (folder / "deals" / name).write_bytes(b"\0\5\x16\7")
+    assert dg.load_run(folder).deals == 2000
+
+
+@pytest.mark.parametrize("copied", [lambda run: pickle.loads(pickle.dumps(run)), copy.deepcopy])
+def test_a_copy_of_a_temporary_run_outlives_it(copied):
+    run = dg.simulate(3, 700, POLICY)
+    rows, replay, twin = run.rows(), str(run.replay(600)), copied(run)
+    first, second = run._folder.path, twin._folder.path
+    del run
+    gc.collect()
+    assert not first.exists()
+    pd.testing.assert_frame_equal(twin.rows(), rows)
+    assert str(twin.replay(600)) == replay
+    del twin
+    gc.collect()
+    assert not second.exists()
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_temporary_runs_survive_process_pools_and_forks(tmp_path):
+    script = f"""
+import multiprocessing, os, sys
+from concurrent.futures import ProcessPoolExecutor
+import dragulji as dg
+
+mine = dg.simulate(3, 700, {POLICY!r})
+if os.fork() == 0:
+    sys.exit()
+os.wait()
+with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
+    theirs = pool.submit(dg.simulate, 3, 700, {POLICY!r}).result()
+print(len(mine.rows()), theirs.rows().equals(mine.rows()))
+"""
+    unbroken(1)  # so that the other process finds the kernel compiled
+    assert output_of("-c", script, env={"TMPDIR": str(tmp_path)}) == "2100 True"
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize(
