@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: report publish test lint bench docs messages lab notebooks
+.PHONY: report publish test lowest lint bench docs messages lab notebooks
 
 report: $(VENV)/.has-core
 	$(BIN)/dragulji report --out out/report
@@ -13,6 +13,19 @@ publish: $(VENV)/.has-core
 
 test: $(VENV)/.has-dev
 	$(BIN)/python -m pytest -q
+
+# The tests, with each library at the lower bound that pyproject.toml gives it. Needs Python 3.11.
+LOWEST := out/lowest
+TESTS ?= tests
+lowest: $(LOWEST)/.ready
+	NUMBA_CACHE_DIR=$(abspath $(LOWEST))/kernels $(LOWEST)/bin/python -m pytest -q $(TESTS)
+
+$(LOWEST)/.ready: pyproject.toml
+	$(PYTHON) -m venv --clear $(LOWEST)
+	grep -oE '[a-z0-9_-]+>=[0-9.]+' pyproject.toml | sed 's/>=/==/' > $(LOWEST)/bounds.txt
+	$(LOWEST)/bin/python -m pip install --quiet --disable-pip-version-check --prefer-binary \
+	    -c $(LOWEST)/bounds.txt -e '.[cluster,jupyter]' hypothesis nbclient playwright pytest setuptools
+	@touch $@
 
 lint: $(VENV)/.has-dev
 	$(BIN)/ruff check .

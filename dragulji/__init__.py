@@ -5,6 +5,7 @@ Everything else, `dragulji.sim` and `dragulji.analysis` included, is private.
 """
 
 from importlib import import_module as _import_module
+from pathlib import Path as _Path
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from dragulji._version import VERSION as _VERSION
@@ -38,6 +39,11 @@ if _TYPE_CHECKING:
     from dragulji.sim.base.rules import Rules as Rules
 
 __version__ = _VERSION
+
+# In a clone, `sim` and `analysis` are links to folders beside this one. Where git makes no links,
+# as on Windows, they are small text files instead.
+if not (_Path(__file__).parent / "sim").is_dir():
+    __path__.append(str(_Path(__file__).parents[1]))
 
 # Loaded on first use, so that `dragulji --help` needs neither numba nor pandas.
 _HOMES = {
