@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: report publish test lowest lint bench docs messages lab notebooks
+.PHONY: report publish test slow lowest lint bench docs messages lab notebooks
 
 report: $(VENV)/.has-core
 	$(BIN)/dragulji report --out out/report
@@ -13,6 +13,10 @@ publish: $(VENV)/.has-core
 
 test: $(VENV)/.has-dev
 	$(BIN)/python -m pytest -q
+
+# The simulator under plain njit. Run it after changing numba or sim/machine.
+slow: $(VENV)/.has-dev
+	$(BIN)/python -m pytest -q -m slow
 
 # The tests, with each library at the lower bound that pyproject.toml gives it. Needs Python 3.11.
 LOWEST := out/lowest

@@ -11,6 +11,7 @@ from processes import output_of
 import dragulji as dg
 from dragulji.analysis.policies.fingerprints import Fingerprint
 from dragulji.analysis.runs.manifest import new_manifest
+from dragulji.sim.base import progress
 
 OWN = SAMPLES / "own_policy.py"
 VARIED = '''
@@ -131,6 +132,7 @@ def test_under_its_own_python_an_old_fingerprint_still_refuses_an_edit(old_run, 
 
 def test_under_another_python_the_stored_rows_judge(old_run, monkeypatch, capsys):
     monkeypatch.setattr(platform, "python_version", lambda: "3.99.0")
+    monkeypatch.setattr(progress, "_told", set())
     harmless = edited(old_run, "-1000", "-2000")  # other bytecode, as another Python would make
     then = json.loads((SAMPLES / "run-v1-own-policy.moves.json").read_text())
     assert dg.load_run(old_run).replay(3, policy=harmless).to_dict()["chips"] == then[3]["chips"]

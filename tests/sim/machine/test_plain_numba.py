@@ -4,6 +4,7 @@ import ast
 import json
 
 import pinned_play
+import pytest
 from places import ROOT
 from processes import output_of
 
@@ -27,6 +28,7 @@ print(json.dumps([" ".join(played(name, size) for size in SIZES) for name in {PR
 """
 
 
+@pytest.mark.slow
 def test_plain_njit_gives_the_pinned_checksums():
     pinned = json.loads(pinned_play.PINNED.read_text())
     plain = json.loads(output_of("-c", PLAIN, cwd=ROOT / "tests"))
