@@ -27,7 +27,7 @@ Inputs = NDArray[np.int8]
 Parameters = list[tuple[Any, Any]]  # weights [unit, input] and biases, for standardised inputs
 
 _BATCH, _BATCHES_A_CALL = 1024, 32
-_LEARNING_RATE, _WEIGHT_DECAY = 3e-3, 0.03
+_LEARNING_RATE, _RATE_GOING_ON, _WEIGHT_DECAY = 3e-3, 1.5e-3, 0.03
 _ROWS_TO_STANDARDISE_BY = 200_000
 # A position's target blends the evaluator's next opinion with what followed it (TD-lambda).
 _TRUST_IN_WHAT_FOLLOWED = 0.8
@@ -95,6 +95,7 @@ class _Fit:
         self._mean = sample.mean(axis=0, dtype=np.float64).astype(np.float32)
         spread = sample.std(axis=0, dtype=np.float64).astype(np.float32)
         self._spread, self._random = np.maximum(spread, 0.5), np.random.default_rng(seed)
+        self._rate = _RATE_GOING_ON if start else _LEARNING_RATE
         sizes = sample.shape[1], FIRST_UNITS, SECOND_UNITS, outputs
         self._parameters: Parameters = []
         for number, shape in enumerate(zip(sizes[1:], sizes, strict=False)):
@@ -125,7 +126,7 @@ class _Fit:
     ) -> None:
         calls = max(1, len(inputs) // (_BATCH * _BATCHES_A_CALL))
         steps = passes * calls * _BATCHES_A_CALL
-        rate = optax.warmup_cosine_decay_schedule(0, _LEARNING_RATE, 1 + steps // 30, steps)
+        rate = optax.warmup_cosine_decay_schedule(0, self._rate, 1 + steps // 30, steps)
         optimiser = optax.adamw(rate, weight_decay=_WEIGHT_DECAY)
 
         def step(state: Any, batch: Any) -> Any:

@@ -15,11 +15,12 @@ from dragulji.sim.play.job import Branch, Fields
 from dragulji.sim.play.lessons import LessonJob
 from dragulji.sim.play.seated_policy import SeatedPolicy
 
-HORIZON = 1  # in rounds
-_GROWTH = 1.5  # later generations, which count for most, get more deals
+# The learner's turns that follow each option. More lean less on the evaluator, but add noise.
+_HORIZON, _HORIZON_AT_BIG_TABLES, _BIG_TABLE = 2, 1, 6
+_GROWTH = 1.8  # later generations, which count for most, get more deals
 _SHARE_FOR_POSITIONS = 0.4
 _SHARE_WITH_FOLDING = 0.3  # the rest is played with nobody leaving
-_PASSES = 4
+_PASSES = 3
 _DEALS_A_CHUNK = 250
 
 
@@ -49,23 +50,24 @@ def improve(workers: Workers, course: Course, networks: Networks, generation: in
 
     deals, seed = course.deals_of(generation), course.seed + generation
     cut = int(len(deals) * _SHARE_FOR_POSITIONS)
-    positions = _lessons(workers, course, networks, deals[:cut], 0)
+    positions = _lessons(workers, course, networks, deals[:cut], choices=False)
     evaluator = fit_positions(*positions, networks.evaluator, _PASSES, seed)
     del positions
     choices = _lessons(
-        workers, course, networks._replace(evaluator=evaluator), deals[cut:], HORIZON
+        workers, course, networks._replace(evaluator=evaluator), deals[cut:], choices=True
     )
     return Networks(fit_choices(*choices, networks.player, _PASSES, seed), evaluator)
 
 
 def _lessons(
-    workers: Workers, course: Course, networks: Networks, deals: range, horizon: int
+    workers: Workers, course: Course, networks: Networks, deals: range, choices: bool
 ) -> tuple[Any, Any]:
     parts: list[Fields] = []
-    label = "Trying moves" if horizon else "Playing for the evaluator"
+    label = "Trying moves" if choices else "Playing for the evaluator"
     with progress_bar(label, len(deals)) as advance:
         for size, folding, part in _shares(course.sizes, deals):
             policies = _table(course, networks.player, size, folding)
+            horizon = (_HORIZON if size < _BIG_TABLE else _HORIZON_AT_BIG_TABLES) if choices else 0
             branch = Branch((0,) * size, hero_plays=1)
             job = LessonJob(
                 course.rules,

@@ -1,4 +1,4 @@
-"""`make expert`: train from `strong` at every table size, and write both networks to a folder."""
+"""`make expert`: train from `strong` and against it, and write both networks to a folder."""
 
 import sys
 from pathlib import Path
@@ -11,7 +11,9 @@ from dragulji.analysis.training.train import checked_course, follow
 
 
 def main(folder: Path, deals: str, generations: str, seed: str) -> None:
-    course = checked_course("strong", (2, 3, 4, 6, 9), None, deals, generations, int(seed), None)
+    course = checked_course(
+        "strong", (2, 3, 4, 5, 9), "strong", deals, generations, int(seed), None
+    )
     with open_workers() as workers:
         networks = follow(workers, course, Checkpoint(folder / "networks", course))
     for name, layers in networks._asdict().items():

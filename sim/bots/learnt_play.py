@@ -5,10 +5,13 @@ from dragulji.sim.base.cards import NO_CARD
 from dragulji.sim.bots.options import OPTION_WIDTH, list_discards, list_draws
 from dragulji.sim.bots.scratch import Scratch
 from dragulji.sim.bots.settings import Weights
-from dragulji.sim.learnt.network import Network, output, run_hidden
+from dragulji.sim.learnt.network import OUTPUT_PLACES, Network, output, run_hidden
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.seen.move import Move
 from dragulji.sim.seen.view import View
+
+# A quarter of a chip a rival. The choice is rare and its lessons noisy, so doubt goes out.
+_GAIN_TO_DELAY = 1 << OUTPUT_PLACES - 2
 
 
 @helper
@@ -43,7 +46,8 @@ def learnt_goes_out(
     view: View, weights: Weights, network: Network, winning: int, scratch: Scratch
 ) -> bool:
     list_discards(view, weights, winning, scratch)
-    return bool(scratch.options[best_option(network, scratch)].action == GO_OUT)
+    best = scratch.options[best_option(network, scratch)]
+    return bool(best.action == GO_OUT or best.rating < scratch.options[0].rating + _GAIN_TO_DELAY)
 
 
 @inline

@@ -30,7 +30,7 @@ OPTION_WIDTH = -(-OPTION_INPUTS // 16) * 16  # whole vectors
 _MOST_PILE_OPTIONS = 3
 # In chips a rival, by strong's rating: what a step of distance costs, and how far behind the best
 # discard another may be and still get a look.
-_STEP_COST, _STEP_COST_OPENED, _WINDOW = 0.35, 1.0, 1.2
+_STEP_COST, _STEP_COST_OPENED, _WINDOW = 0.35, 1.0, 1.0
 _SHORTFALL_PARTS = 16
 _LAST_ROUND_TO_DELAY = 15
 

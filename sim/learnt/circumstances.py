@@ -1,28 +1,36 @@
 """What a network sees besides a hand: the table, and the move. All of it is public or one's own."""
 
-from dragulji.sim.base.actions import DROP_ROUND, PLAYING
+from dragulji.sim.base.actions import DROP_ROUND, PLAYING, STOCK
 from dragulji.sim.base.cards import NO_CARD
-from dragulji.sim.hand.bag import copies, load, suited_copies
+from dragulji.sim.hand.bag import Bag, copies, load, suited_copies
 from dragulji.sim.hand.bits import (
     HONOURS,
     JOKER_BIT,
+    OPENING,
+    RUN,
     adjacent,
     count,
     group_completions,
+    lowest,
     one_apart,
     opening_cards,
     openings_through,
     partners,
     run_completions,
+    runs_through,
     same_rank,
 )
 from dragulji.sim.learnt.shapes import Shape
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import Int32, Record, dtype_of
+from dragulji.sim.seen.history import SeatHistory
 from dragulji.sim.seen.view import View
 
 _LATE_ROUND = 20  # later rounds are alike, and too rare to learn
 _LARGEST_SHARE = 24
+# The odds that a rival holds a card, where each live copy counts as 2.
+_ODDS_IF_SHOWN, _ODDS_IF_THROWN = 14, 1
+_OPENING_DANGER_SHIFT, _RUN_DANGER_SHIFT = 5, 2  # keep the sums within an input's range
 
 
 class TableTraits(Record):
@@ -38,6 +46,7 @@ class TableTraits(Record):
     pickups: Int32  # by all the rivals
     most_pickups: Int32  # by one of them
     next_pickups: Int32
+    quiet_rivals: Int32  # those who have taken nothing
     stock_height: Int32
     seen_wilds: Int32  # in the pile, or shown
     reshuffled: Int32
@@ -61,6 +70,13 @@ class MoveTraits(Record):
     live_partners: Int32
     openings_through: Int32  # that it could be part of
     # That card, and the next player's history.
+    # A guess at the chance that they hold the rest of such a meld, summed over the melds.
+    opening_danger: Int32
+    run_danger: Int32
+    sequence_danger: Int32
+    group_danger: Int32  # of a super group
+    marriage_card: Int32
+    just_refused: Int32  # they threw or declined the same card on their last turn
     finishes_run: Int32  # with two cards that they took
     finishes_group: Int32
     beside_taken: Int32
@@ -92,13 +108,14 @@ def describe_table(view: View, seat: int, out: TableTraits) -> None:
     out.before_drop = view.round < DROP_ROUND
     out.rivals, out.rival_share = rivals, _LARGEST_SHARE // rivals
     out.gem_payers = 4 * (view.players - 1) // rivals
-    out.pickups = out.most_pickups = behind = 0
+    out.pickups = out.most_pickups = out.quiet_rivals = behind = 0
     for step in range(view.players - 1, 0, -1):  # ending with the next player
         other = seat + step - view.players * (seat + step >= view.players)
         past = history.seats[other]
         if past.status == PLAYING:
             out.pickups += past.pickups
             out.most_pickups, out.next_pickups = max(out.most_pickups, past.pickups), past.pickups
+            out.quiet_rivals += past.pickups == 0
             behind += other > seat
     out.behind, out.stock_height = 8 * behind // rivals, view.stock_height
     wilds = view.terms.gems | JOKER_BIT
@@ -121,6 +138,40 @@ def rivals_tastes(view: View) -> tuple[int, int]:
     return unwanted, wanted
 
 
+@inline
+def _odds_of_holding(cards: int, live: Bag, past: SeatHistory) -> int:
+    odds = 1
+    while cards:
+        card = lowest(cards)
+        cards ^= card
+        if card & past.shown.once:
+            odds *= _ODDS_IF_SHOWN
+        else:
+            odds *= suited_copies(live, card) * (_ODDS_IF_THROWN if card & past.threw else 2)
+    return odds
+
+
+@inline
+def _danger(thrown: int, starts: int, meld: int, live: Bag, past: SeatHistory) -> int:
+    danger = 0
+    while starts:
+        danger += _odds_of_holding(lowest(starts) * meld ^ thrown, live, past)
+        starts &= starts - 1
+    return danger
+
+
+@inline
+def _last_refused(view: View) -> int:
+    """The mask of what the next player declined and threw on their last turn."""
+    history = view.history
+    for index in range(history.length - 1, max(-1, history.length - 1 - view.players), -1):
+        turn = history.turns[index]
+        if turn.seat == view.next_seat and turn.discard != NO_CARD:
+            declined = turn.action == STOCK and turn.offered != NO_CARD
+            return int(1 << turn.discard | (1 << turn.offered if declined else 0))
+    return 0
+
+
 @helper
 def describe_move(
     view: View, shape: Shape, card: int, tastes: tuple[int, int], out: MoveTraits
@@ -141,6 +192,16 @@ def describe_move(
     out.bonus_card = thrown & (terms.super_sequence | terms.marriage) != 0
     out.live_twins = suited_copies(live, thrown)
     out.live_partners, out.openings_through = suited_copies(live, partners(thrown)), count(openings)
+    out.opening_danger = _danger(thrown, openings, OPENING, live, past) >> _OPENING_DANGER_SHIFT
+    runs = runs_through(thrown) & terms.run_starts
+    out.run_danger = _danger(thrown, runs, RUN, live, past) >> _RUN_DANGER_SHIFT
+    out.sequence_danger = 0
+    if thrown & terms.super_sequence:
+        odds = _odds_of_holding(terms.super_sequence ^ thrown, live, past)
+        out.sequence_danger = odds >> _RUN_DANGER_SHIFT
+    out.group_danger = out.live_twins + suited_copies(load(past.shown), thrown) == 2
+    out.marriage_card = thrown & terms.marriage != 0
+    out.just_refused = thrown & _last_refused(view) != 0
     out.finishes_run = thrown & run_completions(taken) != 0
     out.finishes_group = thrown & group_completions(taken) != 0
     out.beside_taken, out.near_taken = count(beside & taken), count(near & taken)

@@ -11,6 +11,7 @@ from dragulji.sim.hand.bag import (
     load,
     minus_all,
     minus_each,
+    plus,
     store,
     suited_copies,
 )
@@ -22,6 +23,7 @@ from dragulji.sim.hand.bits import (
     SUITED,
     adjacent,
     count,
+    first_card,
     group_at,
     group_completions,
     group_starts,
@@ -33,7 +35,14 @@ from dragulji.sim.hand.bits import (
     run_starts,
 )
 from dragulji.sim.hand.layout import Laying, lay_down
-from dragulji.sim.hand.search import PURE_READY, Prospects, nothing_found, search
+from dragulji.sim.hand.search import (
+    PURE_READY,
+    Prospects,
+    Windows,
+    nothing_found,
+    search,
+    search_among,
+)
 from dragulji.sim.hand.terms import Terms, wilds_in
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import Array, Record
@@ -41,6 +50,7 @@ from dragulji.sim.machine.streams import derive
 from dragulji.sim.seen.features import holds_marriage, safe_bonus, super_sequence_held
 
 FORESIGHT = 3  # the greatest distance at which outs are sought; further off, that is slow
+_EXACT_SIGHT = 2  # the greatest at which each is checked: the search names some too many
 _REMEMBERED = 1024
 _TABLE_TO_LAY_AT = 4
 
@@ -112,6 +122,19 @@ def shape_within(terms: Terms, hand: Bag, slack: int, shapes: Shapes) -> int:
 
 
 @inline
+def _true_outs(terms: Terms, hand: Bag, distance: int, prospects: Prospects) -> int:
+    windows = Windows(prospects.openings & terms.opening_starts, prospects.runs & terms.run_starts)
+    outs = prospects.any & (SUITED | JOKER_BIT)
+    doubtful = outs & terms.naturals & ~prospects.pure & ~opening_cards(windows.openings)
+    while doubtful:
+        card = first_card(doubtful)
+        doubtful &= doubtful - 1
+        if not search_among(terms, windows, plus(hand, card), distance - 1, False).any:
+            outs ^= 1 << card
+    return outs
+
+
+@inline
 def _cheapest_opening(terms: Terms, hand: Bag, starts: int) -> int:
     """Of these openings, the one that leaves most in melds and bonuses."""
     best, most = lowest(starts) * OPENING, -1
@@ -148,6 +171,8 @@ def _describe(
     store(shape.hand, hand)
     shape.open_card, shape.distance = terms.open_card, distance
     shape.outs = prospects.any & (SUITED | JOKER_BIT)
+    if 0 < distance <= _EXACT_SIGHT:
+        shape.outs = _true_outs(terms, hand, distance, prospects)
     shape.outs |= terms.gems if shape.outs & JOKER_BIT else 0
     shape.pure_outs = prospects.pure & SUITED
 

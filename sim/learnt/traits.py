@@ -2,8 +2,10 @@
 
 from dragulji.sim.hand.bag import Bag, copies, load, suited_copies
 from dragulji.sim.hand.bits import (
+    EVERY_SUIT,
     HONOURS,
     JOKER_BIT,
+    OPENING,
     SUITED,
     count,
     lowest,
@@ -16,6 +18,7 @@ from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import Int32, Record, dtype_of
 
 _WHOLE = 32  # what a share is out of
+_ENDS = EVERY_SUIT * 0b100000001  # the 2 and the 10
 _HALF_OPENING_OUTS, _HALF_OUTS = 6, 16  # the outs that make a share of one half
 
 
@@ -33,6 +36,8 @@ class Traits(Record):
     outs_one_away: Int32  # both kinds, at distance 1
     outs_two_away: Int32
     outs_share: Int32  # the same, levelling off, at any of those distances
+    outs_of_honours: Int32  # natural outs of the kinds that rivals throw most
+    outs_at_ends: Int32  # twos and tens
     pure_ready: Int32  # the nearest wins have their pure companion
     pure_outs: Int32  # live cards that bring it nearer
     # The opening.
@@ -40,9 +45,13 @@ class Traits(Record):
     spare_openings: Int32  # further ways to take it
     opening_outs: Int32  # live cards that finish it
     opening_kinds: Int32  # different cards among them
+    opening_honours: Int32  # honours among them
+    opening_ends: Int32  # twos and tens
+    opening_dear: Int32  # bonus cards, which rivals keep
     opening_share: Int32  # the outs, levelling off; whole once it is held
     opening_steps: Int32  # other live cards that would leave an opening one short
     opening_pairs: Int32  # openings two short, each by the live copies of its scarcer card
+    opening_ways: Int32  # the same, by the product of the two cards' live copies
     opening_singles: Int32  # openings three short
     # Wilds and bonuses, in chips from one player.
     wilds: Int32
@@ -81,6 +90,17 @@ def _share(outs: int, half: int) -> int:
 
 
 @inline
+def _ways_to_finish(starts: int, settled: int, live: Bag) -> int:
+    """Over these openings, leaving out any that one of its two lacking cards makes needless."""
+    ways = 0
+    while starts:
+        lacks = lowest(starts) * OPENING & ~settled
+        ways += suited_copies(live, lowest(lacks)) * suited_copies(live, lacks & lacks - 1)
+        starts &= starts - 1
+    return ways
+
+
+@inline
 def bonus_outs(shape: Shape) -> int:
     """The mask of the cards that finish a bonus meld."""
     sequence = shape.sequence_lacks if count(shape.sequence_lacks) == 1 else 0
@@ -101,6 +121,8 @@ def describe_traits(terms: Terms, shape: Shape, live: Bag, out: Traits) -> None:
     out.wild_outs = copies(live, shape.outs & wilds)
     out.natural_outs, out.outs_share = outs - out.wild_outs, _share(outs, _HALF_OUTS)
     out.outs_one_away, out.outs_two_away = outs * (distance == 1), outs * (distance == 2)
+    out.outs_of_honours = suited_copies(live, shape.outs & HONOURS & ~wilds)
+    out.outs_at_ends = suited_copies(live, shape.outs & _ENDS & ~wilds)
     out.pure_ready, out.pure_outs = shape.pure_ready, suited_copies(live, shape.pure_outs)
 
     opened, finishing = shape.openings > 0, suited_copies(live, shape.opening_outs)
@@ -108,6 +130,10 @@ def describe_traits(terms: Terms, shape: Shape, live: Bag, out: Traits) -> None:
     two_short = openings_lacking(hand.once, 2) & starts
     out.opened, out.spare_openings = opened, max(0, shape.openings - 1)
     out.opening_outs, out.opening_kinds = finishing, count(shape.opening_outs & live.once)
+    out.opening_honours = suited_copies(live, shape.opening_outs & HONOURS)
+    out.opening_ends = suited_copies(live, shape.opening_outs & _ENDS)
+    dear = terms.super_sequence | terms.marriage
+    out.opening_dear = suited_copies(live, shape.opening_outs & dear)
     out.opening_share = _WHOLE if opened else _share(finishing, _HALF_OPENING_OUTS)
     out.opening_steps = suited_copies(live, shape.opening_steps)
     out.opening_pairs = (
@@ -115,6 +141,7 @@ def describe_traits(terms: Terms, shape: Shape, live: Bag, out: Traits) -> None:
         + 2 * count(two_short & openings_lacking(hand.once | live.twice, 0))
         + 3 * count(two_short & openings_lacking(hand.once | live.thrice, 0))
     )
+    out.opening_ways = _ways_to_finish(two_short, hand.once | shape.opening_outs, live)
     out.opening_singles = count(openings_lacking(hand.once, 3) & starts)
 
     lacks, first_lacking = shape.sequence_lacks, suited_copies(live, lowest(shape.sequence_lacks))

@@ -58,7 +58,7 @@ _MOST_A_DEAL = 120  # a deal that runs on and on teaches nothing new
 class LessonJob(Job):
     """It has one branch, whose hero is the learner. Its `fields` are not used."""
 
-    horizon: int = 0  # the rounds that each option is played on for; 0 gives positions instead
+    horizon: int = 0  # the learner's turns that follow each option; 0 gives positions instead
 
 
 @play_deals.register
@@ -86,20 +86,23 @@ def _worth_after(
     """The learner's chips a rival, if that option is taken in the main line."""
     game, hero, rivals = work.game, work.judged, work.start.seen.playing - 1
     copy_game(game, work.start)
-    result, last_round = game.seats[hero].result, game.round + horizon
+    result, first_round = game.seats[hero].result, game.round
     result.judged_luck, work.forced_action = 0, STOCK if option.action == STOCK else BY_POLICY
     if option.action == PILE:
         apply(game, plain_move(PILE))
     if option.action != STOCK:
-        apply(
-            game, Move(GO_OUT if option.action == GO_OUT else DISCARD, option.card, option.distance)
+        action = GO_OUT if option.action == GO_OUT else DISCARD
+        apply(game, Move(action, option.card, option.distance))
+    # The rivals draw the same cards after every option, so only the learner's luck is priced.
+    for half_round in range(1, 2 * horizon + 2):
+        work.judges_luck = half_round & 1
+        play(
+            game, policies, work, hook, log, hero + (half_round & 1), first_round + half_round // 2
         )
-    play(game, policies, work, hook, log, hero, last_round)
     if game.phase != OVER and game.still_in >> hero & 1:
         show_table(game)
-        chips = evaluate(game, hero, work.desk.scratch.shapes, work.evaluator) / (
-            1 << OUTPUT_PLACES
-        )
+        worth = evaluate(game, hero, work.desk.scratch.shapes, work.evaluator)
+        chips = worth / (1 << OUTPUT_PLACES)
     else:
         play(game, policies, work, hook, log, 0, 0)
         settle(game, work.laying)
@@ -182,7 +185,7 @@ def teach(
         deal_cards(
             game, key, order.players, starts[0], hero, terms_by_open_card, policies, work, hook
         )
-        work.judged, work.judges_luck = hero, horizon > 0
+        work.judged = hero
         while game.phase != OVER:
             work.forced_action = BY_POLICY
             work.desk.scratch.planned.ready = False
