@@ -10,8 +10,8 @@ from processes import output_of
 
 import dragulji as dg
 from dragulji.analysis.policies.fingerprints import Fingerprint
+from dragulji.analysis.runs import manifest as run_manifest
 from dragulji.analysis.runs.manifest import new_manifest
-from dragulji.sim.base import progress
 
 OWN = SAMPLES / "own_policy.py"
 VARIED = '''
@@ -130,13 +130,14 @@ def test_under_its_own_python_an_old_fingerprint_still_refuses_an_edit(old_run, 
         dg.load_run(old_run).replay(0, policy=edited(old_run, "-1000", "-2000"))
 
 
-def test_under_another_python_the_stored_rows_judge(old_run, monkeypatch, capsys):
+def test_under_another_python_the_stored_rows_judge(old_run, monkeypatch):
     monkeypatch.setattr(platform, "python_version", lambda: "3.99.0")
-    monkeypatch.setattr(progress, "_told", set())
+    notes = []  # shown once in a process, so perhaps already
+    monkeypatch.setattr(run_manifest, "notice_once", notes.append)
     harmless = edited(old_run, "-1000", "-2000")  # other bytecode, as another Python would make
     then = json.loads((SAMPLES / "run-v1-own-policy.moves.json").read_text())
     assert dg.load_run(old_run).replay(3, policy=harmless).to_dict()["chips"] == then[3]["chips"]
-    assert "made under Python 3.11.7, cannot be checked" in capsys.readouterr().err
+    assert "made under Python 3.11.7, cannot be checked" in notes[0]
     lineup = seats_of(old_run, edited(old_run, "< 0.6", "< 0.1"))
     with pytest.raises(dg.InputError, match=r"cannot resume: .* deal"):
         dg.simulate(deals=40, policy=lineup, out=old_run, resume=True)
