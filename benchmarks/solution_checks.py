@@ -53,6 +53,8 @@ def check_values(players: int, hands: int, rollouts: int, seed: int) -> None:
             seat=seat + 1,
             passed=len(earlier) - len(discards),
             pile=discards[-1] if discards else None,
+            opponents="strong",
+            policy="strong",
             rollouts=rollouts,
             seed=seed + 1 + deal,
         ).options.chips

@@ -6,6 +6,7 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from dragulji.analysis.advice import rollouts as rolling
+from dragulji.analysis.advice.effort import plan_effort
 from dragulji.analysis.advice.position import (
     Cards,
     Position,
@@ -114,8 +115,8 @@ class Advice(Shown):
         tally, claims = self._verdict.tally, self._verdict.claims
         figures = {"chips": tally.mean("chips", option, claims)}
         figures |= {f"chips_{each}": tally.mean(each, option, claims) for each in CHIP_SOURCES}
-        for event in ("out", "no_opening", "void"):
-            hits = int(tally.totals[rolling.MEASURES.index(event), option])
+        for event in rolling.EVENTS:
+            hits = int(tally.hits[rolling.EVENTS.index(event), option])
             figures[f"{event}_rate"] = rate(hits, tally.count)
         return figures
 
@@ -168,7 +169,7 @@ class Advice(Shown):
             policy=own,
             opponents=opponents,
         )
-        if void := int(self._verdict.tally.totals[rolling.MEASURES.index("void")].max()):
+        if void := int(self._verdict.tally.hits[rolling.EVENTS.index("void")].max()):
             yield ngettext(
                 "Up to {n:,} rollout of an option was void, and counts as 0.",
                 "Up to {n:,} rollouts of an option were void, and count as 0.",
@@ -253,13 +254,13 @@ def advise(
         position.start(),
     )
     with open_workers(threads, scheduler) as workers:
-        rolling.check_reachable(job)
+        job, most = plan_effort(job, position.round)
         if rollouts is not None:
             verdict = rolling.fixed_rollouts(workers, job, rollouts)
         elif error is not None:
             verdict = rolling.rollouts_to_precision(workers, job, error)
         else:
-            verdict = rolling.rollouts_until_clear(workers, job)
+            verdict = rolling.rollouts_until_clear(workers, job, most)
     return Advice(position, job, verdict)
 
 

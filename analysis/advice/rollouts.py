@@ -2,14 +2,17 @@
 
 import math
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dragulji.analysis.compute.judging import judged_controls
 from dragulji.analysis.compute.paired import hero_rows
 from dragulji.analysis.compute.workers import Workers
-from dragulji.analysis.stats.intervals import Estimate, mean_from_sums
+from dragulji.analysis.stats.intervals import Estimate
+from dragulji.analysis.stats.luck import SteadySums, fold_products, without_luck
 from dragulji.analysis.stats.stopping import (
     FIRST_LOOK,
     doubling_looks,
@@ -20,52 +23,59 @@ from dragulji.analysis.stats.stopping import (
 from dragulji.analysis.text.messages import _
 from dragulji.sim.base.actions import OUT, PLAYING
 from dragulji.sim.base.errors import InputError
-from dragulji.sim.play.job import CHIP_FIELDS, CHIP_SOURCES, Fields, Job, play_deals
+from dragulji.sim.play.job import CHIP_FIELDS, CHIP_SOURCES, JUDGED_LUCK, START_LUCK, Fields, Job
 
-MEASURES = ("chips", *CHIP_SOURCES, "out", "no_opening", "void")
+CHIP_MEASURES = ("chips", *CHIP_SOURCES)
+EVENTS = ("out", "no_opening", "void")
 ROLLOUT_FIELDS = (
     *CHIP_FIELDS,
     "status",
     "laid_opening",
     "void",
     "reached",
-    "attempts",
 )
 MAX_ROLLOUTS = 10**8
-_GAMES_BEFORE_GIVING_UP = 130_000
-_MOST_MEAN_ATTEMPTS = 200
-_PILOTS = (1, 20)
 
 
 @dataclass(frozen=True)
 class RolloutSums:
     """Exact sums over the rollouts."""
 
-    count: int
-    totals: NDArray[np.int64]  # [measure, option]
-    squares: NDArray[np.int64]
-    products: NDArray[np.int64]  # of chips, [option, option]
+    hits: NDArray[np.int64]  # [event, option]
+    # By fold. The columns are ones, each of CHIP_MEASURES for each option, and the controls.
+    products: Any
 
     def __add__(self, other: "RolloutSums") -> "RolloutSums":
-        return RolloutSums(
-            *(
-                mine + theirs
-                for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)
-            )
-        )
+        return RolloutSums(self.hits + other.hits, self.products + other.products)
+
+    @property
+    def count(self) -> int:
+        return int(self.products[:, 0, 0].sum())
+
+    @property
+    def _options(self) -> int:
+        return int(self.hits.shape[1])
+
+    @cached_property
+    def _steady(self) -> SteadySums:
+        controls = self.products.shape[1] - 1 - len(CHIP_MEASURES) * self._options
+        return without_luck(self.products, judged_controls(controls))
 
     def ranking(self) -> list[int]:
-        return [int(option) for option in np.argsort(-self.totals[0], kind="stable")]
+        # Rounding keeps options that play alike in their order, whatever the last bits say.
+        totals = self._steady.products[0, 1 : 1 + self._options].round(4)
+        return [int(option) for option in np.argsort(-totals, kind="stable")]
 
     def mean(self, measure: str, option: int, claims: int = 1) -> Estimate:
-        at = MEASURES.index(measure), option
-        return mean_from_sums(self.count, int(self.totals[at]), int(self.squares[at]), claims)
+        column = 1 + CHIP_MEASURES.index(measure) * self._options + option
+        return self._steady.mean(column, claims=claims)
 
     def edge(self, option: int, other: int, claims: int = 1) -> Estimate:
-        squares = self.products[option, option] + self.products[other, other]
-        squares -= 2 * self.products[option, other]
-        difference = self.totals[0, option] - self.totals[0, other]
-        return mean_from_sums(self.count, int(difference), int(squares), claims)
+        own, others = 1 + option, 1 + other
+        squares = self.products[:, own, own] + self.products[:, others, others]
+        if not (squares - 2 * self.products[:, own, others]).any():
+            return Estimate(0.0, 0.0, 0.0)  # exactly: rounding must not make a tie clear
+        return self._steady.mean(own, others, claims=claims)
 
     def is_clear(self, claims: int) -> bool:
         best, *others = self.ranking()
@@ -82,36 +92,17 @@ class Verdict:
 
 
 def tally_rollouts(fields: Fields, deals: range) -> RolloutSums:
-    hero = hero_rows(fields)[1]
-    measures = np.array(
-        [
-            *(hero[name] for name in CHIP_FIELDS),
-            hero["status"] == OUT,
-            (hero["status"] == PLAYING) & (hero["laid_opening"] == 0) & (hero["void"] == 0),
-            hero["void"],
-        ],
-        np.int64,
+    reached, hero = hero_rows(fields)
+    events = (
+        hero["status"] == OUT,
+        (hero["status"] == PLAYING) & (hero["laid_opening"] == 0) & (hero["void"] == 0),
+        hero["void"],
     )
-    chips = measures[0]
-    return RolloutSums(
-        len(chips), measures.sum(axis=1), np.square(measures).sum(axis=1), chips.T @ chips
-    )
-
-
-def check_reachable(job: Job) -> None:
-    """Refuse at once a position that these opponents would almost never bring about."""
-    for size in _PILOTS:
-        fields = play_deals(job, 0, size)
-        reached, attempts = fields["reached"][:, 0].sum(), fields["attempts"][:, 0].sum()
-        if reached < size or (size > 1 and attempts > _MOST_MEAN_ATTEMPTS * size):
-            raise InputError(
-                _(
-                    "this position is impossible or vanishingly rare at a table of {policy}: check "
-                    "who passed or dropped, the round and the known cards, or name opponents who "
-                    "play that way, such as strong:pass=never,drop=never",
-                    policy=job.policies[0].name,
-                )
-            )
+    columns = [np.ones(len(reached), np.int64), *(hero[name] for name in CHIP_FIELDS)]
+    columns += [hero[JUDGED_LUCK]] if JUDGED_LUCK in hero else []
+    columns += [hero[START_LUCK][:, 0]] if START_LUCK in hero else []
+    products = fold_products(np.column_stack(columns), deals.start + reached)
+    return RolloutSums(np.array(events, np.int64).sum(axis=1), products)
 
 
 def fixed_rollouts(workers: Workers, job: Job, rollouts: int) -> Verdict:
@@ -142,9 +133,9 @@ def rollouts_to_precision(workers: Workers, job: Job, error: float) -> Verdict:
     return Verdict(tally, 1, _pairs(job))
 
 
-def rollouts_until_clear(workers: Workers, job: Job) -> Verdict:
+def rollouts_until_clear(workers: Workers, job: Job, most: int) -> Verdict:
     """Look after each doubling. The 5% of error is shared out over all looks and pairs."""
-    looks = doubling_looks(_GAMES_BEFORE_GIVING_UP / len(job.branches))
+    looks = doubling_looks(most)
     claims = len(looks) * _pairs(job)
     tally = sample_until(partial(_play, workers, job), lambda sums: sums.is_clear(claims), looks)
     return Verdict(tally, len(looks), claims)

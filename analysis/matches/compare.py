@@ -8,7 +8,13 @@ from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
-from dragulji.analysis.matches.rotations import Edge, MatchPlan, checked_plan, measure_edge
+from dragulji.analysis.matches.rotations import (
+    PILOT_GROUPS,
+    Edge,
+    MatchPlan,
+    checked_plan,
+    measure_edge,
+)
 from dragulji.analysis.policies.policy import Policy, PolicyLike
 from dragulji.analysis.stats.intervals import Estimate
 from dragulji.analysis.text.wording import counted
@@ -91,10 +97,15 @@ class Comparison(Shown):
 
     def _blocks(self) -> list[Block]:
         plan, chips = self._plan, self._edge.chips
-        notes = [
-            f"{counted(self.deals, 'game')} ({self.void_deals:,} void): "
+        design = (
             f"{counted(self.deals // plan.players, 'deal')} from seed {plan.seed}, "
-            "with the challenger in each seat.",
+            "with the challenger in each seat."
+            if self._edge.shares_deals
+            else f"{PILOT_GROUPS} deals from seed {plan.seed} with the challenger in each seat, "
+            "then a new deal for each game."
+        )
+        notes = [
+            f"{counted(self.deals, 'game')} ({self.void_deals:,} void): {design}",
             f"± is a 95% interval. Variance ratio to plain sampling: {self.variance_ratio:.1f}."
             if math.isfinite(self.variance_ratio)
             else "The edge was the same in every deal, as it is when two policies play alike.",
@@ -121,7 +132,7 @@ def compare(
     threads: int | None = None,
     scheduler: Scheduler = None,
 ) -> Comparison:
-    """Play one `a` against a table of `b`, on the same deals from every seat.
+    """Play one `a` against a table of `b`, as often in every seat.
 
     `deals` counts games: 40,000 by default. With `error`, play until the 95% interval is within
     that many chips on either side; `deals` is then the most to play.

@@ -3,10 +3,13 @@
 Each deal is played once with the challenger in each seat, and that group is one sample. A table of
 the other policy alone would sum to zero over the group, so it is a paired baseline that need not be
 played. What luck is left is regressed away on *controls*, whose means are known exactly.
+
+Between very unlike policies, the games of one deal end alike wherever the challenger sits, and
+sharing it wastes them. If the first groups show that, each later game gets a deal of its own.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from numbers import Real
 from typing import Any
@@ -14,10 +17,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from dragulji.analysis.compute.judging import CHIPS_A_CARD, judged
 from dragulji.analysis.compute.workers import Workers
 from dragulji.analysis.hands.exact_odds import holding_odds_for_any_open
 from dragulji.analysis.stats.intervals import Estimate, grouped_rate, standard_error
-from dragulji.analysis.stats.luck import Controls, fold_products, mean_without_luck
+from dragulji.analysis.stats.luck import Controls, fold_products, without_luck
 from dragulji.analysis.stats.stopping import sample_to_precision
 from dragulji.analysis.text.counts import MAX_DEALS, check_players, check_seed, parse_count
 from dragulji.sim.base.actions import DROPPED, PASSED
@@ -25,7 +29,15 @@ from dragulji.sim.base.cards import COPIES, HAND_SIZE, JOKERS, PACK_SIZE
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.game.outcome import LUCK_SCALE
-from dragulji.sim.play.job import CHIP_FIELDS, CHIP_SOURCES, LUCK_FIELDS, Branch, Fields, Job
+from dragulji.sim.play.job import (
+    CHIP_FIELDS,
+    CHIP_SOURCES,
+    JUDGED_LUCK,
+    LUCK_FIELDS,
+    Branch,
+    Fields,
+    Job,
+)
 from dragulji.sim.play.seated_policy import SeatedPolicy
 
 DEFAULT_GAMES = 40_000
@@ -35,8 +47,10 @@ RATES = ("win_rate", "pass_rate", "drop_rate", "void_rate")
 _DEALT = ("opening_gap", "gem_pair", "gems", "wilds")
 _FIELDS = (*CHIP_FIELDS, "won", "status", "void", *_DEALT, *LUCK_FIELDS)
 # A group's columns, each summed over its games. The controls follow them.
-_COLUMNS = ("one", "chips_squared", *CHIP_FIELDS, *RATES)
+_COLUMNS = ("one", "games", "chips_squared", *CHIP_FIELDS, *RATES)
 _GAMES_PER_CHUNK = 2000
+PILOT_GROUPS = 100
+_LEAST_GAIN_FROM_SHARING = 1.15  # above 1, since controls remove more from separate deals
 
 
 @dataclass(frozen=True)
@@ -59,6 +73,7 @@ class Edge:
     sources: dict[str, Estimate]
     rates: dict[str, Estimate]
     variance_ratio: float  # infinite where the groups do not vary, as between equal policies
+    shares_deals: bool = True  # False if the games after the pilot had a deal each
 
     def columns(self) -> dict[str, float]:
         row = {**self.chips.columns("edge"), "deals": self.games, "void_deals": self.void_games}
@@ -101,21 +116,34 @@ def rotation_job(
     challenger: SeatedPolicy, others: SeatedPolicy, rules: Rules, plan: MatchPlan
 ) -> Job:
     seats = range(plan.players)
-    branches = tuple(Branch(tuple(int(seat != mine) for seat in seats)) for mine in seats)
-    return Job(rules, (challenger, others), branches, plan.seed, _FIELDS)
+    branches = tuple(
+        Branch(tuple(int(seat != mine) for seat in seats), judged=mine) for mine in seats
+    )
+    return judged(Job(rules, (challenger, others), branches, plan.seed, _FIELDS))
 
 
 def measure_edge(
     workers: Workers, challenger: SeatedPolicy, others: SeatedPolicy, rules: Rules, plan: MatchPlan
 ) -> Edge:
-    job = rotation_job(challenger, others, rules, plan)
-    label, chunk = f"{challenger.name} against {others.name}", _GAMES_PER_CHUNK // plan.players
+    job, players = rotation_job(challenger, others, rules, plan), plan.players
+    label, chunk = f"{challenger.name} against {others.name}", _GAMES_PER_CHUNK // players
+    piloted = min(PILOT_GROUPS, plan.groups)
+    pilot = workers.total(job, range(piloted), products_by_fold, label, chunk)
+    # Either design is unbiased, and the pilot's weight is fixed, so its games can count too.
+    shares = piloted == plan.groups or _sharing_pays(pilot)
+    if not shares:
+        job = replace(job, branches=(Branch((1,) * players, hero_plays=0),))
+    each = 1 if shares else players  # deals a group
 
     def play(groups: range) -> Any:
-        return workers.total(job, groups, products_by_fold, label, chunk)
+        earlier = 0 if groups.start else pilot
+        deals = range(max(piloted, groups.start) * each, groups.stop * each)
+        if not deals:
+            return earlier
+        return earlier + workers.total(job, deals, products_by_fold, label, chunk * each)
 
     def edge(products: Any) -> Edge:
-        return edge_from_products(products, plan.players, rules)
+        return replace(edge_from_products(products, players, rules), shares_deals=shares)
 
     if plan.error is None:
         return edge(play(range(plan.groups)))
@@ -124,27 +152,41 @@ def measure_edge(
     )
 
 
+def _sharing_pays(pilot: Any) -> bool:
+    """Whether a group's total varies clearly less than that of as many independent games."""
+    whole = pilot.sum(axis=0)
+    chips, games = _COLUMNS.index("chips"), whole[0, _COLUMNS.index("games")]
+    apart = whole[0, _COLUMNS.index("chips_squared")] - whole[0, chips] ** 2 / games
+    together = whole[chips, chips] - whole[0, chips] ** 2 / whole[0, 0]
+    return bool(apart >= _LEAST_GAIN_FROM_SHARING * together)
+
+
 def group_rows(fields: Fields) -> NDArray[np.int64]:
     """A row for each group: `_COLUMNS`, the controls of the dealt hands, and those of the draws."""
-    own = {name: np.einsum("gss->gs", values).astype(np.int64) for name, values in fields.items()}
+    players = fields["chips"].shape[2]
+    games = {name: values.reshape(-1, players, players) for name, values in fields.items()}
+    games["opening_gap"] = (games["opening_gap"] == 0).astype(np.int32)
+    own = {name: np.einsum("gss->gs", values).astype(np.int64) for name, values in games.items()}
     summed = [
+        np.ones_like(own["chips"]),
         own["chips"] ** 2,
         *(own[name] for name in CHIP_FIELDS),
         own["won"],
         own["status"] == PASSED,
         own["status"] == DROPPED,
         own["void"],
-        own["opening_gap"] == 0,
-        *(own[name] for name in _DEALT[1:]),
-        *(own[name] for name in LUCK_FIELDS),
-        *(fields[name].sum(axis=2, dtype=np.int64) - own[name] for name in LUCK_FIELDS),
+        *(own[name] for name in _DEALT),
+        *(games[name].sum(axis=2, dtype=np.int64) - own[name] for name in _DEALT),
+        *(own[name] for name in (*LUCK_FIELDS, JUDGED_LUCK) if name in own),
     ]
     ones = np.ones(len(own["chips"]), np.int64)
     return np.column_stack([ones, *(values.sum(axis=1) for values in summed)])
 
 
 def products_by_fold(fields: Fields, chunk: range) -> Any:
-    return fold_products(group_rows(fields), chunk)
+    rows = group_rows(fields)
+    first = chunk.start * len(rows) // len(chunk)
+    return fold_products(rows, range(first, first + len(rows)))
 
 
 @lru_cache(maxsize=16)
@@ -161,10 +203,8 @@ def edge_from_products(products: Any, players: int, rules: Rules) -> Edge:
     groups = int(whole[0, 0])
     games = groups * players
     totals = dict(zip(_COLUMNS, whole[0], strict=False))
-    controls = _controls(players, rules)
-    chips, *sources = (
-        mean_without_luck(products, _COLUMNS.index(name), controls, players) for name in CHIP_FIELDS
-    )
+    steady = without_luck(products, group_controls(players, rules, len(whole)))
+    chips, *sources = (steady.mean(_COLUMNS.index(name), per=players) for name in CHIP_FIELDS)
     plain_variance = (totals["chips_squared"] / games - (totals["chips"] / games) ** 2) / games
     variance = standard_error(chips, groups) ** 2
     return Edge(
@@ -177,12 +217,13 @@ def edge_from_products(products: Any, players: int, rules: Rules) -> Edge:
     )
 
 
-def _controls(players: int, rules: Rules) -> Controls:
-    draws = 2 * len(LUCK_FIELDS)
-    return Controls(
-        means=np.array([players * mean for mean in dealt_means(rules)] + [0] * draws),
-        units=np.array([1.0] * len(_DEALT) + [LUCK_SCALE] * draws),
-    )
+def group_controls(players: int, rules: Rules, columns: int) -> Controls:
+    """For rows of that width, which end in judged luck only if the evaluator was asked."""
+    own = [players * mean for mean in dealt_means(rules)]
+    dealt = [*own, *((players - 1) * mean for mean in own)]
+    draws = columns - len(_COLUMNS) - len(dealt)
+    units = [LUCK_SCALE] * len(LUCK_FIELDS) + [CHIPS_A_CARD * LUCK_SCALE]
+    return Controls(np.array(dealt + [0] * draws), np.array([1.0] * len(dealt) + units[:draws]))
 
 
 def _grouped_rate(whole: Any, name: str, players: int) -> Estimate:

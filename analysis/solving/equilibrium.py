@@ -14,6 +14,7 @@ from dragulji.analysis.solving.keep_samples import (
     Samples,
     decision_job,
     join_samples,
+    left_unplayed,
     take_samples,
 )
 from dragulji.analysis.stats.luck import Floats
@@ -59,9 +60,9 @@ class Solver:
         return damped_replies(sample, start, self.players, steps, near_start)
 
     def samples(self, models: Models, decision: str, deals: range) -> Samples:
-        """The decision as it comes up in play."""
+        """The decision as it comes up in play, without what comes of it."""
         players = self.table(models), self.hero(models), self.players
-        job = decision_job(self.rules, *players, decision, self.seed)
+        job = left_unplayed(decision_job(self.rules, *players, decision, self.seed))
         return join_samples(self.workers.run(job, deals, take_samples, "Sampling hands", 500))
 
     def _moments(self, models: Models, decision: str, deals: range) -> Floats:

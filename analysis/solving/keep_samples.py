@@ -1,10 +1,11 @@
 """Samples of keep-minus-fold: one seat's decision played both ways from the same deal."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dragulji.analysis.compute.judging import judged
 from dragulji.analysis.compute.paired import hero_rows
 from dragulji.analysis.stats.luck import Floats
 from dragulji.sim.base.actions import DROP_ROUND, PASS_ROUND
@@ -12,12 +13,24 @@ from dragulji.sim.base.rules import Rules
 from dragulji.sim.bots.keep_model import TERM_COUNT, fill_term_rows
 from dragulji.sim.game.outcome import LUCK_SCALE
 from dragulji.sim.machine.records import dtype_of
-from dragulji.sim.play.job import EXTRA_FIELDS, FACT_FIELDS, LUCK_FIELDS, Branch, Fields, Job, Start
+from dragulji.sim.play.job import (
+    EXTRA_FIELDS,
+    FACT_FIELDS,
+    JUDGED_LUCK,
+    LUCK_FIELDS,
+    Branch,
+    Fields,
+    Job,
+    Start,
+)
 from dragulji.sim.play.seated_policy import SeatedPolicy
 from dragulji.sim.seen.conditions import FACT_NAMES
 from dragulji.sim.seen.features import Facts
 
 ROUNDS = {"pass": PASS_ROUND, "drop": DROP_ROUND}
+# One in this many. What a fold brings is nearly known at once, yet playing on costs a whole deal.
+_FOLDS_PLAYED_ON = 4
+_HARDLY_EVER = 1000
 
 
 @dataclass(frozen=True)
@@ -56,11 +69,18 @@ def decision_job(
     extras: bool = False,
 ) -> Job:
     """With `any_history`, every count of earlier passes is as likely, however rare in play."""
-    branches = tuple(Branch((0,) * players, 1, action) for action in ("keep", decision))
-    fields = ("chips", "reached", *FACT_FIELDS, *LUCK_FIELDS)
+    keeping = Branch((0,) * players, 1, "keep")
+    branches = keeping, replace(keeping, action=decision, played_on=_FOLDS_PLAYED_ON)
+    fields = ("chips", "reached", *FACT_FIELDS)
     fields += ("open_card", *EXTRA_FIELDS) if extras else ()
     start = Start(round=ROUNDS[decision], conditioned=any_history)
-    return Job(rules, (table, hero), branches, seed, fields, start)
+    job = judged(Job(rules, (table, hero), branches, seed, fields, start))
+    return job if job.evaluator else replace(job, fields=(*fields, *LUCK_FIELDS))
+
+
+def left_unplayed(job: Job) -> Job:
+    """A `decision_job` that stops at the decision, so that its samples have no gain or luck."""
+    return replace(job, branches=(replace(job.branches[-1], played_on=_HARDLY_EVER),))
 
 
 def take_samples(fields: Fields, deals: range) -> Samples:
@@ -71,15 +91,13 @@ def take_samples(fields: Fields, deals: range) -> Samples:
         rows = np.array([hero[name][:, 0] for name in names if name in hero], np.int32)
         return np.ascontiguousarray(rows.reshape(len(rows), len(reached)).T)
 
-    own = columns(LUCK_FIELDS)
-    rivals = np.array([fields[name][reached, 0].sum(axis=1) for name in LUCK_FIELDS]).T - own
     chips = hero["chips"].astype(float)
     return Samples(
         deals=deals.start + reached.astype(np.int64),
         facts=columns(FACT_FIELDS),
         extras=columns(("open_card", *EXTRA_FIELDS)),
-        gain=chips[:, 0] - chips[:, 1],
-        luck=np.hstack([own, rivals]) / LUCK_SCALE,
+        gain=chips[:, 0] - chips[:, -1],
+        luck=columns((JUDGED_LUCK, *LUCK_FIELDS)) / LUCK_SCALE,
     )
 
 

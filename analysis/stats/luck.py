@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from dragulji.analysis.stats.intervals import Estimate, mean_from_sums
 
@@ -26,6 +26,10 @@ class Controls:
     means: Floats
     units: Floats  # what one card's worth of luck reads as, in each column
 
+    @classmethod
+    def of_mean_zero(cls, count: int, unit: float) -> "Controls":
+        return cls(np.zeros(count), np.full(count, unit))
+
 
 def ridge_fit(gram: Floats, cross: Floats, ridge: float | Floats) -> Floats:
     """The weights of a regression, from its sums of products. `ridge` pulls each towards zero."""
@@ -37,35 +41,57 @@ def luck_prices(luck: Floats, results: Floats) -> Floats:
     return np.asarray(np.linalg.lstsq(luck, results, rcond=None)[0], float)
 
 
-def fold_products(rows: NDArray[np.int64], numbers: range) -> Any:
+def fold_products(rows: NDArray[np.int64], numbers: ArrayLike) -> Any:
     """[fold, column, column] of the samples so numbered, whose first column is all ones.
 
     They are Python's integers, which add up exactly however the samples are split.
     """
-    folds = np.array(numbers) % FOLDS
+    folds = np.asarray(numbers) % FOLDS
     parts = (rows[folds == fold] for fold in range(FOLDS))
     return np.stack([part.T @ part for part in parts]).astype(object)
 
 
-def mean_without_luck(products: Any, column: int, controls: Controls, per: int = 1) -> Estimate:
-    """The mean of `column / per`, from `fold_products`. Each fold is priced by the others."""
+@dataclass(frozen=True)
+class SteadySums:
+    """Sums of products of the columns that are not controls, with the luck taken out of each.
+
+    All are regressed on the same controls, so parts still add up to their total, and a difference
+    is as steady as if it had been regressed itself.
+    """
+
+    products: Floats
+
+    def mean(self, column: int, less: int | None = None, per: int = 1, claims: int = 1) -> Estimate:
+        """Of `(column - less) / per`."""
+        weights = np.zeros(len(self.products))
+        weights[column] = 1
+        if less is not None:
+            weights[less] -= 1
+        total, squares = self.products[0] @ weights, weights @ self.products @ weights
+        count = round(self.products[0, 0])
+        return mean_from_sums(count, float(total) / per, float(squares) / per**2, claims)
+
+
+def without_luck(products: Any, controls: Controls) -> SteadySums:
+    """From `fold_products`. Each fold is priced by the others."""
     folds = products.astype(float)
     whole = folds.sum(axis=0)
-    total = squares = 0.0
+    kept = len(whole) - len(controls.means)
+    steady = np.zeros((kept, kept))
     for fold in folds:
-        prices = _prices(whole - fold, column, controls.units)
-        weights = np.zeros(len(whole))
-        weights[0], weights[column], weights[-len(prices) :] = prices @ controls.means, 1, -prices
-        weights /= per
-        total += float(fold[0] @ weights)
-        squares += float(weights @ fold @ weights)
-    return mean_from_sums(int(whole[0, 0]), total, squares)
+        prices = _prices(whole - fold, kept, controls.units)
+        weights = np.vstack([np.eye(kept), -prices])
+        weights[0] += controls.means @ prices
+        steady += weights.T @ fold @ weights
+    return SteadySums(steady)
 
 
-def _prices(products: Floats, column: int, units: Floats) -> Floats:
-    count, last = products[0, 0], slice(-len(units), None)
-    if count < _LEAST_TO_FIT:
-        return np.zeros(len(units))
-    centred = products - np.outer(products[0], products[0]) / count
-    gram = centred[last, last] / np.outer(units, units)
-    return ridge_fit(gram, centred[last, column] / units, RIDGE) / units
+def _prices(products: Floats, kept: int, units: Floats) -> Floats:
+    """[control, column]"""
+    count = products[0, 0]
+    if count < _LEAST_TO_FIT or not len(units):
+        return np.zeros((len(units), kept))
+    centred = products - np.outer(products[0], products[0] / count)
+    centred[0] = centred[:, 0] = 0
+    gram = centred[kept:, kept:] / np.outer(units, units)
+    return ridge_fit(gram, centred[kept:, :kept] / units[:, None], RIDGE) / units[:, None]

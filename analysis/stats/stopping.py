@@ -13,7 +13,7 @@ Sums = TypeVar("Sums", bound=Any)
 # Late enough for the mean of heavy-tailed results to be close to normal, and its spread well known.
 FIRST_LOOK = 1000
 _SPARE = 1.02  # so that one more step is usually enough
-_MOST_GROWTH = 4
+_LEAST_GROWTH, _MOST_GROWTH = 1.4, 4
 
 
 def sample_to_precision(
@@ -53,8 +53,9 @@ def sample_until(
     return sums
 
 
-def doubling_looks(most: float) -> list[int]:
-    looks = [FIRST_LOOK]
-    while 2 * looks[-1] <= most:
-        looks.append(2 * looks[-1])
+def doubling_looks(most: int) -> list[int]:
+    """The last is at `most`, unless that would add little."""
+    looks = [min(FIRST_LOOK, most)]
+    while _LEAST_GROWTH * looks[-1] <= most:
+        looks.append(min(2 * looks[-1], most))
     return looks

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from dragulji.analysis.compute.paired import steady_mean
 from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.figures import show_chips
@@ -22,7 +23,7 @@ from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.policies.policy import Policy
 from dragulji.analysis.policies.spec import HARD_CHASE
 from dragulji.analysis.stats.differences import paired_rate_gain
-from dragulji.analysis.stats.intervals import UNKNOWN, Estimate, mean_from_sums, rate
+from dragulji.analysis.stats.intervals import UNKNOWN, Estimate, rate
 from dragulji.analysis.studies.notes import played_note
 from dragulji.analysis.text.counts import check_players
 from dragulji.analysis.text.messages import _, pgettext
@@ -185,7 +186,7 @@ def _plotted(figure: Estimate) -> Estimate:
 def _figures(sums: dict[str, int]) -> dict[str, Estimate]:
     deals = sums["deals"]
     lost = sums["only_chasing"] + sums["ignoring"] - sums["chasing"]
-    gain = mean_from_sums(deals, sums["gain"], sums["gain_squared"])
+    gain = steady_mean(deals, sums["gain"], sums["gain_squared"])
     return {
         "gain": gain if deals >= FEWEST_DEALS else Estimate(gain.value, math.nan, math.nan),
         "laid_ignoring": rate(sums["ignoring"], deals),

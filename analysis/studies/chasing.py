@@ -1,11 +1,12 @@
 """`dragulji.chase_prices`: what chasing each bonus meld gains or loses against ignoring it."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dragulji.analysis.compute.paired import hero_rows
+from dragulji.analysis.compute.paired import hero_rows, priced, steady_chips
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy, PolicyLike, without_folding
@@ -46,17 +47,12 @@ def chase_prices(
     usual, house = Policy(policy), resolve_rules(rules)
     if not TARGETS.keys() <= usual.settings.keys():
         raise InputError(f"{usual.name} has no settings for chasing; use a policy such as strong")
+    sums = {}
     with open_workers(threads, scheduler) as workers:
-        sums = {
-            size: workers.total(
-                chase_job(usual, size, house, seed),
-                range(deals),
-                sums_of,
-                f"{size} players",
-                _CHUNK,
-            )
-            for size in sizes
-        }
+        for size in sizes:
+            label = f"{size} players"
+            job, price = priced(workers, chase_job(usual, size, house, seed), deals, label)
+            sums[size] = workers.total(job, range(deals), partial(sums_of, price), label, _CHUNK)
     return ChasePrices(usual, deals, seed, sums)
 
 
@@ -70,15 +66,16 @@ def chase_job(policy: Policy, players: int, rules: Rules, seed: int) -> Job:
     return Job(rules, seated, branches, seed, _FIELDS, Start(round=1))
 
 
-def sums_of(fields: Fields, chunk: range) -> NDArray[np.int64]:
+def sums_of(price: float, fields: Fields, chunk: range) -> NDArray[np.int64]:
     """[meld, effort, class, sum]. A deal that ends before the hero's first turn has no hero."""
     own = hero_rows(fields)[1]
+    chips = steady_chips(own, price)
     sums = np.zeros((len(TARGETS), len(EFFORTS), _MOST_CLASSES, len(SUMS)), np.int64)
     for number, target in enumerate(TARGETS.values()):
         classes = np.minimum(own[target.fact][:, 0], len(target.classes) - 1)
         laid, ignoring = own[target.laid] > 0, 1 + 2 * number
         for effort, chasing in enumerate((0, ignoring + 1)):
-            gain = own["chips"][:, chasing] - own["chips"][:, ignoring]
+            gain = chips[:, chasing] - chips[:, ignoring]
             void = own["void"][:, chasing] | own["void"][:, ignoring]
             before, after = laid[:, ignoring], laid[:, chasing]
             columns = np.ones_like(gain), void, gain, gain**2, before, after, after & ~before

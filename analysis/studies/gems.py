@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from dragulji.analysis.compute.judging import judged, judged_controls
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.figures import show_chips
@@ -14,7 +15,8 @@ from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
 from dragulji.analysis.stats.figures import THIN_DEALS, sign_of
-from dragulji.analysis.stats.intervals import Estimate, mean_from_sums
+from dragulji.analysis.stats.intervals import Estimate
+from dragulji.analysis.stats.luck import fold_products, without_luck
 from dragulji.analysis.studies.notes import played_note, void_note
 from dragulji.analysis.studies.sizes import USUAL_SIZES
 from dragulji.analysis.text.counts import Sizes, check_seed, parse_count, table_sizes
@@ -22,7 +24,7 @@ from dragulji.analysis.text.messages import _, ngettext, pgettext
 from dragulji.sim.base.cards import ALL_CARDS, HAND_SIZE, JOKER, copies_in_play, gems_of
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.game.stepper import Stepper
-from dragulji.sim.play.job import Branch, Fields, Job, Start
+from dragulji.sim.play.job import JUDGED_LUCK, Branch, Fields, Job, Start
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,6 +36,9 @@ DEALS_A_HAND = 10
 _FIGURES = ("worth", "with_gem", "with_joker")
 _DEALS_A_PAIR = 2 * DEALS_A_HAND  # with the gem, and then with the joker
 _PAIRS_A_CHUNK = 25
+# After a column of ones, each action has the chips with the gem, those with the joker, and voids.
+_COLUMNS_AN_ACTION = 3
+_COLUMNS = 1 + _COLUMNS_AN_ACTION * len(ACTIONS)
 
 
 class GemWorth(Shown):
@@ -76,11 +81,19 @@ class GemWorth(Shown):
         return f"{hands} {each}"
 
     def _figure(self, size: int, action: str, name: str = "worth") -> Estimate:
-        sums, at = self._sums[size][ACTIONS.index(action)].tolist(), 2 * _FIGURES.index(name)
-        return mean_from_sums(self._hands, sums[at] / DEALS_A_HAND, sums[at + 1] / DEALS_A_HAND**2)
+        products = self._sums[size]
+        steady = without_luck(products, judged_controls(products.shape[1] - _COLUMNS))
+        gem = 1 + _COLUMNS_AN_ACTION * ACTIONS.index(action)
+        joker = gem + 1
+        column, less = {
+            "worth": (gem, joker),
+            "with_gem": (gem, None),
+            "with_joker": (joker, None),
+        }[name]
+        return steady.mean(column, less, per=DEALS_A_HAND)
 
     def _void(self, size: int, action: str) -> int:
-        return int(self._sums[size][ACTIONS.index(action), -1])
+        return int(self._sums[size][:, 0, _COLUMNS_AN_ACTION * (1 + ACTIONS.index(action))].sum())
 
     def _is_sound(self) -> bool:
         return self._hands * DEALS_A_HAND >= THIN_DEALS
@@ -151,7 +164,7 @@ def gem_worth(
             job = Job(house, seated[size], branches, seed, ("chips", "void"), starts, DEALS_A_HAND)
             played, chunk = range(hands * _DEALS_A_PAIR), _PAIRS_A_CHUNK * _DEALS_A_PAIR
             label = _("Gem or joker, {players} players", players=size)
-            sums[size] = workers.total(job, played, _swap_sums, label, chunk)
+            sums[size] = workers.total(judged(job), played, _swap_products, label, chunk)
     return GemWorth(table.name, hands, seed, sums)
 
 
@@ -184,10 +197,15 @@ class _SwappedStarts(Sequence[Start]):
         return Start(1, 0, open_card, conditioned=True, passed=0, hand=hand, first_deal=first)
 
 
-def _swap_sums(fields: Fields, chunk: range) -> Any:
-    """For each action: the sum and the sum of squares of each figure, then the void deals."""
+def _swap_products(fields: Fields, chunk: range) -> Any:
+    """By fold, with a sample for each hand: the `_COLUMNS`, and any luck of keeping each wild."""
     shape = -1, 2, DEALS_A_HAND, len(ACTIONS)  # [hand, wild, deal, action] of seat 1
-    chips, void = (fields[name][:, :, 0].reshape(shape) for name in ("chips", "void"))
-    gem, joker = chips.sum(axis=2, dtype=np.int64).swapaxes(0, 1)
-    powers = [(each**power).sum(axis=0) for each in (gem - joker, gem, joker) for power in (1, 2)]
-    return np.column_stack([*powers, void.any(axis=1).sum(axis=(0, 1))])
+    own = {name: values[:, :, 0].reshape(shape).astype(np.int64) for name, values in fields.items()}
+    chips, void = own["chips"].sum(axis=2), own["void"].max(axis=1).sum(axis=1)
+    columns = [np.ones(len(chips), np.int64)]
+    for action in range(len(ACTIONS)):
+        columns += [chips[..., action], void[:, action]]
+    columns += [own[JUDGED_LUCK][..., 0].sum(axis=2)] if JUDGED_LUCK in own else []
+    return fold_products(
+        np.column_stack(columns), np.array(chunk[::_DEALS_A_PAIR]) // _DEALS_A_PAIR
+    )

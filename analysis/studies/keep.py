@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dragulji.analysis.compute.paired import hero_rows
+from dragulji.analysis.compute.paired import hero_rows, priced, steady_chips
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
@@ -59,11 +59,13 @@ def keep_values(
         )
         for size in sizes
     ]
-    cells, reduce = Classes(), partial(_sums_by_class, keys, _STATUSES[decision])
+    cells = Classes()
     with open_workers(threads, scheduler) as workers:
         for job in jobs:
             label = f"Keep or {decision}, {job.seats} players"
-            cells += workers.total(job, range(deals), reduce, label)
+            played, price = priced(workers, job, deals, label)
+            reduce = partial(_sums_by_class, keys, _STATUSES[decision], price)
+            cells += workers.total(played, range(deals), reduce, label)
     fee = house.chips.pass_fee if decision == "pass" else house.chips.drop_fee
     return KeepValues(decision, keys, cells, sizes, table.name, deals, seed, fee)
 
@@ -77,9 +79,12 @@ def _checked_keys(by: str | Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(["players", *names]))
 
 
-def _sums_by_class(by: tuple[str, ...], folded: int, fields: Fields, chunk: range) -> Classes:
+def _sums_by_class(
+    by: tuple[str, ...], folded: int, price: float, fields: Fields, chunk: range
+) -> Classes:
     deals, own = hero_rows(fields)
-    keep, gain = own["chips"][:, 0], own["chips"][:, 0] - own["chips"][:, 1]
+    keep, fold = steady_chips(own, price).T
+    gain = keep - fold
     # Folding costs the fee, unless the deal is void; winning earns it from all who folded.
     fees_won = own["won"][:, 0] * (fields["status"][deals, 0] == folded).sum(axis=1)
     slope = 1 - own["void"][:, 1] + fees_won

@@ -3,14 +3,18 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from dragulji.analysis.stats.intervals import Estimate, RatioSums, around, mean_from_sums
+from dragulji.analysis.compute.paired import STEADY_PARTS, steady_mean
+from dragulji.analysis.stats.intervals import Estimate, RatioSums, around
 
 Key = tuple[int, ...]
 
 
 @dataclass(frozen=True)
 class ClassSums:
-    """Over the deals of one class. `slope` is what a deal's gain rises by for each chip of fee."""
+    """Over the deals of one class. `keep` and `gain` are in STEADY_PARTS of a chip.
+
+    `slope` is what a deal's gain rises by for each chip of fee.
+    """
 
     deals: int
     void: int
@@ -27,8 +31,8 @@ class ClassSums:
 
     def figures(self, fee: int) -> dict[str, Estimate]:
         return {
-            "gain": mean_from_sums(self.deals, self.gain, self.gain_squared),
-            "keep": mean_from_sums(self.deals, self.keep, self.keep_squared),
+            "gain": steady_mean(self.deals, self.gain, self.gain_squared),
+            "keep": steady_mean(self.deals, self.keep, self.keep_squared),
             "turning_fee": self._turning_fee(fee),
         }
 
@@ -36,7 +40,7 @@ class ClassSums:
         """Where the line through the mean gain crosses zero."""
         squares = self.gain_squared, self.gain_by_slope, self.slope_squared
         ratio = RatioSums(self.deals, self.gain, self.slope, *squares)
-        return around(fee - ratio.value, ratio.margin)
+        return around(fee - ratio.value / STEADY_PARTS, ratio.margin / STEADY_PARTS)
 
 
 class Classes(dict[Key, ClassSums]):

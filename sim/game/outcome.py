@@ -8,7 +8,7 @@ from dragulji.sim.hand.layout import MELD_KINDS
 from dragulji.sim.machine.records import Array, Int32, Record
 from dragulji.sim.seen.features import Extras, Facts, HandFeatures
 
-LUCK_KINDS = ("opening", "near_opening", "gem", "joker", "bonus", "win", "near_win", "step")
+LUCK_KINDS = ("opening", "near_opening", "gem", "joker", "bonus")
 LUCK_SCALE = 1 << 16  # luck is kept in whole numbers, so that sums are exact
 
 
@@ -43,5 +43,8 @@ class SeatResult(Outcome):
     attempts: Int32  # what it took to sample the position
     at: Facts  # that seat's view there
     extras: Extras
-    luck: Annotated[Array, np.int32, len(LUCK_KINDS)]  # of the draws after that; mean zero
-    judged_luck: Int32  # the same as the evaluator prices it, in chips; for one seat only
+    # Luck has mean zero, and is kept for one seat only. That of the draws after the start is
+    # counted by kind, for the seat itself and for its rivals, or priced in chips by the evaluator.
+    luck: Annotated[Array, np.int32, 2 * len(LUCK_KINDS)]
+    judged_luck: Int32
+    start_luck: Int32  # the hero's value at the start, less its mean over the spare starts

@@ -1,13 +1,12 @@
 """What is noted during play: features, the arrival of melds, luck, and the digest."""
 
-from dragulji.sim.game.outcome import LUCK_SCALE, Outcome
+from dragulji.sim.game.outcome import LUCK_KINDS, LUCK_SCALE, Outcome
 from dragulji.sim.game.showing import unseen_by
 from dragulji.sim.game.state import Game, Seat
 from dragulji.sim.game.step import draw_key
 from dragulji.sim.game.stock import next_draw_candidates, next_slot
 from dragulji.sim.hand.bag import copies, load
 from dragulji.sim.hand.bits import JOKER_BIT, SUITED, first_card
-from dragulji.sim.hand.search import search
 from dragulji.sim.hand.terms import Terms
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import dtype_of, field_at
@@ -23,6 +22,7 @@ from dragulji.sim.seen.features import (
 )
 
 OUTCOME_FIELDS = dtype_of(Outcome).itemsize // 4
+_KIND_COUNT = len(LUCK_KINDS)
 
 
 @inline
@@ -40,32 +40,29 @@ def note_arrivals(terms: Terms, seat: Seat, round_: int) -> None:
 
 
 @helper
-def note_luck(game: Game, seat: Seat) -> None:
+def note_luck(game: Game, judged: int) -> None:
     """Add how much better than expected the coming draw is, in the order of LUCK_KINDS.
 
     Each kind's mask is fixed before the draw, so the sums have mean zero and can be
-    subtracted from a result without biasing it.
+    subtracted from a result without biasing it. No kind needs a search, so it costs little.
     """
+    seat, luck = game.seats[game.turn], game.seats[judged].result.luck
+    first = 0 if game.turn == judged else _KIND_COUNT
     terms, hand, candidates = game.seen.terms, load(seat.hand), next_draw_candidates(game.stock)
     card = game.stock.cards[next_slot(game.stock, draw_key(game))]
     gap, _ = nearest_openings(terms, hand.once)
     nearer = opening_outs(terms, hand.once)
-    outs = search(terms, hand, seat.distance, True).any
-    outs |= terms.gems if outs & JOKER_BIT else 0
     masks = (
         nearer if gap == 1 else 0,
         nearer if gap > 1 else 0,
         terms.gems,
         JOKER_BIT,
         super_sequence_outs(terms, hand) | super_group_outs(hand),
-        outs if seat.distance == 1 else 0,
-        outs if seat.distance == 2 else 0,
-        outs if seat.distance > 2 else 0,
     )
     per_card = LUCK_SCALE / copies(candidates, SUITED | JOKER_BIT)
     for kind, mask in enumerate(masks):
         expected = round(per_card * copies(candidates, mask))
-        seat.result.luck[kind] += LUCK_SCALE * (mask >> card & 1) - expected
+        luck[first + kind] += LUCK_SCALE * (mask >> card & 1) - expected
 
 
 @inline

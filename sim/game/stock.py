@@ -11,7 +11,7 @@ from typing import Annotated
 import numpy as np
 
 from dragulji.sim.base.cards import HAND_SIZE, MAX_PLAYERS, NO_CARD, PACK_SIZE
-from dragulji.sim.hand.bag import Bag, empty_bag, plus
+from dragulji.sim.hand.bag import Bag, StoredBag, add_to, empty_bag, load, plus, remove_from, store
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import Array, Record
 from dragulji.sim.machine.streams import below, derive
@@ -20,6 +20,7 @@ from dragulji.sim.machine.streams import below, derive
 class Stock(Record):
     height: int
     blocks: int
+    left: Annotated[Array, StoredBag, MAX_PLAYERS + 2]  # each block's undrawn cards
     block_start: Annotated[Array, np.int16, MAX_PLAYERS + 3]  # and the end of the last
     places: Annotated[Array, np.int8, PACK_SIZE]  # block numbers, bottom first
     cards: Annotated[Array, np.int8, PACK_SIZE + MAX_PLAYERS * HAND_SIZE]  # NO_CARD once drawn
@@ -37,9 +38,12 @@ def insert_block(stock: Stock, cards: Array, first: int, size: int) -> None:
     start, middle = stock.block_start[stock.blocks], stock.height // 2
     for place in range(stock.height - 1, middle - 1, -1):
         stock.places[place + size] = stock.places[place]
+    bag = empty_bag()
     for index in range(size):
         stock.cards[start + index] = cards[first + index]
         stock.places[middle + index] = stock.blocks
+        bag = plus(bag, cards[first + index])
+    store(stock.left[stock.blocks], bag)
     stock.height += size
     stock.blocks += 1
     stock.block_start[stock.blocks] = start + size
@@ -65,6 +69,7 @@ def draw(stock: Stock, key: int) -> int:
     card = np.int64(stock.cards[slot])
     stock.cards[slot] = NO_CARD
     stock.height -= 1
+    remove_from(stock.left[stock.places[stock.height]], int(card))
     return int(card)
 
 
@@ -76,14 +81,11 @@ def put_back(stock: Stock, card: int) -> None:
             if stock.cards[slot] == NO_CARD:
                 stock.cards[slot], stock.places[stock.height] = card, block
                 stock.height += 1
+                add_to(stock.left[block], card)
                 return
 
 
-@helper
+@inline
 def next_draw_candidates(stock: Stock) -> Bag:
     """The equally likely cards of the next draw."""
-    block, bag = stock.places[stock.height - 1], empty_bag()
-    for slot in range(stock.block_start[block], stock.block_start[block + 1]):
-        if stock.cards[slot] != NO_CARD:
-            bag = plus(bag, stock.cards[slot])
-    return bag
+    return load(stock.left[stock.places[stock.height - 1]])

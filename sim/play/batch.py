@@ -4,7 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from dragulji.sim.base.actions import BY_POLICY, DROP, NOBODY, PASS
+from dragulji.sim.base.actions import BY_POLICY, NOBODY
 from dragulji.sim.base.cards import MAX_PLAYERS
 from dragulji.sim.game.dealing import deal_key
 from dragulji.sim.game.recording import note_digest
@@ -12,17 +12,20 @@ from dragulji.sim.game.settlement import settle
 from dragulji.sim.game.showing import show_table
 from dragulji.sim.game.state import Game, copy_game
 from dragulji.sim.hand.bag import load, spread
-from dragulji.sim.machine.jit import inline, kernel
+from dragulji.sim.hand.bits import count
+from dragulji.sim.machine.jit import helper, inline, kernel
 from dragulji.sim.machine.records import Array, Record, field_at
 from dragulji.sim.play.choosing import Hook
 from dragulji.sim.play.deal import play
 from dragulji.sim.play.sampling import deal_cards, join_history
+from dragulji.sim.play.shortcuts import chips_on_leaving, is_played_on, value_at_start
 from dragulji.sim.play.starts import StartRecord
 from dragulji.sim.play.workspace import Workspace
 from dragulji.sim.seen.features import describe_extras, describe_view
 
 # A failed deal of hands costs about as much as this many histories.
 _COST_OF_NO_FIT = 10
+_ATTEMPTS_APART = 1 << 32  # keeps the random numbers of spare starts apart
 
 
 class BranchRecord(Record):
@@ -31,6 +34,7 @@ class BranchRecord(Record):
     judged: int  # NOBODY: the hero
     action: int
     card: int
+    played_on: int
 
 
 class Order(Record):
@@ -41,6 +45,7 @@ class Order(Record):
     describes: int
     measures_luck: int
     judges_luck: int
+    spare_starts: int
     wants_extras: int
 
 
@@ -52,12 +57,13 @@ def seat_players(work: Workspace, branch: BranchRecord, hero: int) -> None:
         work.lineup[hero] = branch.hero_plays
 
 
-@inline
+@helper
 def _reach_start(
     game: Game,
     order: Order,
     start: StartRecord,
     hero: int,
+    spare: int,  # 0 for the deal itself
     terms_by_open_card: Array,
     policies: Array,
     work: Workspace,
@@ -68,7 +74,7 @@ def _reach_start(
     work.measures_luck = work.judges_luck = work.branch = attempts = 0
     work.forced_action, logged = BY_POLICY, work.logged
     while attempts < start.max_attempts:
-        key = deal_key(order.seed, work.deal + start.deal_shift, attempts)
+        key = deal_key(order.seed, work.deal + start.deal_shift, attempts + spare * _ATTEMPTS_APART)
         if not deal_cards(
             game, key, order.players, start, hero, terms_by_open_card, policies, work, hook
         ):
@@ -88,6 +94,31 @@ def _reach_start(
             return True
         work.logged = logged
     return False
+
+
+@inline
+def _play_branch(
+    game: Game,
+    branch: BranchRecord,
+    hero: int,
+    policies: Array,
+    work: Workspace,
+    hook: Hook,
+    log: Array,
+) -> None:
+    seat_players(work, branch, hero)
+    work.judged = hero if branch.judged == NOBODY else branch.judged
+    work.forced_action, work.forced_card = branch.action, branch.card
+    result = game.seats[hero].result
+    cut_short = branch.played_on > 1 and count(game.still_in) > 2  # else leaving ends the deal
+    guess = chips_on_leaving(game, branch.action) if cut_short else 0
+    if cut_short and not is_played_on(game, branch.played_on):
+        result.chips = guess
+        return
+    play(game, policies, work, hook, log, 0, 0)
+    settle(game, work.laying)
+    if cut_short:
+        result.chips = guess + branch.played_on * (result.chips - guess)
 
 
 @kernel
@@ -119,25 +150,25 @@ def play_batch(
         work.index, start = index, starts[deal // order.deals_per_start - first_start]
         hero = (deal + start.deal_shift) % order.players if start.hero == NOBODY else start.hero
         seat_players(work, branches[0], hero)
-        if not _reach_start(
-            trunk, order, start, hero, terms_by_open_card, policies, work, hook, log
-        ):
+        spares = spare_values = value = 0
+        for spare in range(order.spare_starts, -1, -1):
+            reached = _reach_start(
+                trunk, order, start, hero, spare, terms_by_open_card, policies, work, hook, log
+            )
+            if reached and order.spare_starts:
+                value = value_at_start(trunk, hero, work)
+                spares, spare_values = spares + (spare > 0), spare_values + (spare > 0) * value
+        if not reached:
             continue
+        trunk.seats[hero].result.start_luck = value - round(spare_values / spares) if spares else 0
         for seat in range(order.players if len(dealt) else 0):
             spread(load(trunk.seats[seat].dealt), dealt[index, seat], 0)
+        work.measures_luck, work.judges_luck = order.measures_luck, order.judges_luck
         for number in range(len(branches)):
-            branch = branches[number]
             if len(branches) > 1:
                 copy_game(game, trunk)
-            seat_players(work, branch, hero)
-            # Once the hero has left, the draws hardly matter to the hero.
-            stays = branch.action not in (PASS, DROP)
-            work.measures_luck = order.measures_luck and stays
-            work.judges_luck = order.judges_luck and stays
-            work.judged = hero if branch.judged == NOBODY else branch.judged
-            work.branch, work.forced_action, work.forced_card = number, branch.action, branch.card
-            play(game, policies, work, hook, log, 0, 0)
-            settle(game, work.laying)
+            work.branch = number
+            _play_branch(game, branches[number], hero, policies, work, hook, log)
             for seat in range(order.players):
                 note_digest(game, game.seats[seat], deal)
                 result = game.seats[seat].result

@@ -90,9 +90,11 @@ def chosen_move(game: Game, policies: Array, work: Workspace, hook: Hook) -> Mov
 
 @inline
 def _note_luck(game: Game, work: Workspace) -> None:
+    if not game.still_in >> work.judged & 1:
+        return  # the draws hardly matter to one who has left
     if work.measures_luck:
-        note_luck(game, game.seats[game.turn])
-    if work.judges_luck and game.still_in >> work.judged & 1:
+        note_luck(game, work.judged)
+    if work.judges_luck:
         luck = luck_of_draw(game, work.judged, work.desk.scratch.shapes, work.evaluator)
         game.seats[work.judged].result.judged_luck += round(luck * (LUCK_SCALE >> OUTPUT_PLACES))
 

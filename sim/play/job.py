@@ -41,7 +41,7 @@ _PART_NAMES = {"dealt": "{}", "third": "round3_{}", "at": "at_{}", "extras": "ex
 _ARRAY_NAMES = {
     "arrived": [f"{kind}_round" for kind in MELD_KINDS],
     "laid": [f"laid_{kind}" for kind in MELD_KINDS],
-    "luck": [f"luck_{kind}" for kind in LUCK_KINDS],
+    "luck": [f"{whose}_{kind}" for whose in ("luck", "rivals_luck") for kind in LUCK_KINDS],
 }
 
 
@@ -59,7 +59,7 @@ STORED_FIELDS = ROW_FIELDS[:OUTCOME_FIELDS]
 CHIP_SOURCES = ("gems", "bonuses", "penalties", "fees")
 CHIP_FIELDS = ("chips", *(f"chips_{source}" for source in CHIP_SOURCES))
 LUCK_FIELDS = tuple(_ARRAY_NAMES["luck"])
-JUDGED_LUCK = "judged_luck"
+JUDGED_LUCK, START_LUCK = "judged_luck", "start_luck"
 FACT_FIELDS = tuple(name for name in ROW_FIELDS if name.startswith("at_"))
 EXTRA_FIELDS = tuple(name for name in ROW_FIELDS if name.startswith("extra_"))
 _DESCRIBED = {
@@ -77,7 +77,10 @@ class Branch:
     hero_plays: int | None = None  # a policy for the hero, wherever the hero sits
     action: str = "policy"  # keep rules out leaving; any other is forced, and must be legal
     card: int = NO_CARD
-    judged: int | None = None  # the seat whose luck the evaluator prices, if not the hero's
+    judged: int | None = None  # the seat whose luck is measured, if not the hero's
+    # For pass and drop: only one deal in this many is played on once the hero has left. The hero's
+    # `chips` are then right on average, and the branch's other fields mean nothing.
+    played_on: int = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +94,8 @@ class Job:
     # needs are read, so the sequence may make them on demand.
     start: Start | Sequence[Start] = field(default_factory=Start)
     deals_per_start: int = 1
-    evaluator: Layers | None = None  # prices JUDGED_LUCK
+    evaluator: Layers | None = None  # prices JUDGED_LUCK and START_LUCK
+    spare_starts: int = 0  # sampled beside each deal's own, but not played, for START_LUCK
 
     @property
     def seats(self) -> int:
@@ -144,6 +148,7 @@ def call_kernel(
     order.judges_luck = JUDGED_LUCK in job.fields
     order.wants_extras = not set(EXTRA_FIELDS).isdisjoint(job.fields)
     order.deals_per_start, starts = _start_records(job, first, count)
+    order.spare_starts = job.spare_starts
     work.desk.asking = NOBODY
     if job.evaluator:
         fill_network(work.evaluator.network, job.evaluator)
@@ -200,5 +205,6 @@ def _records(job: Job) -> tuple[Any, Any]:
         record.lineup[: job.seats] = branch.lineup
         record.hero_plays = NOBODY if branch.hero_plays is None else branch.hero_plays
         record.judged = NOBODY if branch.judged is None else branch.judged
+        record.played_on = branch.played_on
         record.action, record.card = ACTIONS.index(branch.action), branch.card
     return policies, branches

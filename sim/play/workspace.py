@@ -33,7 +33,7 @@ class Workspace(Record):
     describes: int  # whether to record features and meld arrivals
     measures_luck: int
     judges_luck: int
-    judged: int  # the seat whose luck the evaluator prices
+    judged: int  # the seat whose luck is measured
     logged: int  # turns so far, which may be more than the log has room for
     script: Script
     laying: Laying

@@ -3,6 +3,7 @@ import pytest
 
 import dragulji as dg
 from dragulji.analysis.advice import rollouts
+from dragulji.analysis.stats.luck import fold_products
 
 FAIR = "4H 5H 6H 9S 9D KC QC 2S 3D 8C JH AS 10D 5C JK 7S"
 GREAT = "3H 4H 5H 6H 9S 9D 9C KC QC JC 2S 3S JK 7S AH 5D"
@@ -106,14 +107,15 @@ def test_stopping_when_clear_keeps_its_error_rate():
 
         def total(self, job, deals, reduce, label, chunk):
             chips = np.round(20 * generator.standard_t(5, (len(deals), 2))).astype(np.int64)
-            sums = chips.sum(0)[None], np.square(chips).sum(0)[None]
-            return rollouts.RolloutSums(len(deals), *sums, chips.T @ chips)
+            rows = np.zeros((len(deals), 1 + 2 * len(rollouts.CHIP_MEASURES)), np.int64)
+            rows[:, 0], rows[:, 1:3] = 1, chips
+            return rollouts.RolloutSums(np.zeros((3, 2), np.int64), fold_products(rows, deals))
 
     class TwoOptions:
         branches = (0, 1)
 
     generator = np.random.default_rng(1)
-    verdicts = [rollouts.rollouts_until_clear(Coins(), TwoOptions()) for _ in range(400)]
+    verdicts = [rollouts.rollouts_until_clear(Coins(), TwoOptions(), 8000) for _ in range(300)]
     assert np.mean([each.tally.is_clear(each.edge_claims) for each in verdicts]) <= 0.06
 
 

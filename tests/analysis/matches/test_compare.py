@@ -1,5 +1,6 @@
 import math
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -66,9 +67,9 @@ def test_the_sums_give_what_a_regression_on_the_rows_gives():
 
     openings = (fields["opening_gap"][:, 0] == 0).sum(axis=1)
     dealt = np.column_stack([openings, own("gem_pair"), own("gems"), own("wilds")])
+    dealt -= 3 * np.array(rotations.dealt_means(RULES))
     luck = [own(name) / LUCK_SCALE for name in LUCK_FIELDS]
-    luck += [(fields[name].sum(axis=(1, 2)) - own(name)) / LUCK_SCALE for name in LUCK_FIELDS]
-    controls = np.column_stack([dealt - 3 * np.array(rotations.dealt_means(RULES)), *luck])
+    controls = np.column_stack([dealt, 2 * dealt, *luck])
     chips, corrected = own("chips") / 3, []
     for fold in range(10):
         held = np.arange(600) % 10 == fold
@@ -79,18 +80,37 @@ def test_the_sums_give_what_a_regression_on_the_rows_gives():
     assert edge.rates["win_rate"].value == pytest.approx(own("won").mean() / 3)
 
 
+@pytest.mark.parametrize("shared", [True, False])
 @pytest.mark.parametrize(
     ("seats", "rules"), [(3, RULES), (9, dg.Rules(gems_at_face_value=True, gems_pay="held"))]
 )
-def test_every_control_has_its_stated_mean(seats, rules):
+def test_every_control_has_its_stated_mean(seats, rules, shared):
     """Passing puts blocks into the stock and nine players reshuffle it: both change the draws."""
     job = job_of("chaser", "greedy:pass=distance>=6,drop=distance>=5", seats, rules=rules)
-    controls = rotations.group_rows(play_deals(job, 0, 90_000 // seats**2))
-    controls = controls[:, len(rotations._COLUMNS) :]
-    means = [seats * mean for mean in rotations.dealt_means(rules)] + [0] * 2 * len(LUCK_FIELDS)
-    for column, mean in zip(controls.T, means, strict=True):
+    groups = 45_000 // seats**2
+    if not shared:
+        job, groups = replace(job, branches=(Branch((1,) * seats, 0),)), groups * seats
+    rows = rotations.group_rows(play_deals(job, 0, groups))
+    means = rotations.group_controls(seats, rules, rows.shape[1]).means
+    assert len(means) == 8 + len(LUCK_FIELDS)
+    for column, mean in zip(rows[:, -len(means) :].T, means, strict=True):
         estimate = mean_of(column)
         assert abs(estimate.value - mean) < 1.9 * estimate.margin
+
+
+def test_unlike_policies_stop_sharing_deals_and_beat_plain_sampling(monkeypatch):
+    def run(**more):
+        return dg.compare("random", "opener", players=9, deals=4500, **more)
+
+    apart = run(threads=1)
+    assert apart.variance_ratio > 1 and "a new deal for each game" in repr(apart)
+    monkeypatch.setattr(rotations, "_GAMES_PER_CHUNK", 154)
+    assert run(threads=3).to_dict() == apart.to_dict()
+    monkeypatch.setattr(rotations, "_LEAST_GAIN_FROM_SHARING", 0)
+    shared = run()
+    assert shared.variance_ratio < 0.8 * apart.variance_ratio
+    assert abs(shared.edge - apart.edge) < 2 * (shared.edge_ci95[1] - shared.edge)
+    assert apart.table["edge"].drop("total").sum() == pytest.approx(apart.edge)
 
 
 class Replayed(Threads):
@@ -128,7 +148,7 @@ def test_stopping_at_an_error_keeps_the_coverage():
 
 def test_threads_and_chunks_change_nothing(monkeypatch):
     def run(threads):
-        return dg.compare("racer", FOLDER, players=2, error=0.25, threads=threads).to_dict()
+        return dg.compare("racer", FOLDER, players=2, error=0.2, threads=threads).to_dict()
 
     first = run(1)
     monkeypatch.setattr(rotations, "_GAMES_PER_CHUNK", 154)

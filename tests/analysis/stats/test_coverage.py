@@ -12,7 +12,7 @@ from dragulji.analysis.stats.intervals import (
     mean_from_sums,
     mean_of,
 )
-from dragulji.analysis.stats.luck import Controls, fold_products, luck_prices, mean_without_luck
+from dragulji.analysis.stats.luck import Controls, fold_products, luck_prices, without_luck
 from dragulji.analysis.stats.stopping import doubling_looks, sample_to_precision, sample_until
 
 
@@ -102,7 +102,7 @@ def test_taking_out_luck_narrows_the_interval_and_still_covers(random):
         dealt, drawn, rest = random.poisson(4, 300), *random.integers(-5, 6, (2, 300))
         chips = 5 * dealt + 3 * drawn + rest
         rows = np.column_stack([np.ones_like(chips), chips, dealt, drawn])
-        found.append(mean_without_luck(fold_products(rows, range(300)), 1, controls))
+        found.append(without_luck(fold_products(rows, range(300)), controls).mean(1))
         plain.append(mean_of(chips))
     assert 0.92 < coverage(found, 20) < 0.98
     assert max(each.margin for each in found) < min(each.margin for each in plain) / 3

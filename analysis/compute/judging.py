@@ -1,0 +1,25 @@
+"""When the evaluator is asked to judge a job's luck, and what its verdicts are worth."""
+
+from dataclasses import replace
+
+from dragulji.analysis.policies.networks import shipped_evaluator
+from dragulji.analysis.stats.luck import Controls
+from dragulji.sim.game.outcome import LUCK_SCALE
+from dragulji.sim.play.job import JUDGED_LUCK, START_LUCK, Job
+
+# Judging a draw costs about as much as three turns of the other styles, and saves less than that.
+_SLOW_STYLES = ("valued", "learnt")
+CHIPS_A_CARD = 5  # roughly what one good card is worth
+
+
+def judged(job: Job, spare_starts: int = 0) -> Job:
+    """Add JUDGED_LUCK, and START_LUCK if there are spares, unless the job is quicker without."""
+    slow_seats = sum(job.policies[n].style in _SLOW_STYLES for n in job.branches[0].lineup)
+    if 2 * slow_seats < job.seats:
+        return job
+    fields = (*job.fields, JUDGED_LUCK, *[START_LUCK] * bool(spare_starts))
+    return replace(job, fields=fields, evaluator=shipped_evaluator(), spare_starts=spare_starts)
+
+
+def judged_controls(count: int) -> Controls:
+    return Controls.of_mean_zero(count, CHIPS_A_CARD * LUCK_SCALE)
