@@ -75,7 +75,9 @@ def test_the_command_prints_writes_and_measures(cli, tmp_path):
     assert answer["cost"] < answer["gain"] / 2
     assert answer["lines"]["pass"][-1] == "Inače pas."
     assert answer["lines"]["pass"][0] in page.read_text(encoding="utf-8")
-    assert dg.compare(policy, "card", players=6, deals=600).edge == pytest.approx(0, abs=1e-9)
+    assert dg.compare(policy, "expert-card", players=6, deals=600).edge == pytest.approx(
+        0, abs=1e-9
+    )
     assert "already exists" in cli(*flags, "--out", page).err
 
 
