@@ -59,27 +59,25 @@ lab: $(VENV)/.has-jupyter
 notebooks: $(VENV)/.has-dev
 	$(BIN)/python notebooks/execute.py
 
-# The shipped data. Each step builds on the one before, and takes many minutes.
-DATA := analysis/policies/data
+# The recipes of the shipped data, in order. Stored runs replay through the released files, so these
+# write to out/, and a new result ships under a new name.
 SIZES := 2 3 4 5 6 7 8 9
-.PHONY: strong solutions cards
+.PHONY: strong expert solutions cards
 
 strong: $(VENV)/.has-core
-	rm -f out/strong.toml
 	$(BIN)/dragulji tune opener --players 4 --deals 8M --generations 50 --seed 1 --out out/strong.toml
 
-solutions: $(VENV)/.has-core
-	set -e; for n in $(SIZES); do \
-	    rm -f out/solved-$$n.toml; \
-	    $(BIN)/dragulji solve --players $$n --seed 1 --out out/solved-$$n.toml; \
-	    mv out/solved-$$n.toml $(DATA); \
-	done
+expert: $(VENV)/.has-train
+	$(BIN)/python -m dragulji.analysis.training.shipping out/expert 2500k 4 1
 
-cards: $(VENV)/.has-core
-	set -e; mkdir -p out; for n in $(SIZES); do \
-	    $(BIN)/dragulji card --players $$n --solution strong --deals 60k --seed 1 --json > out/card-$$n.json; \
-	    mv out/card-$$n.json $(DATA); \
-	done
+solutions: $(SIZES:%=out/expert-solved-%.toml)
+cards: $(SIZES:%=out/expert-card-%.json)
+
+out/expert-solved-%.toml: | $(VENV)/.has-core
+	$(BIN)/dragulji solve --players $* --policy expert --deals 200k --steps 4 --seed 1 --out $@
+
+out/expert-card-%.json: out/expert-solved-%.toml
+	$(BIN)/dragulji card --players $* --solution $< --deals 16k --seed 1 --json > $@
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Dragulji needs Python 3.11 or newer: make PYTHON=python3.11")'

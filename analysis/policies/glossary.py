@@ -28,4 +28,5 @@ FEATURES = {
     "playing": "players still in, this one included",
     "ahead": "rivals still in who sit before this player",
     "behind": "rivals still in who sit after this player",
+    "dropped": "players who have dropped",
 }

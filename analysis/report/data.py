@@ -27,7 +27,7 @@ from dragulji.analysis.studies.keep_values import KeepValues
 from dragulji.sim.base.progress import progress_bar
 
 NEVER_FOLDS = "never-fold"
-_RIVALS = ("strong", "card", NEVER_FOLDS, "opener", "racer", "chaser", "greedy")
+_RIVALS = ("expert", "expert-card", NEVER_FOLDS, "strong", "opener", "racer", "chaser", "greedy")
 # For each study: its deals as a share of the report's, the fewest it can do with, and roughly
 # its share of the time.
 _EFFORT = {
@@ -113,7 +113,7 @@ def _league(plan: ReportPlan, workers: Workers, games: int) -> dict[tuple[int, s
     """Every pair at the focus table; at the others, the report's policy against each rival."""
     entrants = {policy.name: policy for policy in plan.policies}
     for name in _RIVALS:
-        source = "strong:pass=never,drop=never" if name == NEVER_FOLDS else name
+        source = "expert:pass=never,drop=never" if name == NEVER_FOLDS else name
         entrants.setdefault(name, Policy(source, name=name))
     pairs = [
         (size, a, b)

@@ -80,7 +80,7 @@ def report(
 ) -> Report:
     """Write the strategy report to `out`, in place of any earlier one there.
 
-    By default it covers 2, 4, 6 and 9 `strong` players, with 100,000 plain `deals` a table and the
+    By default it covers 2, 4, 6 and 9 `expert` players, with 100,000 plain `deals` a table and the
     other studies in proportion. A stored `run` brings its own deals, players, policies and rules.
     """
     form = MARKDOWN if markdown else PAGE

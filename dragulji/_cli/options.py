@@ -21,7 +21,7 @@ Scheduler = Annotated[
 # These are None when left out, since a stored run may supply them.
 Lineup = Annotated[
     list[str] | None,
-    Option("--policy", metavar="P...", help="One for all, or one a seat. Default: strong."),
+    Option("--policy", metavar="P...", help="One for all, or one a seat."),
 ]
 SeedOrStored = Annotated[
     int | None, Option("--seed", help="The same seed gives the same result. Default: 0.")

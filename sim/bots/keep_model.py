@@ -36,7 +36,9 @@ _PLAIN = (
     "pile_wild",
     "spare_gems",
 )
-TERM_NAMES = (*_PLAIN, *(term for name in _SCALED for term in (name, f"{name}_by_promise")))
+FIRST_TERMS = (*_PLAIN, *(term for name in _SCALED for term in (name, f"{name}_by_promise")))
+# Those who stayed in a crowd hold better hands than as many who stayed while the rest passed.
+TERM_NAMES = (*FIRST_TERMS, "dropped", "dropped_by_promise")
 TERM_COUNT = len(TERM_NAMES)
 
 
@@ -80,6 +82,7 @@ def fill_terms(facts: Facts, out: Array) -> None:
     for index in range(len(scaled)):
         out[len(plain) + 2 * index] = scaled[index]
         out[len(plain) + 2 * index + 1] = scaled[index] * promise
+    out[TERM_COUNT - 2], out[TERM_COUNT - 1] = facts.dropped, facts.dropped * promise
 
 
 @kernel

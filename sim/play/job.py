@@ -110,8 +110,8 @@ def stop_flag() -> NDArray[np.uint8]:
 @singledispatch
 def play_deals(job: Job, first: int, count: int, stop: NDArray[np.uint8] | None = None) -> Fields:
     """Play `count` deals from number `first`. Releases the GIL."""
-    games = count * len(job.branches)
-    room = games * job.seats * _USUAL_ROUNDS + 1 if TURN_LOG in job.fields else 0
+    rounds = max(count * _USUAL_ROUNDS, job.rules.max_rounds)  # so a lone deal always fits
+    room = rounds * job.seats * len(job.branches) if TURN_LOG in job.fields else 0
     fields, work = _run(job, first, count, room, stop)
     return fields if work.logged <= room else _run(job, first, count, work.logged, stop)[0]
 

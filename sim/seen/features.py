@@ -1,5 +1,6 @@
 """Numbers that describe a hand and a player's situation."""
 
+from dragulji.sim.base.actions import DROPPED
 from dragulji.sim.base.cards import JOKER, NO_CARD
 from dragulji.sim.hand.bag import Bag, load, minus_each, plus, suited_copies
 from dragulji.sim.hand.bits import (
@@ -70,6 +71,7 @@ class Facts(HandFeatures):
     playing: Int32
     ahead: Int32
     behind: Int32
+    dropped: Int32
 
 
 class Extras(Record):
@@ -208,6 +210,9 @@ def describe_view(view: View, out: Facts) -> None:
         out.pile_wild = view.pile_top == JOKER or terms.gems >> view.pile_top & 1 != 0
     out.seat, out.players, out.playing = view.seat + 1, view.players, view.playing
     out.ahead, out.behind = view.playing - 1 - view.behind, view.behind
+    out.dropped = 0
+    for seat in range(view.players):
+        out.dropped += view.history.seats[seat].status == DROPPED
 
 
 @helper

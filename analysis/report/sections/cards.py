@@ -42,8 +42,8 @@ def card_blocks(data: Data) -> list[Block]:
         )
     headers = _("Players"), _("Gain over never folding"), _("Cost against the solution")
     note = ngettext(
-        "Chips a deal for the card's user, at a table of strong; {n:,} deal a row.",
-        "Chips a deal for the card's user, at a table of strong; {n:,} deals a row.",
+        "Chips a deal for the card's user, at a table of expert; {n:,} deal a row.",
+        "Chips a deal for the card's user, at a table of expert; {n:,} deals a row.",
         deals,
     )
     caveat = _("The card was solved for the default rules, and is measured under yours.")

@@ -21,9 +21,11 @@ from dragulji.analysis.text.messages import N_, _, ngettext
 from dragulji.analysis.text.wording import listed
 
 _ABOUT = {
+    "expert": N_("card play learnt by a network, with pass and drop decisions solved for it"),
+    "expert-card": N_("expert's card play, passing and dropping by the printed card"),
     "strong": N_("tuned card play, with the solved pass and drop decisions"),
-    "card": N_("strong's card play, passing and dropping by the printed card"),
-    NEVER_FOLDS: N_("strong's card play, staying in every deal"),
+    "card": N_("strong's card play, passing and dropping by a card fitted to strong"),
+    NEVER_FOLDS: N_("expert's card play, staying in every deal"),
     "opener": N_("the opening before all else; ignores bonus melds"),
     "racer": N_("goes out as fast as it can; ignores bonus melds"),
     "chaser": N_("chases bonus melds hard"),

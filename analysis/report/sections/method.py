@@ -141,7 +141,7 @@ def _players(data: Data) -> str:
             )
         )
     focus = _(
-        "The card and the house-rule study always use strong. The findings, the full league and "
+        "The card and the house-rule study always use expert. The findings, the full league and "
         "the house-rule study are for {players} players.",
         players=plan.focus,
     )
