@@ -55,7 +55,7 @@ CASES = {
         PICKY, 3, dg.Rules(gems_at_face_value=True, gems_pay="held", chips={"marriage": 9})
     ),
     "own policy": lambda: job_of(dg.Policy("greedy", take_pile=lambda view: view.round == 2), 3),
-    "advice": lambda: job_of(PICKY, 4, start=advised()),
+    "advice": lambda: job_of("opener:pass=distance>=5", 4, start=advised()),
 }
 
 
