@@ -35,6 +35,7 @@ ROLLOUT_FIELDS = (
     "reached",
 )
 MAX_ROLLOUTS = 10**8
+_ROLLOUTS_A_CHUNK, _GAMES_A_CHUNK = 250, 2000
 
 
 @dataclass(frozen=True)
@@ -142,7 +143,8 @@ def rollouts_until_clear(workers: Workers, job: Job, most: int) -> Verdict:
 
 
 def _play(workers: Workers, job: Job, deals: range) -> RolloutSums:
-    tally: RolloutSums = workers.total(job, deals, tally_rollouts, "Playing it out", chunk=250)
+    chunk = min(_ROLLOUTS_A_CHUNK, _GAMES_A_CHUNK // len(job.branches))
+    tally: RolloutSums = workers.total(job, deals, tally_rollouts, "Playing it out", chunk)
     return tally
 
 

@@ -15,7 +15,8 @@ CHIPS_A_CARD = 5  # roughly what one good card is worth
 def judged(job: Job, spare_starts: int = 0) -> Job:
     """Add JUDGED_LUCK, and START_LUCK if there are spares, unless the job is quicker without."""
     slow_seats = sum(job.policies[n].style in _SLOW_STYLES for n in job.branches[0].lineup)
-    if 2 * slow_seats < job.seats:
+    # The evaluator expects good cards to be used, so it says little of random play.
+    if 2 * slow_seats < job.seats or any(policy.style == "random" for policy in job.policies):
         return job
     fields = (*job.fields, JUDGED_LUCK, *[START_LUCK] * bool(spare_starts))
     return replace(job, fields=fields, evaluator=shipped_evaluator(), spare_starts=spare_starts)

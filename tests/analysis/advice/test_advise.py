@@ -3,6 +3,7 @@ import pytest
 
 import dragulji as dg
 from dragulji.analysis.advice import rollouts
+from dragulji.analysis.advice.effort import plan_effort
 from dragulji.analysis.stats.luck import fold_products
 
 FAIR = "4H 5H 6H 9S 9D KC QC 2S 3D 8C JH AS 10D 5C JK 7S"
@@ -99,6 +100,27 @@ def test_a_true_tie_is_too_close_to_call():
     advice = dg.advise(FAIR, rules=rules, rollouts=200, **TABLE)
     assert not advice.clear
     assert "\n\nToo close to call" in repr(advice)
+
+
+def test_slower_play_and_more_options_get_fewer_rollouts():
+    def most(cards, policy):
+        job = dg.advise(cards, rollouts=100, open="7D", opponents=policy, policy=policy)._job
+        return plan_effort(job, 1).most_rollouts
+
+    assert most(FAIR, "greedy") > most(FAIR, "strong") > most(FAIR, "expert") > 4000
+    assert 400 <= most(f"{FAIR} KD", "expert") < 2000
+
+
+def test_expert_plays_by_default():
+    assert "as expert, against expert" in repr(dg.advise(FAIR, open="7D", rollouts=100))
+
+
+def test_options_that_play_alike_tie_exactly_with_luck_taken_out():
+    chips, luck, other = np.random.default_rng(1).integers(-99, 99, (3, 1000, 1))
+    rows = np.zeros((1000, 13), np.int64)
+    rows[:, 0], rows[:, 1:3], rows[:, 11:] = 1, chips + luck, np.hstack([luck, other]) << 16
+    sums = rollouts.RolloutSums(np.zeros((3, 2), np.int64), fold_products(rows, range(1000)))
+    assert (sums.edge(0, 1), sums.ranking(), sums.is_clear(1)) == ((0, 0, 0), [0, 1], False)
 
 
 def test_stopping_when_clear_keeps_its_error_rate():

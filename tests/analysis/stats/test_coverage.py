@@ -126,6 +126,11 @@ def test_stopping_at_a_precision_reaches_it_and_covers(random):
     assert sample_to_precision(sample, margin, 1e-300, 5001)[0] == 5001
 
 
+def test_the_looks_double_and_use_most_of_what_is_allowed():
+    found = [doubling_looks(most) for most in (700, 1300, 3100, 8200)]
+    assert found == [[700], [1000], [1000, 2000, 3100], [1000, 2000, 4000, 8000]]
+
+
 def test_stopping_when_clear_seldom_finds_what_is_not_there(random):
     looks = doubling_looks(8000)
 
