@@ -27,7 +27,9 @@ HOUSES = {
 
 
 def edge(a: str, b: str, players: int, games: int, rules: dg.Rules | None = None) -> str:
-    found = dg.compare(a + STAYING, b + STAYING, players=players, deals=games, seed=SEED, rules=rules)
+    found = dg.compare(
+        a + STAYING, b + STAYING, players=players, deals=games, seed=SEED, rules=rules
+    )
     return f"{found.edge:+.2f} ± {found.edge_ci95[1] - found.edge:.2f}".replace("-", "−")
 
 

@@ -1,112 +1,76 @@
-"""Two checks on the shipped solutions.
+"""Checks on the shipped solutions. Each prints a table of the manual.
 
-    python benchmarks/solution_checks.py values [--players 4] [--hands 300]
-    python benchmarks/solution_checks.py thresholds [--players 2 4 6 9] [--deals 15000]
-
-`values` sets the fitted keep-minus-pass of fresh hands against rollouts of those very hands.
-`thresholds` lets simple rules challenge a table of strong: the best is picked on some deals and
-measured on others.
+python -m benchmarks.solution_checks old-advice | crowd
 """
 
-import argparse
+import sys
 from dataclasses import replace
 
 import numpy as np
 
 import dragulji as dg
+from benchmarks.league import row
 from dragulji.analysis.compute.paired import paired_gain
-from dragulji.analysis.compute.workers import open_workers
-from dragulji.analysis.solving.keep_samples import decision_job, take_samples
-from dragulji.analysis.stats.intervals import mean_of
-from dragulji.sim.play.job import Branch, Job, play_deals, record_deal
+from dragulji.analysis.compute.workers import Workers, open_workers
+from dragulji.analysis.solving.best_reply import fit, moments
+from dragulji.analysis.solving.equilibrium import Solver
+from dragulji.analysis.solving.keep_samples import Samples, decision_job, join_samples, take_samples
+from dragulji.analysis.stats.intervals import mean_of, rate
+from dragulji.sim.play.job import Branch, Job
+from dragulji.sim.play.seated_policy import SeatedPolicy
 
-RULES = dg.Rules()
-THRESHOLDS = (
-    "never",
-    "distance>=4",
-    "distance>=5",
-    "opening_gap>=1",
-    "opening_gap>=2",
-    "opening_gap>=2 and wilds==0",
-    "opening_gap>=2 and playing>=3",
-    "opening_gap>=2 and playing>=4",
-    "opening_gap>=2 and distance>=4",
-    "opening_gap>=2 and ready_bonus==0",
-    "opening_gap>=2 or opening_gap==1 and opening_outs<=2",
-    "opening_gap>=2 or opening_gap==1 and opening_outs<=3",
-)
+RULES, SEED = dg.Rules(), 2
+DEALS, CROWD_DEALS, CROWD = 30_000, 20_000, 6
 
 
-def check_values(players: int, hands: int, rollouts: int, seed: int) -> None:
-    strong = dg.Policy()._seated(players, RULES)
-    job = decision_job(RULES, strong, strong, players, "pass", seed)
-    samples = take_samples(play_deals(job, 0, hands), range(hands))
-    fitted, played = samples.values(strong.passing), []
-    for deal in samples.deals.tolist():
-        record, seat = record_deal(replace(job, branches=job.branches[:1]), deal)[1], deal % players
-        earlier = record["moves"][:seat]
-        discards = [move["discard"] for move in earlier if "discard" in move]
-        chips = dg.advise(
-            record["dealt"][seat],
-            open=record["open"],
-            players=players,
-            seat=seat + 1,
-            passed=len(earlier) - len(discards),
-            pile=discards[-1] if discards else None,
-            opponents="strong",
-            policy="strong",
-            rollouts=rollouts,
-            seed=seed + 1 + deal,
-        ).options.chips
-        if discards:
-            # Picking the better draw on the same rollouts flatters keeping a little.
-            chips["keep"] = max(chips["stock"], chips["pile"])
-        played.append(chips["keep"] - chips["pass"])
-    differ = (fitted < 0) != (np.array(played) < 0)
-    lost, gap = mean_of(np.abs(played) * differ), np.abs(fitted - played)
-    print(f"{len(fitted)} hands at {players} players, {rollouts:,} rollouts each, seed {seed}")
-    print(f"correlation {np.corrcoef(fitted, played)[0, 1]:.3f}; median gap {np.median(gap):.2f}")
-    print(
-        f"they disagree on {differ.sum()}, losing {np.abs(played)[differ].mean():.2f} chips on each"
-    )
-    print(f"that is {lost.value:.3f} ± {lost.margin:.3f} chips a hand, rollout noise included")
+def seated(name: str, players: int) -> SeatedPolicy:
+    return dg.Policy(name)._seated(players, RULES)
 
 
-def check_thresholds(players: int, deals: int, seed: int) -> None:
-    def gains(rules: list[tuple[str, str]], first: int, count: int) -> list:
-        heroes = [dg.Policy(pass_=passing, drop=dropping) for passing, dropping in rules]
-        table = tuple(each._seated(players, RULES) for each in (*heroes, dg.Policy()))
-        branches = tuple(Branch((len(heroes),) * players, hero) for hero in range(len(table)))
-        job = Job(RULES, table, branches, seed, ("chips",))
-        with open_workers() as workers:
-            return paired_gain(workers, job, range(first, first + count), "Thresholds")
-
-    passing = max(
-        zip(gains([(rule, "solved") for rule in THRESHOLDS], 0, deals), THRESHOLDS, strict=True)
-    )[1]
-    dropping = max(
-        zip(gains([(passing, rule) for rule in THRESHOLDS], 0, deals), THRESHOLDS, strict=True)
-    )[1]
-    (edge,) = gains([(passing, dropping)], deals, 4 * deals)
-    print(f"{players} players: pass={passing}; drop={dropping}: {edge} over {4 * deals:,} deals")
+def gains(workers: Workers, table: SeatedPolicy, heroes: list, players: int, deals: int) -> list:
+    """Of each hero but the last, over the last."""
+    branches = tuple(Branch((0,) * players, 1 + number) for number in range(len(heroes)))
+    job = Job(RULES, (table, *heroes), branches, SEED, ("chips",))
+    return paired_gain(workers, job, range(deals), "Measuring")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("check", choices=("values", "thresholds"))
-    parser.add_argument("--players", type=int, nargs="+")
-    parser.add_argument("--hands", type=int, default=300)
-    parser.add_argument("--rollouts", type=int, default=3000)
-    parser.add_argument("--deals", type=int, default=15_000)
-    parser.add_argument("--seed", type=int, default=2)
-    arguments = parser.parse_args()
-    if arguments.check == "values":
-        for players in arguments.players or [4]:
-            check_values(players, arguments.hands, arguments.rollouts, arguments.seed)
-    else:
-        for players in arguments.players or [2, 4, 6, 9]:
-            check_thresholds(players, arguments.deals, arguments.seed)
+def old_advice(workers: Workers) -> None:
+    """At a table of experts: the first-turn decisions that differ from strong's, and its cost."""
+    for players in (2, 4, 6, 9):
+        new, old = seated("expert", players), seated("strong", players)
+        models = {"pass": new.passing, "drop": new.dropping}
+        hands = Solver(workers, RULES, players, new, None, SEED).samples(
+            models, "pass", range(DEALS)
+        )
+        differ = (hands.values(new.passing) < 0) != (hands.values(old.passing) < 0)
+        changed = rate(int(differ.sum()), len(differ))
+        advised = replace(new, passing=old.passing, dropping=old.dropping)
+        (cost,) = gains(workers, new, [new, advised], players, DEALS)
+        row((players, f"{changed.value:.1%} ± {100 * changed.margin:.1f}", cost))
+
+
+def crowd_samples(workers: Workers, policy: SeatedPolicy) -> Samples:
+    """Third turns at a table of the policy's own kind where, for once, nobody passed."""
+    job = decision_job(RULES, policy, policy, CROWD, "drop", SEED, any_history=True)
+    job = replace(job, start=replace(job.start, passed=0))
+    return join_samples(workers.run(job, range(CROWD_DEALS), take_samples, "Sampling"))
+
+
+def crowd(workers: Workers) -> None:
+    """How well the model fits when all stay in, and what a better fit wins against greedy."""
+    for name, card in (("strong", "card"), ("expert", "expert-card")):
+        policy = seated(name, CROWD)
+        samples = crowd_samples(workers, policy)
+        values, dropped = samples.values(policy.dropping), samples.fact("dropped")
+        misses = values - samples.gain
+        row((f"`{name}`", *(mean_of(misses[np.minimum(dropped, 2) == n]) for n in range(3))))
+        columns = np.column_stack([samples.terms(), samples.luck, samples.gain])
+        sums = moments(samples.fact("ahead"), samples.fact("behind"), columns, values)
+        refitted = replace(policy, dropping=fit(sums, CROWD, policy.dropping))
+        heroes = [refitted, seated(card, CROWD), replace(policy, dropping="never"), policy]
+        row((f"`{name}`", *gains(workers, seated("greedy", CROWD), heroes, CROWD, CROWD_DEALS)))
 
 
 if __name__ == "__main__":
-    main()
+    with open_workers() as opened:
+        {"old-advice": old_advice, "crowd": crowd}[sys.argv[1]](opened)

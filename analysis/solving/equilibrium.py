@@ -8,6 +8,7 @@ import numpy as np
 
 from dragulji.analysis.compute.workers import Workers
 from dragulji.analysis.policies.fold_rules import MODEL_SHAPE
+from dragulji.analysis.policies.policy import Policy
 from dragulji.analysis.solving.best_reply import Models, damped_replies, moments
 from dragulji.analysis.solving.keep_samples import (
     ROUNDS,
@@ -76,6 +77,13 @@ class Solver:
                 )
                 sums = sums + self.workers.total(job, part, reduce, f"Keep or {decision}")
         return sums
+
+
+def models_of(preset: str, players: int) -> Models:
+    """The shipped solution that the preset plays."""
+    shipped = Policy(preset)._seated(players, Rules())
+    assert not isinstance(shipped.passing, str) and not isinstance(shipped.dropping, str)
+    return {"pass": shipped.passing, "drop": shipped.dropping}
 
 
 def first_guess() -> Models:

@@ -21,12 +21,13 @@ from dragulji.analysis.policies.policy import (
     without_folding,
 )
 from dragulji.analysis.solving.best_reply import Models
-from dragulji.analysis.solving.equilibrium import Solver, first_guess
+from dragulji.analysis.solving.equilibrium import Solver, first_guess, models_of
 from dragulji.analysis.solving.keep_samples import ROUNDS
 from dragulji.analysis.stats.intervals import Estimate, rate
 from dragulji.analysis.text.counts import check_players, check_seed, parse_count
 from dragulji.sim.base.actions import DROPPED, PASSED
 from dragulji.sim.base.progress import notice, progress_bar
+from dragulji.sim.base.rules import Chips
 from dragulji.sim.play.job import Branch, Fields, Job
 
 if TYPE_CHECKING:
@@ -199,9 +200,15 @@ def _count_folds(fields: Fields, deals: range) -> Any:
 
 
 def _iterate(solver: Solver, deals: range, steps: int) -> tuple[Models, list[dict[str, float]]]:
-    before, history = first_guess(), []
+    # Learnt play is dear to sample, and folds much as strong does, so it stays near strong's model.
+    is_learnt = solver.card_play.network is not None and solver.opponents is None
+    near_strong = is_learnt and solver.rules.chips == Chips()
+    before, history = (
+        models_of(DEFAULT_POLICY, solver.players) if near_strong else first_guess(),
+        [],
+    )
     with progress_bar("Solving", steps) as advance:
-        for step, models in enumerate(solver.replies(before, deals, steps), 1):
+        for step, models in enumerate(solver.replies(before, deals, steps, near_strong), 1):
             row: dict[str, float] = {"step": step}
             for decision in ROUNDS:
                 probe = solver.samples(

@@ -14,7 +14,7 @@ from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy
 from dragulji.analysis.solving.best_reply import Models
-from dragulji.analysis.solving.equilibrium import Solver
+from dragulji.analysis.solving.equilibrium import Solver, models_of
 from dragulji.analysis.solving.solve import MAX_DEALS, fold_counts
 from dragulji.analysis.stats.figures import estimate_in
 from dragulji.analysis.stats.intervals import rate
@@ -109,8 +109,7 @@ def house_rule_effects(
     variants = _variants(house)
     each = max(200, parse_count("deals", deals, high=MAX_DEALS) // len(variants))
     shipped = Policy(BEST_POLICY)._seated(players, Rules())
-    assert not isinstance(shipped.passing, str) and not isinstance(shipped.dropping, str)
-    start = {"pass": shipped.passing, "drop": shipped.dropping}
+    start = models_of(BEST_POLICY, players)
     rows = {}
     with (
         open_workers(threads, scheduler) as workers,
