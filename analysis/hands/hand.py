@@ -164,11 +164,13 @@ def unpack_hand(
     )
 
 
-def read_cards(argument: str, cards: str | Iterable[str] | None) -> tuple[int, ...]:
+def read_cards(
+    argument: str, cards: str | Iterable[str] | None, open_card: int | None = None
+) -> tuple[int, ...]:
     """Any number of cards. A refusal names the argument."""
     counts = (HAND_SIZE, HAND_SIZE + 1) if argument == "hand" else ()
     try:
-        return () if cards is None else tuple(parse_cards(cards, counts))
+        return () if cards is None else tuple(parse_cards(cards, counts, open_card))
     except InputError as error:
         raise InputError(f"{argument}: {error}") from None
 

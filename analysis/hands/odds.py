@@ -171,10 +171,11 @@ def odds(
     if isinstance(hand, Hand):
         hand, open, players, rules = unpack_hand(hand, open, players, rules)
     players = check_players(DEFAULT_PLAYERS if players is None else players)
+    open_card = None if open is None else parse_open_card(open)
     question = OddsQuestion(
-        open_card=None if open is None else parse_open_card(open),
-        hand=read_cards("hand", hand),
-        seen=read_cards("seen", seen),
+        open_card=open_card,
+        hand=read_cards("hand", hand, open_card),
+        seen=read_cards("seen", seen, open_card),
         draws=parse_count("draws", draws, low=0, high=PACK_SIZE - 1 - HAND_SIZE),
         rules=resolve_rules(rules),
     )

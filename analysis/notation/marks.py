@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import product
+from itertools import product, takewhile
 from typing import NamedTuple
 
 from dragulji.analysis.notation import doubts
 from dragulji.analysis.notation.spellings import JOKER_WORDS, RANKS, fold
-from dragulji.sim.base.cards import JOKER, RANK_NAMES, gems_of
+from dragulji.sim.base.cards import JOKER, LANE, RANK_NAMES, gems_of
 
 # The one card that a piece of text names, if it does.
 CardReader = Callable[[str], int | None]
@@ -86,8 +86,25 @@ def _bracketed(text: str, gems: tuple[int, int] | None, card_of: CardReader) -> 
             yield Site(*span, "missing card", ((kept, doubts.NONE), (" ", doubts.UNLIKELY)))
         elif is_gem is False and not square and head in (JOKER, *(gems or ())):
             yield Site(*span, "no gem", ((" ", doubts.NONE), (kept, doubts.UNLIKELY)))
+        elif head == JOKER and is_gem and not _fills_a_meld(match, role, card_of):
+            yield Site(*span, "gem", ((kept, doubts.NONE), (" ", doubts.UNLIKELY)))
         elif head == JOKER or (joined and (gems is None or head in gems)):
             yield Site(*span, "role or gem", ((" ", doubts.NONE), (kept, doubts.NONE)))
+
+
+def _fills_a_meld(match: re.Match[str], role: int | None, card_of: CardReader) -> bool:
+    """Whether the joker could stand for `role` in a meld with two of the words beside it."""
+
+    def fits(word: str) -> bool:
+        card = card_of(word)
+        if card is None or role is None:
+            return True
+        same_suit, gap = card // LANE == role // LANE, abs(card % LANE - role % LANE)
+        return card != JOKER and (gap == 0 or (same_suit and min(gap, len(RANK_NAMES) - gap) <= 2))
+
+    before = re.findall(_WORD, match.string[: match.start()])[:-3:-1]
+    after = re.findall(_WORD, match.string[match.end() :])[:2]
+    return len([*takewhile(fits, before), *takewhile(fits, after)]) >= 2
 
 
 def _linked(text: str, gems: tuple[int, int] | None, card_of: CardReader) -> Iterator[Site]:

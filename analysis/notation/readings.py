@@ -129,7 +129,9 @@ def _suit_steps(
         if now.times:
             return
         # One who writes suits as English letters means diamonds by D, except in "D H".
-        has_d = any(each.typed.lower() == "d" for each in words[now.since + 1 : at])
+        # But in "K D A h" the D is written like the ranks.
+        suit_d = "d" if word.typed.islower() else "D"
+        has_d = any(each.typed == suit_d for each in words[now.since + 1 : at])
         if has_d and len(set(now.waiting)) > 1 and word.folded in SUIT_LETTERS:
             return
         cards = now.cards + _suited(now.waiting, suit)

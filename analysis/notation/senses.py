@@ -121,6 +121,9 @@ def _senses(words: Sequence[Word], at: int, style: _Style) -> Iterator[Sense]:
             yield Sense("cards", (make_card(JACK, SUIT_LETTERS["d"]),))
         if text in ("jk", "dz"):
             yield Sense("ranks", tuple(RANKS[letter] for letter in text), doubts.STRAINED)
+    elif text[0] in "23456" and text[1:] in JOKER_WORDS and text[1:] != "*":
+        yield Sense("cards", (JOKER,) * int(text[0]))
+        yield from (each for each in _joined(word.typed) if each.kind == "ranks" or style.initials)
     elif text in SUITS:
         ace_first = text[:-1] in PLAIN_SUITS and text[-1] == "a"  # trefA, or the case form trefa
         if ace_first:
@@ -190,7 +193,9 @@ def _rank_or_count(words: Sequence[Word], at: int) -> Iterator[Sense]:
         return
     if text in RANKS:
         yield Sense("ranks", (RANKS[text],))
-    if count and (counted in JOKER_WORDS or (counted and text not in RANKS and text != "1")):
+    spelt_before_digits = text.isalpha() and counted[:1].isdigit() and count <= 3  # tri 7 herc
+    is_no_rank = counted and text not in RANKS and text != "1"
+    if count and (counted in JOKER_WORDS or is_no_rank or spelt_before_digits):
         in_a_run = any(
             abs(RANKS.get(words[at + step].folded, 99) - RANKS.get(text, -99)) == abs(step)
             for step in (-1, 2)

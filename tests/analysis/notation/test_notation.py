@@ -39,6 +39,8 @@ TYPED = list(csv.DictReader((CASES / "typed.csv").read_text("utf-8").splitlines(
         (["7 karo", "jk"], "7D JK"),
         (" ", ""),
         ("K D", "KD"),
+        ("2JK 7H 3džokera", "JK JK 7H JK JK JK"),
+        ("tri 7H", "7H 7H 7H"),
         ("trefK trefA JK", "KC AC JK"),
         ("3 H 2x D H", "3H QH QH"),
         ("aceS kingH, two kings of hearts 4♥5♥JK7♥", "AS KH KH KH 4H 5H JK 7H"),
@@ -97,6 +99,8 @@ def test_any_hand_survives_any_separator_and_case():
         ("7 D 8 herc", "two readings"),
         ("7 S K D A herc", "two readings"),
         ("9t Jk", "two readings"),
+        ("10 J D K h", "two readings"),
+        ("tri 7 herc", "two readings"),
         ("DK", "one with KD and one with QD"),
         ("4S(JK)", "two readings"),
         ("7 8 herc x2", "which card the count"),
@@ -142,6 +146,20 @@ def test_the_open_card_tells_a_role_from_a_gem():
     assert (
         show_cards(parse_cards(typed, open_card=parse_card("7D"))) == "2S 3S JK 2H 3H 7C QH KH 7S"
     )
+
+
+@pytest.mark.parametrize("typed", ["JK (7S)", "QH KH JK (7S) 2C", "JK (7C) JK (7S)", "6S JK (7S)"])
+def test_a_marked_gem_after_a_joker_is_a_card(typed):
+    cards = re.findall(r"\w+", typed)
+    for counts in ((), (len(cards) - 1, len(cards))):
+        assert show_cards(parse_cards(typed, counts, parse_card("7D"))).split() == cards
+
+
+@pytest.mark.parametrize("typed", ["5S 6S JK (7S)", "6S JK (7S) 8S", "7H 7D JK (7S)"])
+def test_a_gem_that_would_fill_the_jokers_meld_may_be_its_role(typed):
+    with pytest.raises(InputError, match="two readings"):
+        parse_cards(typed, (3, 4), parse_card("7D"))
+    assert len(parse_cards(typed, (4,), parse_card("7D"))) == 4
 
 
 def test_one_card_is_one_card():
