@@ -17,6 +17,10 @@ HEADINGS = {
         "partija",
         "game",
         "round",
+        "runda",
+        "redni broj",
+        "r br",
+        "rb",
     ),
     "open": ("open", "open card", "otvorena", "otvorena karta"),
     "player": ("player", "player name", "players", "igrac", "igraci", "name", "ime"),
@@ -42,7 +46,10 @@ HEADINGS = {
     ),
 }
 _ONE_CARD = re.compile(r"(?:card|karta|c|k) ?\d{0,2}|(?:cards|karte) ?\d{1,2}")
-_TOTAL = re.compile(r"\b(?:(?:sub)?totals?|sum|suma|ukupno|(?:medju)?zbir|svega|saldo)\b")
+_TOTAL = re.compile(
+    r"\b(?:(?:sub)?totals?|sum|overall|balance"
+    r"|suma|ukup(?:no|an|ni|na)|(?:medju)?zbir|svega|saldo|zajedno)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -80,4 +87,4 @@ def one_card_columns(header: Sequence[str]) -> list[int]:
 
 
 def names_a_total(text: str) -> bool:
-    return text == "Σ" or _TOTAL.search(plain_words(text[:100])) is not None
+    return text in ("Σ", "∑") or _TOTAL.search(plain_words(text[:100])) is not None

@@ -14,6 +14,8 @@ from dragulji.sim.base.errors import InputError
 
 _MOST_LISTED = 50
 _CARD_SHAPE = re.compile(r"1?\d[ -]?[a-z?]{1,5}|[tjqka][a-z?]")
+# Words such as "da", "sad" and "had" spell cards, and so may a lone dash or star.
+_CARDS_BY_ACCIDENT = re.compile(r"[Dd]a|[^\W\d][a-zčćžšđ]{2,4}|[\W_]*")
 _CARD_IN_PROSE = re.compile(
     r"(?<!\w)(?:(?:10|[2-9JQKA])[CSDH]|(?:10|[2-9])[csd]|JK)(?!\w)|[♣♠♦♥]"
     r"|(?i:\b(?:10|[2-9jžqdka]|dam[aeu]|kralja?|keca?)[ -]?(?:tref|pik|karo|herc))"
@@ -54,6 +56,7 @@ class SheetRow:
     cells: dict[str, str]
     strays: list[StrayCell] = field(default_factory=list)
     formulas: list[str] = field(default_factory=list)  # cells that are read, but hold no value
+    unread: list[tuple[int, str, str]] = field(default_factory=list)  # column, heading and text
 
     def check_formulas(self) -> None:
         if self.formulas:
@@ -126,8 +129,7 @@ def in_brief(lines: Sequence[str]) -> list[str]:
 
 
 def reads_as_cards(text: str) -> bool:
-    # Words such as "sad", "kap" and "had" spell cards by accident, and so may a lone dash or star.
-    if re.fullmatch(r"[^\W\d][a-zčćžšđ]{2,4}|[\W_]*", text) and fold(text) not in ("joker", "🃏"):
+    if _CARDS_BY_ACCIDENT.fullmatch(text) and fold(text) not in ("joker", "🃏"):
         return False
     try:
         return bool(parse_cards(text))

@@ -195,6 +195,7 @@ def _row(
         {column: ", ".join(cells[at] for at in read[column] if cells[at]) for column in read},
         _strays(place, cells, header, used),
         [place.cell(at, header[at]) for at in sorted(used) if _is_needed_formula(cells, at, read)],
+        [(at, header[at], text) for at, text in enumerate(cells) if text and at not in used],
     )
 
 

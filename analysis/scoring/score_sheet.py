@@ -8,10 +8,11 @@ from dragulji.analysis.files.headings import SheetColumns, plain_words
 from dragulji.analysis.files.sheet_rows import BadRows, SheetRow, name_rows
 from dragulji.analysis.files.sheets import Sheet, read_sheet
 from dragulji.analysis.notation.parser import parse_open_card, show_cards
+from dragulji.analysis.notation.refusals import quoted
 from dragulji.analysis.scoring.names import PlayerNames
-from dragulji.analysis.scoring.notes import NOTE_COLUMNS, read_notes
+from dragulji.analysis.scoring.notes import NOTE_COLUMNS, names_a_payment, read_notes
 from dragulji.analysis.scoring.seats import GAVE_UP, SheetSeat, seat_by_cards, seat_by_chips
-from dragulji.analysis.text.messages import _
+from dragulji.analysis.text.messages import _, ngettext
 from dragulji.analysis.text.wording import listed, signed
 from dragulji.sim.base.cards import MAX_PLAYERS, MIN_PLAYERS, card_name
 from dragulji.sim.base.errors import InputError
@@ -181,8 +182,30 @@ def _seat_notices(seat: SheetSeat, deal: SheetDeal) -> list[str]:
                 **where,
             )
         )
+    if seat.short:
+        notices += [
+            _(
+                "{cell} holds {text}, which is not counted; "
+                "gems and bonus melds go in the columns 'gems' and 'bonus'.",
+                cell=seat.row.place.cell(column, heading),
+                text=quoted(text),
+            )
+            for column, heading, text in seat.row.unread
+            if names_a_payment(heading, text)
+        ]
+    among_full_hands = any(each.in_full for each in deal.seats)
+    left = seat.short.left if seat.short else []
+    if among_full_hands and left and not read_notes(seat.row.cells).texts["left"]:
+        notices.append(
+            ngettext(
+                "{player} has only {n} card in deal {deal}, and it is read as left over.",
+                "{player} has only {n} cards in deal {deal}, and they are read as left over.",
+                len(left),
+                **where,
+            )
+        )
     blank = seat.short and not any(seat.row.cells[column] for column in NOTE_COLUMNS)
-    if blank and seat.status == "out" and any(each.in_full for each in deal.seats):
+    if blank and seat.status == "out" and among_full_hands:
         notices.append(
             _("{player} has no cards in deal {deal}, and so is paid no gems or bonus.", **where)
         )

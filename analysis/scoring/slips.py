@@ -1,5 +1,6 @@
 """What is possible on a score sheet, but more likely a slip. The sheet is settled as written."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 
@@ -27,6 +28,7 @@ def likely_slips(deals: Sequence[SheetDeal]) -> Iterator[str]:
                 deal=deals[min(sat_in[rare])].label,
             )
     yield from _repeats(deals)
+    yield from _totals(deals)
     for player, present in sat_in.items():
         gaps = [at + 1 for at in sorted(present) if at + 1 not in present and at + 2 in present]
         if len(present) == len(deals) - 1 > 1:
@@ -37,6 +39,21 @@ def likely_slips(deals: Sequence[SheetDeal]) -> Iterator[str]:
                 player=player,
                 deal=deals[gaps[0]].label,
             )
+
+
+def _totals(deals: Sequence[SheetDeal]) -> Iterator[str]:
+    """A row of totals sums to zero like any deal, so only its figures give it away."""
+    so_far: Counter[str] = Counter()
+    for at, deal in enumerate(deals):
+        chips = Counter({seat.player: seat.chips or 0 for seat in deal.seats})
+        if at > 1 and any(chips.values()) and chips == so_far:
+            yield _(
+                "Deal {deal} equals the sum of the deals above it, but is counted as a deal; "
+                "if it is their total, call it 'Total'.",
+                deal=deal.label,
+            )
+        else:
+            so_far.update(chips)
 
 
 def _repeats(deals: Sequence[SheetDeal]) -> Iterator[str]:

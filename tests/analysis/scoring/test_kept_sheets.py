@@ -159,3 +159,56 @@ def test_a_hand_list_shares_the_reader():
     assert read_hands(frame[:1], 4, None) == [dg.Hand(cards, "7D")]
     with pytest.raises(dg.InputError, match=r"(?s)index 1: column 'note'.*index 2"):
         read_hands(frame, 4, None)
+
+
+TWO_ROWS = "deal,open,player,status,bonus,{}\n1,7D,Ana,out,{},{}\n,,Bora,bez uvodne,,\n"
+
+
+@pytest.mark.parametrize(
+    ("bonus", "chips"),
+    [
+        ("nema marijaža", 0),
+        ("bez marijaža i super grupa", None),
+        ("no marriage; super group", 2),
+        ("marijaž: nema", 0),
+        ("marriage: -; super group", 2),
+        ("marijaž nema dragulja", 3),
+        ("dragulji nema; marijaž", 3),
+        ("marriage 2x", 6),
+        ("bez 5S 5S 5S", None),
+    ],
+)
+def test_a_meld_that_is_ruled_out_is_not_paid(settle, bonus, chips):
+    sheet = TWO_ROWS.format("note", bonus, "")
+    if chips is None:
+        with pytest.raises(dg.InputError, match="rules out"):
+            settle(sheet)
+    else:
+        assert settle(sheet) == ({"Ana": 12 + chips, "Bora": -12 - chips}, "")
+
+
+@pytest.mark.parametrize(
+    ("heading", "text", "noted"),
+    [
+        ("marijaž", "da", True),
+        ("broj dragulja", "2", True),
+        ("note", "super group", True),
+        ("marijaž", "ne", False),
+        ("marijaž", "0", False),
+        ("platio", "da", False),
+    ],
+)
+def test_a_bonus_in_a_column_that_is_not_read_gets_a_note(settle, heading, text, noted):
+    totals, notices = settle(TWO_ROWS.format(heading, "", text))
+    assert totals["Ana"] == 12
+    assert ("cell F2" in notices) if noted else not notices
+
+
+def test_a_total_under_another_name_gets_a_note(settle):
+    assert settle(CHIPS + "Ukupan rezultat,48,-16,-9,-23\n")[0] == TOTALS
+    assert "Deal kraj equals the sum" in settle(CHIPS + "kraj,48,-16,-9,-23\n")[1]
+    assert settle(CHIPS.replace("deal", "R. br."))[0] == TOTALS
+
+
+def test_a_full_hand_that_was_cut_short_gets_a_note(settle):
+    assert "Bora has only 12 cards in deal 1" in settle(EVENING.replace(" 8H KD AS 3C", ""))[1]
