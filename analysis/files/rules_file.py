@@ -7,6 +7,7 @@ import tomli_w
 
 from dragulji.analysis.files.text_files import FilePath, read_toml
 from dragulji.analysis.notation.parser import fold
+from dragulji.analysis.text.messages import _
 from dragulji.sim.base.errors import InputError, whole_number
 from dragulji.sim.base.rules import Rules
 
@@ -24,12 +25,16 @@ def load_rules(path: FilePath) -> Rules:
         version = whole_number("version", settings.pop("version", FILE_VERSION), 1, 10**6)
         if version > FILE_VERSION:
             raise InputError(
-                f"it is version {version}, and this Dragulji reads version {FILE_VERSION}; "
-                "upgrade Dragulji"
+                _(
+                    "it is version {found}, and this Dragulji reads version {known}; "
+                    "upgrade Dragulji",
+                    found=version,
+                    known=FILE_VERSION,
+                )
             )
         return Rules(**settings)
     except InputError as error:
-        raise InputError(f"the rules file {path}: {error}") from None
+        raise InputError(f"{path}: {error}") from None
 
 
 def resolve_rules(rules: RulesLike) -> Rules:
@@ -56,7 +61,7 @@ def _tidy_table(table: dict[str, Any]) -> dict[str, Any]:
     for typed, value in table.items():
         key = re.sub(r"[ -]", "_", typed.strip())
         if key in tidy:
-            raise InputError(f"{key} is given twice")
+            raise InputError(_("{key} is given twice", key=key))
         tidy[key] = _tidy_value(value)
     return tidy
 

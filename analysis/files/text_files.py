@@ -27,32 +27,32 @@ _PLAIN_PUNCTUATION = str.maketrans("“”„‘’−–", '"""\'\'--', "\u200b
 _SETTING = re.compile(r"\s*([\w.-]+(?: [\w.-]+)*)\s*[=:]([^#]*)(#.*)?")
 
 
-def read_bytes(path: FilePath, what: str = "") -> bytes:
-    """The file's bytes. `what` names it in messages, as in "rules file"."""
+def read_bytes(path: FilePath, what: str = "file") -> bytes:
+    """The file's bytes. `what` names an argument that is no path, as in "rules file"."""
     if not isinstance(path, str | PathLike):
         raise InputError(f"the {what} must be given as a path, not {type(path).__name__}")
-    file, name = Path(path).expanduser(), f"the {what} {path}" if what else path
+    file = Path(path).expanduser()
     if file.is_dir():
-        raise InputError(_("{file} is a folder, not a file", file=name))
+        raise InputError(_("{file} is a folder, not a file", file=path))
     try:
         with file.open("rb") as stream:
             data = stream.read(MAX_FILE_BYTES + 1)
     except FileNotFoundError:
-        raise InputError(_("{file} does not exist", file=name)) from None
+        raise InputError(_("{file} does not exist", file=path)) from None
     except OSError as error:
         raise InputError(
-            _("cannot read {file}: {reason}", file=name, reason=error.strerror)
+            _("cannot read {file}: {reason}", file=path, reason=error.strerror)
         ) from None
     if len(data) > MAX_FILE_BYTES:
         raise InputError(
-            _("{file} is over the limit of {most} MB", file=name, most=MAX_FILE_BYTES // 10**6)
+            _("{file} is over the limit of {most} MB", file=path, most=MAX_FILE_BYTES // 10**6)
         )
     return data
 
 
 def read_text(path: FilePath, what: str) -> str:
     """The file's text, whatever its encoding, with every line ending in a plain newline."""
-    return decode_text(read_bytes(path, what), f"the {what} {path}")
+    return decode_text(read_bytes(path, what), str(path))
 
 
 def decode_text(data: bytes, name: str) -> str:
@@ -80,9 +80,9 @@ def read_toml(path: FilePath, what: str) -> dict[str, Any]:
     try:
         return _lower_keys(_parse_toml(text))
     except RecursionError:
-        raise InputError(f"the {what} {path} is nested too deeply") from None
+        raise InputError(_("{file} is nested too deeply", file=path)) from None
     except ValueError as error:
-        raise InputError(f"the {what} {path}: {_with_line(str(error), text)}") from None
+        raise InputError(f"{path}: {_with_line(str(error), text)}") from None
 
 
 def _encoding_of(data: bytes) -> str:
@@ -148,17 +148,19 @@ def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:
     lowered: dict[str, Any] = {}
     for key, value in table.items():
         if key.lower() in lowered:
-            raise InputError(f"{key.lower()} is given twice")
+            raise InputError(_("{key} is given twice", key=key.lower()))
         lowered[key.lower()] = _lower_keys(value) if isinstance(value, dict) else value
     return lowered
 
 
 def _with_line(message: str, text: str) -> str:
-    """tomllib's complaint, with the line that it is about."""
+    """What is wrong, and in which line. tomllib's own words are English only."""
     place = re.search(r" \(at (?:line (\d+), column \d+|end of document)\)$", message)
     if not place:
         return message
     lines = text.split("\n")
     number = int(place[1]) if place[1] else len(text.rstrip().split("\n"))
-    reason = message[: place.start()].replace("Cannot overwrite a value", "This is set twice")
-    return f"line {number}, {lines[number - 1].strip()[:80]!r}: {reason[0].lower()}{reason[1:]}"
+    where = {"number": number, "line": repr(lines[number - 1].strip()[:80])}
+    if message.startswith(("Cannot overwrite", "Cannot declare")):
+        return _("line {number}, {line}: this is set twice", **where)
+    return _("line {number}, {line}: this is not TOML; write it like key = value", **where)

@@ -30,7 +30,7 @@ def test_unreadable_files_are_named(tmp_path):
     (tmp_path / "picture").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
     causes = {"big": "5 MB", "picture": "not text", "gone": "does not exist", "": "folder"}
     for name, cause in causes.items():
-        with pytest.raises(InputError, match=f"the sheet .*{name} .*{cause}"):
+        with pytest.raises(InputError, match=f"{name} .*{cause}"):
             read_text(tmp_path / name, "sheet")
 
 

@@ -153,6 +153,16 @@ def test_a_command_says_nothing_outside_the_catalogue(cli, masking, monkeypatch,
     assert "§" in said and unmasked_words(said) == []
 
 
+@pytest.mark.parametrize("text", [None, "[", "_ = 1\n_ = 2", "'_' = 1\n'-' = 2", "version = 9"])
+def test_an_unreadable_rules_file_is_refused_through_the_catalogue(masking, tmp_path, text):
+    path = tmp_path / "rules.toml"
+    if text:
+        path.write_text(text)
+    with pytest.raises(dg.InputError, match="§") as refusal:
+        dg.load_rules(path)
+    assert unmasked_words(str(refusal.value).replace(str(path), "")) == []
+
+
 def test_pages_and_plots_say_nothing_outside_the_catalogue(masking):
     from matplotlib import pyplot
 
