@@ -1,7 +1,7 @@
 """The card's text, in the language in force."""
 
 from dragulji.analysis.policies.point_count import ANY_HAND, PointCount
-from dragulji.analysis.text.messages import _, pgettext
+from dragulji.analysis.text.messages import N_, _
 
 
 def say_decision(decision: str) -> str:
@@ -20,7 +20,7 @@ def say_count(count: PointCount, decision: str) -> list[str]:
         ),
     ]
     if additions := _additions(count):
-        lines.append(_("Add {additions}.", additions=", ".join(additions)))
+        lines.append(" ".join(additions))
     if len(count.needs) == 1:
         lines.append(_("Keep with {points} or more.", points=say_number(count.needs[0][1])))
     else:
@@ -29,7 +29,7 @@ def say_count(count: PointCount, decision: str) -> list[str]:
             if count.undecided == 1
             else _("Count your rivals: all others who are still in.")
         )
-        lines.append(_("Keep with {thresholds}.", thresholds="; ".join(_thresholds(count))))
+        lines.append(" ".join(_thresholds(count)))
     return [*lines, _("Otherwise pass.") if decision == "pass" else _("Otherwise drop.")]
 
 
@@ -54,33 +54,27 @@ def say_halves(halves: int) -> str:
 
 
 def _additions(count: PointCount) -> list[str]:
-    """The items of a list. The context names the sentence that they stand in."""
-    pair, joker, gem, bonus = map(say_number, (count.pair, count.joker, count.gem, count.bonus))
-    items = (
-        (count.pair, pgettext("additions", "{points} for each half opening", points=pair)),
-        (count.joker, pgettext("additions", "{points} for each joker", points=joker)),
-        (count.gem, pgettext("additions", "{points} for each gem", points=gem)),
-        (count.bonus, pgettext("additions", "{points} for each chip of ready bonus", points=bonus)),
+    sentences = (
+        (count.pair, N_("Add {points} for each half opening.")),
+        (count.joker, N_("Add {points} for each joker.")),
+        (count.gem, N_("Add {points} for each gem.")),
+        (count.bonus, N_("Add {points} for each chip of ready bonus.")),
     )
-    return [text for points, text in items if points]
+    return [_(sentence, points=say_number(points)) for points, sentence in sentences if points]
 
 
 def _thresholds(count: PointCount) -> list[str]:
     *fewer, (_most, last) = count.needs
-    items = [
-        pgettext("thresholds", "any score against up to {rivals}", rivals=say_halves(most))
+    sentences = [
+        _("Against up to {rivals}, always keep.", rivals=say_halves(most))
         if need == ANY_HAND
-        else pgettext(
-            "thresholds",
-            "{points} or more against up to {rivals}",
+        else _(
+            "Against up to {rivals}, keep with {points} or more.",
             points=say_number(need),
             rivals=say_halves(most),
         )
         for most, need in fewer
     ]
     if last == ANY_HAND:
-        return [*items, pgettext("thresholds", "any score against more")]
-    return [
-        *items,
-        pgettext("thresholds", "{points} or more against more", points=say_number(last)),
-    ]
+        return [*sentences, _("Against more, always keep.")]
+    return [*sentences, _("Against more, keep with {points} or more.", points=say_number(last))]

@@ -53,9 +53,12 @@ def test_shipped_cards_have_at_most_six_lines_and_cover_every_table(players):
 
 def test_the_lines_and_the_chart_agree():
     lines = say_count(COUNT, "pass")
-    assert lines[2] == "Add 1 for each joker, −2 for each gem, 2 for each chip of ready bonus."
+    assert lines[2] == (
+        "Add 1 for each joker. Add −2 for each gem. Add 2 for each chip of ready bonus."
+    )
     assert lines[4] == (
-        "Keep with any score against up to 1½; 1 or more against up to 2½; 9 or more against more."
+        "Against up to 1½, always keep. Against up to 2½, keep with 1 or more. "
+        "Against more, keep with 9 or more."
     )
     chart = chart_of(COUNT, "pass")
     assert chart.columns == ["½–1½", "2–2½", "3–5"]
