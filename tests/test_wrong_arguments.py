@@ -2,6 +2,7 @@
 
 import inspect
 
+import numpy as np
 import pytest
 from matplotlib import pyplot
 from places import ROOT
@@ -36,7 +37,10 @@ CALLS = {
 ONLY_REFUSED = ("explorer", "house_rule_effects", "load_run", "report", "solve", "train")
 # Anything is true or false, and anything can be made a label.
 TAKE_ANYTHING = {"exact", "markdown", "quick", "resume", "rows", "Policy.name"}
+ARRAYS = (np.array(1j), np.array([1j, 2j]), np.array([[1j, 2j], [3j, 4j]]))
 WRONG = (object(), [object()], {"a": object()}, 1j)
+# These hand an array straight to a loop, so numpy's own error stands.
+ITERATE_ARRAYS = {"keep_values.by", "sweep.values", "tournament.policies"}
 
 
 def not_refused(function, sound):
@@ -47,7 +51,8 @@ def not_refused(function, sound):
     for parameter in parameters:
         if TAKE_ANYTHING & {parameter.name, f"{function.__name__}.{parameter.name}"}:
             continue
-        for wrong in WRONG:
+        takes_lists = f"{function.__name__}.{parameter.name}" in ITERATE_ARRAYS
+        for wrong in WRONG if takes_lists else WRONG + ARRAYS:
             try:
                 if parameter.kind == parameter.POSITIONAL_ONLY:
                     function(wrong)

@@ -13,6 +13,7 @@ from dragulji.analysis.notation import doubts, refusals
 from dragulji.analysis.notation.marks import unmarked
 from dragulji.analysis.notation.readings import Readings, readings_of
 from dragulji.analysis.notation.spellings import fold as fold
+from dragulji.analysis.text.counts import is_several
 from dragulji.analysis.text.messages import _, ngettext
 from dragulji.sim.base.cards import CARD_BY_NAME, JOKER, card_name, copies_in_play
 from dragulji.sim.base.errors import InputError
@@ -30,7 +31,7 @@ def parse_cards(
     """
     if isinstance(cards, str):
         return _parse_text(cards, counts, open_card)
-    if isinstance(cards, bytes) or not isinstance(cards, Iterable):
+    if not is_several(cards):
         raise _not_text(cards)
     items = list(islice(cards, MAX_CARD_TEXT + 1))
     if len(items) > MAX_CARD_TEXT:

@@ -1,9 +1,10 @@
 """Who sits where: one policy for the whole table, or one for each seat."""
 
 from collections.abc import Iterable
+from typing import cast
 
 from dragulji.analysis.policies.policy import Policy, PolicyLike
-from dragulji.analysis.text.counts import check_players
+from dragulji.analysis.text.counts import check_players, is_several
 from dragulji.sim.base.errors import InputError
 
 Policies = PolicyLike | Iterable[PolicyLike]
@@ -11,8 +12,8 @@ Policies = PolicyLike | Iterable[PolicyLike]
 
 def read_policies(policies: Policies) -> list[Policy]:
     """A policy that is named several times is read, and its code compiled, only once."""
-    if isinstance(policies, str) or not isinstance(policies, Iterable):
-        return [Policy(policies)]
+    if not is_several(policies):
+        return [Policy(cast(PolicyLike, policies))]
     listed = list(policies)
     if not listed:
         raise InputError("the list of policies is empty")

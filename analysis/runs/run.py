@@ -16,8 +16,9 @@ from dragulji.analysis.runs.replay import check_deal, replay_deals
 from dragulji.analysis.runs.replayed import Replay
 from dragulji.analysis.stats.figures import reach_of
 from dragulji.analysis.stats.intervals import Estimate, mean_from_sums, rate
+from dragulji.analysis.text.counts import is_several
 from dragulji.analysis.text.wording import counted
-from dragulji.sim.base.errors import InputError, unknown_name
+from dragulji.sim.base.errors import InputError, one_of
 from dragulji.sim.base.progress import progress_bar
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.play.job import CHIP_FIELDS
@@ -88,8 +89,7 @@ class Run(Shown):
         keys = _checked_columns(by)
         if "deal" in keys:
             raise InputError("the chips of every deal sum to zero; group by other columns")
-        if of not in CHIP_FIELDS:
-            raise unknown_name("source of chips", of, CHIP_FIELDS)
+        one_of("source of chips", of, CHIP_FIELDS)
         return grouped_means(self._read([*keys, "deal", of]), keys, of)
 
     def plot_expected_chips(
@@ -236,15 +236,10 @@ def load_run(path: FilePath) -> Run:
 
 
 def _checked_columns(columns: Columns) -> list[str]:
-    names = (
-        [columns] if isinstance(columns, str) or not isinstance(columns, Iterable) else [*columns]
-    )
+    names = [*columns] if is_several(columns) else [columns]
     if not names:
         raise InputError("name at least one column")
-    for name in names:
-        if name not in COLUMNS:
-            raise unknown_name("column", name, COLUMNS)
-    return list(dict.fromkeys(names))
+    return list(dict.fromkeys(one_of("column", name, COLUMNS) for name in names))
 
 
 def _as_percent(share: Estimate) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from decimal import Decimal
+from typing import Any, TypeGuard
 
 from dragulji.sim.base.cards import MAX_PLAYERS, MIN_PLAYERS
 from dragulji.sim.base.errors import InputError, whole_number
@@ -32,13 +33,19 @@ def parse_count(what: str, value: int | float | str, low: int = 1, high: int = M
     return whole_number(what, int(number), low, high)
 
 
+def is_several(value: object) -> TypeGuard[Iterable[Any]]:
+    """Whether an argument is a list of values. A 0-d array claims to be iterable, but is not."""
+    is_single = isinstance(value, str | bytes) or getattr(value, "ndim", None) == 0
+    return isinstance(value, Iterable) and not is_single
+
+
 def check_players(players: object) -> int:
     return whole_number("players", players, MIN_PLAYERS, MAX_PLAYERS)
 
 
 def table_sizes(players: Sizes) -> list[int]:
     """One size or several, in order and each once."""
-    given = players if isinstance(players, Iterable) and not isinstance(players, str) else [players]
+    given = players if is_several(players) else [players]
     sizes = sorted({check_players(size) for size in given})
     if not sizes:
         raise InputError("players must name at least one table size")
