@@ -1,5 +1,6 @@
 """`dragulji.Table`: one deal, stepped from Python."""
 
+from copy import deepcopy
 from dataclasses import replace
 
 from dragulji.analysis.deals.record import DealRecord, RecordedMove, seen_from
@@ -100,6 +101,10 @@ class Table:
         if seat is None:
             return self._record
         return seen_from(self._record, whole_number("seat", seat, 1, len(self._record._dealt)))
+
+    def __copy__(self) -> "Table":
+        """A shallow copy would share the game, but not its record."""
+        return deepcopy(self)
 
     def __repr__(self) -> str:
         state = f"over, chips {self.chips}" if self.over else f"seat {self.seat} to move"

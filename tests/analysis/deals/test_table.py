@@ -155,3 +155,10 @@ def test_a_record_may_stop_after_a_draw_and_a_copy_plays_on_alone():
     assert twin.legal_actions == ["pass", "stock"]
     twin.apply("stock")
     assert twin.cards == table.cards and len(table.cards) == 17
+
+
+def test_a_shallow_copy_plays_on_alone():
+    table = dg.Table(3)
+    twin = copy.copy(table)
+    twin.apply("pass")
+    assert (table.seat, twin.seat) == (1, 2)
