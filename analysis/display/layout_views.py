@@ -51,11 +51,6 @@ def meld_name(kind: str) -> str:
     return _(_MELD_NAMES[kind])
 
 
-def meld_label(meld: "Meld") -> str:
-    """For JSON, and so never translated."""
-    return meld.kind.replace("_", " ")
-
-
 def has_opening(layout: "Layout") -> bool:
     return any(meld.kind == "opening" for meld in layout.melds)
 

@@ -87,7 +87,7 @@ def test_the_first_draw_from_a_hand_matches_the_exact_odds():
 
 def test_the_given_hand_is_kept_and_played():
     result = dg.odds(HAND, open="7D", policy="greedy:pass=always", players=3, deals=50)
-    deal = record_deal(result._played.job, 7)[1]
+    deal = record_deal(result._played.job, 7)[1].to_dict()
     assert sorted(deal["dealt"][0]) == sorted(HAND.split()) and deal["open"] == "7D"
     assert [move["action"] for move in deal["moves"]] == ["stock", "pass", "pass"]
     assert result.in_play.loc["out", "ended_first"] == 1

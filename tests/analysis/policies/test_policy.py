@@ -48,20 +48,19 @@ def test_melds_picks_what_to_chase():
     assert chased == [HARD_CHASE, HARD_CHASE, 0]
 
 
-def random_condition(dice, depth):
+def random_condition(chance, depth):
     if depth == 0:
-        right = dice.choice([*FACT_NAMES, *"0011223"])
-        return (
-            f"{dice.choice(FACT_NAMES)} {dice.choice(['<', '<=', '==', '!=', '>=', '>'])} {right}"
-        )
-    parts = [random_condition(dice, dice.randrange(depth)) for _ in range(2)]
-    return f"{dice.choice(['', 'not '])}({dice.choice([' and ', ' or ']).join(parts)})"
+        right = chance.choice([*FACT_NAMES, *"0011223"])
+        left, sign = chance.choice(FACT_NAMES), chance.choice(["<", "<=", "==", "!=", ">=", ">"])
+        return f"{left} {sign} {right}"
+    parts = [random_condition(chance, chance.randrange(depth)) for _ in range(2)]
+    return f"{chance.choice(['', 'not '])}({chance.choice([' and ', ' or ']).join(parts)})"
 
 
 def test_conditions_mean_what_python_makes_of_them():
-    dice, answers = random.Random(1), set()
+    chance, answers = random.Random(1), set()
     for _ in range(40):
-        condition = random_condition(dice, 4)
+        condition = random_condition(chance, 4)
         fields = play(f"greedy:pass={condition}", ("status", *FACT_FIELDS), 25, Start(1, 0))
         for deal in range(25):
             facts = {name: fields[f"at_{name}"][deal, 0, 0] for name in FACT_NAMES}
@@ -121,7 +120,7 @@ def test_a_bad_policy_is_refused(cli, typed, message):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("version = 2", "upgrade"),
+        ("version = 99", "upgrade"),
         ('base = "racer"\nstyle = "greedy"', "not both"),
         ('style = "clever"', "unknown style"),
         ("settings = 3", "must be a table"),

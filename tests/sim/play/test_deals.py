@@ -317,7 +317,7 @@ def test_moving_hidden_cards_never_changes_a_move(blind_rival, preset):
 
 
 def test_moving_hidden_cards_never_changes_a_random_move():
-    """Its dice go with the deal's number, so here the rivals' pass rule moves their cards."""
+    """Its choices go with the deal's number, so here the rivals' pass rule moves their cards."""
     rivals = [dg.Policy("greedy", pass_=rule) for rule in ("wilds>=2", "wilds<2")]
     tables = [tuple(p._seated(3, dg.Rules()) for p in (r, dg.Policy("random"))) for r in rivals]
     for deal, start in enumerate(list(positions(30))[1::3]):

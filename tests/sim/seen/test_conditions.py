@@ -12,15 +12,17 @@ from dragulji.sim.seen.conditions import FACT_NAMES
 COMPARISONS = ("<", "<=", "==", "!=", ">=", ">")
 
 
-def random_condition(dice, depth):
+def random_condition(chance, depth):
     def fact():
-        return dice.choice(FACT_NAMES)
+        return chance.choice(FACT_NAMES)
 
     if depth:
-        parts = [random_condition(dice, dice.randrange(depth)) for _ in range(dice.randint(2, 3))]
-        text = parts[0] + "".join(dice.choice((" and ", " or ")) + part for part in parts[1:])
-        return dice.choice((text, f"({text})", f"not ({text})"))
-    sign, number = dice.choice(COMPARISONS), dice.choice((0, 1, 1.5, 2, 3, 4))
+        parts = [
+            random_condition(chance, chance.randrange(depth)) for _ in range(chance.randint(2, 3))
+        ]
+        text = parts[0] + "".join(chance.choice((" and ", " or ")) + part for part in parts[1:])
+        return chance.choice((text, f"({text})", f"not ({text})"))
+    sign, number = chance.choice(COMPARISONS), chance.choice((0, 1, 1.5, 2, 3, 4))
     forms = (
         f"{fact()}{sign}{number}",
         f"{number} {sign} {fact()}",
@@ -29,7 +31,7 @@ def random_condition(dice, depth):
         fact(),
         f"not {fact()}",
     )
-    return dice.choice(forms)
+    return chance.choice(forms)
 
 
 def facts_and_choices(decision, condition):
@@ -47,9 +49,9 @@ def facts_and_choices(decision, condition):
 
 @pytest.mark.parametrize("decision", ["pass", "drop"])
 def test_the_kernel_agrees_with_python_on_random_conditions(decision):
-    dice, telling = random.Random(decision), 0
+    chance, telling = random.Random(decision), 0
     for _ in range(60):
-        condition = random_condition(dice, dice.randrange(4))
+        condition = random_condition(chance, chance.randrange(4))
         facts, folded = facts_and_choices(decision, condition)
         assert folded == [bool(eval(condition, each)) for each in facts], condition
         telling += len(set(folded)) == 2
