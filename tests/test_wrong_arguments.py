@@ -39,8 +39,6 @@ ONLY_REFUSED = ("explorer", "house_rule_effects", "load_run", "report", "solve",
 TAKE_ANYTHING = {"exact", "markdown", "quick", "resume", "rows", "Policy.name"}
 ARRAYS = (np.array(1j), np.array([1j, 2j]), np.array([[1j, 2j], [3j, 4j]]))
 WRONG = (object(), [object()], {"a": object()}, 1j)
-# These hand an array straight to a loop, so numpy's own error stands.
-ITERATE_ARRAYS = {"keep_values.by", "sweep.values", "tournament.policies"}
 
 
 def not_refused(function, sound):
@@ -51,8 +49,7 @@ def not_refused(function, sound):
     for parameter in parameters:
         if TAKE_ANYTHING & {parameter.name, f"{function.__name__}.{parameter.name}"}:
             continue
-        takes_lists = f"{function.__name__}.{parameter.name}" in ITERATE_ARRAYS
-        for wrong in WRONG if takes_lists else WRONG + ARRAYS:
+        for wrong in WRONG + ARRAYS:
             try:
                 if parameter.kind == parameter.POSITIONAL_ONLY:
                     function(wrong)

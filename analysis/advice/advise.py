@@ -221,21 +221,22 @@ def advise(
         raise InputError(_("give the open card: open="))
     players = check_players(DEFAULT_PLAYERS if players is None else players)
     house = resolve_rules(rules)
-    top = read_cards("pile", pile)
+    open_card = parse_open_card(open)
+    top = read_cards("pile", pile, open_card)
     if len(top) > 1:
         raise InputError(_("pile is its top card alone; give the cards under it as seen"))
     position = Position(
-        hand=read_cards("hand", cards),
-        open_card=parse_open_card(open),
+        hand=read_cards("hand", cards, open_card),
+        open_card=open_card,
         players=players,
         seat=whole_number("seat", seat, 1, players),
         round=whole_number("round", round, 1, MAX_ROUNDS),
         passed=whole_number("passed", passed, 0, players - 1),
         dropped=None if dropped is None else whole_number("dropped", dropped, 0, players - 1),
-        seen=read_cards("seen", seen),
+        seen=read_cards("seen", seen, open_card),
         pile=top[0] if top else NO_CARD,
-        taken=read_by_seat("taken", taken, players),
-        shown=read_by_seat("shown", shown, players),
+        taken=read_by_seat("taken", taken, players, open_card),
+        shown=read_by_seat("shown", shown, players, open_card),
     )
     check_position(position, house)
     if error is not None and rollouts is not None:

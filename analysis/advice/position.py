@@ -154,13 +154,13 @@ class Position:
 
 
 def read_by_seat(
-    what: str, given: Mapping[int, Cards] | None, players: int
+    what: str, given: Mapping[int, Cards] | None, players: int, open_card: int
 ) -> dict[int, tuple[int, ...]]:
     if not isinstance(given, Mapping | None):
         raise InputError(_("{argument} maps seats to cards, as in {{2: '7H'}}", argument=what))
     return {
         whole_number(_("the seat in {argument}", argument=what), seat, 1, players): read_cards(
-            what, cards
+            what, cards, open_card
         )
         for seat, cards in (given or {}).items()
     }

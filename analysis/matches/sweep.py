@@ -15,6 +15,7 @@ from dragulji.analysis.matches.rotations import RATES, Edge, MatchPlan, checked_
 from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy, PolicyLike
 from dragulji.analysis.policies.spec import setting_key
 from dragulji.analysis.stats.intervals import Estimate
+from dragulji.analysis.text.counts import is_several
 from dragulji.sim.base.errors import InputError, one_of, unknown_name
 from dragulji.sim.base.progress import progress_bar
 from dragulji.sim.base.rules import CHIP_KEYS, RULE_KEYS, with_rule
@@ -150,12 +151,12 @@ def sweep(
 
 
 def _listed(values: Iterable[Any]) -> list[Any]:
-    if isinstance(values, str) or not isinstance(values, Iterable):
+    if not is_several(values):
         raise InputError(f"values must be a list, not {values!r}")
     listed = list(islice(values, MAX_VALUES + 1))
     if not 1 <= len(listed) <= MAX_VALUES:
         raise InputError(f"a sweep takes 1 to {MAX_VALUES} values")
-    return [value.item() if hasattr(value, "item") else value for value in listed]
+    return [value.tolist() if hasattr(value, "tolist") else value for value in listed]
 
 
 def _shown(value: object) -> str:

@@ -12,6 +12,7 @@ from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.matches.rotations import Edge, MatchPlan, checked_plan, measure_edge
 from dragulji.analysis.policies.policy import Policy, PolicyLike
+from dragulji.analysis.text.counts import is_several
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.progress import progress_bar
 
@@ -109,7 +110,7 @@ def tournament(
 ) -> Tournament:
     """Run `compare` on every ordered pair. `deals` and `error` hold for each pair."""
     plan, house = checked_plan(players, deals, error, seed), resolve_rules(rules)
-    if isinstance(policies, str) or not isinstance(policies, Iterable):
+    if not is_several(policies):
         raise InputError(f"a tournament takes a list of policies, not {policies!r}")
     listed = list(policies)
     if not 2 <= len(listed) <= MAX_POLICIES:

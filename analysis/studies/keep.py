@@ -18,9 +18,9 @@ from dragulji.analysis.studies.classes import (
 )
 from dragulji.analysis.studies.keep_sums import Classes, ClassSums
 from dragulji.analysis.studies.keep_values import KeepValues
-from dragulji.analysis.text.counts import Sizes, check_seed, parse_count, table_sizes
+from dragulji.analysis.text.counts import Sizes, check_seed, is_several, parse_count, table_sizes
 from dragulji.sim.base.actions import DROPPED, PASSED
-from dragulji.sim.base.errors import one_of, unknown_name
+from dragulji.sim.base.errors import one_of
 from dragulji.sim.play.job import Branch, Fields, Job, Start
 from dragulji.sim.seen.conditions import FACT_NAMES
 
@@ -71,11 +71,8 @@ def keep_values(
 
 
 def _checked_keys(by: str | Iterable[str]) -> tuple[str, ...]:
-    names = [by] if isinstance(by, str) or not isinstance(by, Iterable) else list(by)
     known = ("opening", *FACT_NAMES)
-    for name in names:
-        if name not in known:
-            raise unknown_name("class", name, known)
+    names = [one_of("class", name, known) for name in (by if is_several(by) else [by])]
     return tuple(dict.fromkeys(["players", *names]))
 
 

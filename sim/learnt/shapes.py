@@ -49,8 +49,8 @@ from dragulji.sim.machine.records import Array, Record
 from dragulji.sim.machine.streams import derive
 from dragulji.sim.seen.features import holds_marriage, safe_bonus, super_sequence_held
 
-FORESIGHT = 3  # the greatest distance at which outs are sought; further off, that is slow
-_EXACT_SIGHT = 2  # the greatest at which each is checked: the search names some too many
+_OUTS_SOUGHT_WITHIN = 3  # further from going out, that is slow
+_OUTS_CHECKED_WITHIN = 2  # the search names some too many; one hand in fifty is still a little off
 _REMEMBERED = 1024
 _TABLE_TO_LAY_AT = 4
 
@@ -111,7 +111,7 @@ def shape_within(terms: Terms, hand: Bag, slack: int, shapes: Shapes) -> int:
     shape = shapes.known[place]
     if load(shape.hand) == hand and shape.open_card == terms.open_card:
         return place if shape.distance == slack else -1
-    counts_outs = 0 < slack <= FORESIGHT
+    counts_outs = 0 < slack <= _OUTS_SOUGHT_WITHIN
     prospects = search(terms, hand, slack, counts_outs)
     if not prospects.any:
         return -1
@@ -171,7 +171,7 @@ def _describe(
     store(shape.hand, hand)
     shape.open_card, shape.distance = terms.open_card, distance
     shape.outs = prospects.any & (SUITED | JOKER_BIT)
-    if 0 < distance <= _EXACT_SIGHT:
+    if 0 < distance <= _OUTS_CHECKED_WITHIN:
         shape.outs = _true_outs(terms, hand, distance, prospects)
     shape.outs |= terms.gems if shape.outs & JOKER_BIT else 0
     shape.pure_outs = prospects.pure & SUITED
