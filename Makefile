@@ -74,7 +74,7 @@ solutions: $(SIZES:%=out/expert-solved-%.toml)
 cards: $(SIZES:%=out/expert-card-%.json)
 
 out/expert-solved-%.toml: | $(VENV)/.has-core
-	$(BIN)/dragulji solve --players $* --policy expert --deals 200k --steps 4 --seed 1 --out $@
+	$(BIN)/dragulji solve --players $* --policy expert --deals 250k --steps 4 --seed 1 --out $@
 
 out/expert-card-%.json: out/expert-solved-%.toml
 	$(BIN)/dragulji card --players $* --solution $< --deals 16k --seed 1 --json > $@
