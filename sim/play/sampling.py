@@ -23,6 +23,7 @@ from dragulji.sim.machine.streams import PATTERN, SHUFFLE, below, derive, turn_k
 from dragulji.sim.play.choosing import Hook, chooses_to_fold
 from dragulji.sim.play.starts import ANY_COUNT, StartRecord
 from dragulji.sim.play.workspace import Script, Workspace
+from dragulji.sim.seen.history import History
 
 _TRIES_PER_HAND = 300
 # Dealing seat by seat favours the earlier seats a little. Redealing each against the others
@@ -161,6 +162,19 @@ def deal_cards(
     return True
 
 
+@inline
+def _rewrite_last_discard(history: History, card: int) -> None:
+    last = history.length - 1
+    while history.turns[last].discard == NO_CARD:
+        last -= 1
+    history.turns[last].discard, seat = card, history.turns[last].seat
+    history.seats[seat].threw = 0
+    for index in range(last + 1):
+        turn = history.turns[index]
+        if turn.seat == seat and turn.discard != NO_CARD:
+            history.seats[seat].threw |= 1 << turn.discard
+
+
 @helper
 def join_history(game: Game, start: StartRecord, hero: int, work: Workspace) -> bool:
     """Put what the hero knows onto the table, if the history just played agrees with it."""
@@ -195,6 +209,7 @@ def join_history(game: Game, start: StartRecord, hero: int, work: Workspace) -> 
             top = invented
         else:
             put_back(game.stock, invented)
+            _rewrite_last_discard(game.seen.history, top)
     size = spread(load(start.buried), pack, 0)
     pack[size] = top
     game.pile_floor = size if top == NO_CARD else 0

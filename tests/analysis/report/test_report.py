@@ -80,7 +80,9 @@ def test_the_tables_are_those_of_the_same_seed_played_directly(page):
     expected = rows[rows["open_card"].str.startswith("10") & (rows["opening_gap"] == 1)]
     assert tens["chips"].item() == pytest.approx(expected["chips"].mean(), rel=1e-4)
     samples = pd.read_csv(page.path.with_name("9-method-samples.csv"), index_col="study")
-    values = dg.keep_values(deals=int(samples["deals"]["Keep or pass"]), seed=3).table
+    values = dg.keep_values(
+        deals=int(samples["deals"]["Keep or pass"]), policy="strong", seed=3
+    ).table
     gains = read("2-keep-round-1.csv")["gain"]
     assert gains.tolist() == pytest.approx(values["gain"].tolist(), rel=1e-4)
 
@@ -194,7 +196,16 @@ def test_every_word_of_the_page_and_its_plots_comes_from_the_catalogue(tmp_path,
     page = unescape(re.sub(r"(?s)<(style|pre)>.*?</\1>|<[^>]*>", " ", html))
     words = set(re.findall(r"\b[A-Za-z_-]{3,}\b", " ".join([page, *drawn])))
     keys = {*RULE_KEYS, *CHIP_KEYS, "melded", "held", "reshuffle", "void", "true", "false"}
-    policies = {"strong", "card", "never-fold", "opener", "racer", "chaser", "greedy"}
+    policies = {
+        "expert",
+        "expert-card",
+        "strong",
+        "never-fold",
+        "opener",
+        "racer",
+        "chaser",
+        "greedy",
+    }
     links = {"CSV", "Printable", "English", "Kartica", "srpskom"}
     assert len(drawn) > 500
     assert words - keys - policies - links - set(dir(dg)) == {"and"}  # Babel joins the lists

@@ -1,6 +1,7 @@
 """The preset `expert`: its strength, its limits, and its weights in files and runs."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from places import SAMPLES
@@ -14,7 +15,7 @@ from dragulji.sim.learnt.circumstances import MoveTraits
 from dragulji.sim.learnt.network import Layer
 from dragulji.sim.learnt.traits import TRAIT_COUNT
 from dragulji.sim.machine.records import dtype_of
-from dragulji.sim.play.job import play_deals
+from dragulji.sim.play.job import JUDGED_LUCK, Branch, Job, play_deals
 
 STAYING = ":pass=never,drop=never"
 
@@ -43,11 +44,20 @@ def test_a_network_that_always_wants_the_pile_cannot_cycle():
     assert longest == MAX_PILE_STREAK
 
 
+def test_the_scratch_space_carries_nothing_hidden():
+    """Its view is tested apart. Besides that it has only remembered shapes, and the evaluator
+    fills those with every hidden hand."""
+    table = (dg.Policy("expert")._seated(4, dg.Rules()),)
+    plain = Job(dg.Rules(), table, (Branch((0,) * 4),), 1, ("digest",))
+    judged = replace(plain, fields=("digest", JUDGED_LUCK), evaluator=networks.shipped_evaluator())
+    fields = play_deals(judged, 0, 300)
+    alone = [play_deals(plain, deal, 1)["digest"][0] for deal in range(300)]
+    assert fields[JUDGED_LUCK].any() and (fields["digest"] == alone).all()
+
+
 def test_one_checksum_at_any_threads():
     runs = [dg.simulate(3, 1500, "expert", threads=count, rows=False) for count in (1, 3)]
-    job = runs[0]._manifest.job([dg.Policy("expert")] * 3, ("digest",))
-    whole, alone = (play_deals(job, first, 40 - first)["digest"][-1] for first in (0, 39))
-    assert runs[0].checksum == runs[1].checksum and (whole == alone).all()
+    assert runs[0].checksum == runs[1].checksum
 
 
 def test_a_run_names_the_weights_that_played(tmp_path):

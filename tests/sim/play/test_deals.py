@@ -309,6 +309,8 @@ def test_moving_hidden_cards_never_changes_a_move(blind_rival, preset):
     players = tuple(each._seated(3, dg.Rules()) for each in (blind_rival, dg.Policy(preset)))
     seen = set()
     for start in positions(8):
+        if start.round > 1 and players[1].network:
+            continue  # the past is sampled too, and it reads that: see test_expert.py
         moves, hidden = zip(*(first_move(players, start, deal) for deal in range(8)), strict=True)
         assert len(set(hidden)) == 8
         assert len(set(moves)) == 1, start
