@@ -18,7 +18,7 @@ from dragulji.analysis.runs.simulation import ROWS_IN_A_PART
 from dragulji.sim.play.job import play_deals
 
 NEVER_FOLDING = "strong:pass=never,drop=never"
-TIMES_OPENSPIEL = {"greedy": 250, NEVER_FOLDING: 80, "strong": 80}
+TIMES_OPENSPIEL = {"greedy": 250, NEVER_FOLDING: 80, "strong": 80, "expert": 50}
 AT_NINE_TOO = ("greedy", NEVER_FOLDING)
 LEAST_GAIN_FROM_TWO_THREADS, MOST_FOR_PARQUET, MOST_AT_NINE = 1.8, 0.15, 1.5
 
