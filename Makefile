@@ -9,7 +9,7 @@ report: $(VENV)/.has-core
 	$(BIN)/dragulji report --out out/report
 
 publish: $(VENV)/.has-core
-	$(BIN)/dragulji report --markdown --players 2-9 --deals 200k --out reports
+	$(BIN)/dragulji report --markdown --players 2-9 --deals 100k --out reports
 
 test: $(VENV)/.has-dev
 	$(BIN)/python -m pytest -q

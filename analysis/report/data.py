@@ -31,15 +31,15 @@ _RIVALS = ("expert", "expert-card", NEVER_FOLDS, "strong", "opener", "racer", "c
 # For each study: its deals as a share of the report's, the fewest it can do with, and roughly
 # its share of the time.
 _EFFORT = {
-    "play": (1, 1, 20),
-    "pass": (0.6, 20, 17),
-    "drop": (0.5, 20, 9),
-    "gems": (0.05, 20, 7),
-    "card": (0.2, 20, 7),
-    "odds": (0.1, 20, 2),
-    "chase": (0.08, 30, 14),
-    "league": (0.04, 20, 16),
-    "rules": (0.7, 200, 8),
+    "play": (1, 1, 28),
+    "pass": (0.35, 20, 17),
+    "drop": (0.3, 20, 10),
+    "gems": (0.03, 20, 5),
+    "card": (0.1, 20, 7),
+    "odds": (0.1, 20, 3),
+    "chase": (0.04, 30, 8),
+    "league": (0.03, 20, 14),
+    "rules": (0.5, 200, 8),
 }
 
 
