@@ -14,7 +14,7 @@ from statistics import median
 from benchmarks.tables import print_table
 from benchmarks.timing import SEED, deals_lasting, interleaved, spread, table_of
 from dragulji.analysis.compute.workers import Workers, open_workers, split
-from dragulji.analysis.runs.folder import temporary_folder
+from dragulji.analysis.runs.folder import TemporaryRunFolder
 from dragulji.analysis.runs.parts import NewPart, Part, PartEncoder
 from dragulji.analysis.runs.simulation import ROWS_IN_A_PART, ROWS_IN_A_TOTAL, chunk_size
 from dragulji.analysis.runs.totals import totals_of
@@ -75,7 +75,7 @@ def _seconds_a_chunk(
     workers: Workers, job: Job, chunks: int, part_bytes: int, clock: Callable[[], float]
 ) -> float:
     """With `part_bytes`, each chunk sends that many back and has them written to disk."""
-    folder, deals, started = temporary_folder(), split(range(chunks), 1), clock()
+    folder, deals, started = TemporaryRunFolder(), split(range(chunks), 1), clock()
     for new in workers.map(job, deals, partial(_padded_part, part_bytes)):
         if part_bytes:
             folder.save_part(new)

@@ -12,7 +12,7 @@ from benchmarks import openspiel_turns
 from benchmarks.tables import print_table
 from benchmarks.timing import SEED, deals_lasting, interleaved, ratios, spread, table_of
 from dragulji.analysis.compute.workers import split
-from dragulji.analysis.runs.folder import temporary_folder
+from dragulji.analysis.runs.folder import TemporaryRunFolder
 from dragulji.analysis.runs.parts import PartEncoder
 from dragulji.analysis.runs.simulation import ROWS_IN_A_PART
 from dragulji.sim.play.job import play_deals
@@ -95,7 +95,7 @@ def _parquet_cost(deals: int) -> Measure:
     encode, size = PartEncoder(manifest.id, manifest.names), ROWS_IN_A_PART // 4
 
     def measure() -> float:
-        folder, playing, storing = temporary_folder(), 0.0, 0.0
+        folder, playing, storing = TemporaryRunFolder(), 0.0, 0.0
         for first in range(0, max(1, deals), size):
             started = time.process_time()
             fields = play_deals(job, first, size)

@@ -46,7 +46,7 @@ def is_legal(game: Game, action: int, card: int) -> bool:
     return action == GO_OUT and within(game.seen.terms, minus(hand, card), 0)
 
 
-@helper
+@inline
 def apply(game: Game, move: Move) -> None:
     """Make the move for the player whose turn it is. An illegal one raises, and changes nothing."""
     if not is_legal(game, move.action, move.card):

@@ -79,7 +79,7 @@ def _show(game: Game, work: Workspace) -> None:
         game.seen.barred = barred
 
 
-@helper
+@inline
 def chosen_move(game: Game, policies: Array, work: Workspace, hook: Hook) -> Move:
     policy = policies[work.lineup[game.turn]]
     _show(game, work)
