@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 DEFAULT_DEALS, DEFAULT_GENERATIONS = 600_000, 2
-MOST_DEALS_A_GENERATION = 3_000_000  # its lessons are held in memory: about 6 KB a deal
+MOST_DEALS_A_GENERATION = 3_000_000  # its lessons are held in memory
 _FEWEST_DEALS_A_TABLE = 200
 _SHARE_FOR_CHECKING = 0.1
 
