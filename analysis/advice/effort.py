@@ -20,7 +20,7 @@ _GAMES_BEFORE_GIVING_UP = 130_000
 _FEWEST_TO_JUDGE_BY = 400  # rollouts
 # In microseconds of one core. With start-up, the budget keeps two cores under five seconds.
 _BUDGET = 4_000_000
-_A_TURN = {"random": 1.0, "greedy": 1.0, "valued": 5.0, "learnt": 11.0}
+_A_TURN = {"random": 1.0, "greedy": 1.0, "valued": 5.0, "casual": 6.0, "learnt": 11.0}
 _A_HAND = 5.0  # to deal and to settle
 
 

@@ -8,7 +8,7 @@ from dragulji.sim.game.outcome import LUCK_SCALE
 from dragulji.sim.play.job import JUDGED_LUCK, START_LUCK, Job
 
 # Judging a draw costs about as much as three turns of the other styles, and saves less than that.
-_SLOW_STYLES = ("valued", "learnt")
+_SLOW_STYLES = ("valued", "learnt", "casual")
 CHIPS_A_CARD = 5  # roughly what one good card is worth
 
 

@@ -1,11 +1,24 @@
 """Who sits where: one policy for the whole table, or one for each seat."""
 
-from collections.abc import Iterable
-from typing import cast
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass
+from itertools import groupby, islice
+from typing import Any, cast
 
 from dragulji.analysis.policies.policy import Policy, PolicyLike
-from dragulji.analysis.text.counts import check_players, is_several
+from dragulji.analysis.text.counts import (
+    DEFAULT_PLAYERS,
+    Sizes,
+    check_players,
+    is_several,
+    table_sizes,
+)
+from dragulji.analysis.text.messages import _, ngettext
+from dragulji.sim.base.cards import MAX_PLAYERS
 from dragulji.sim.base.errors import InputError
+from dragulji.sim.base.rules import Rules
+from dragulji.sim.play.job import Branch
+from dragulji.sim.play.seated_policy import SeatedPolicy
 
 Policies = PolicyLike | Iterable[PolicyLike]
 
@@ -28,3 +41,105 @@ def seated(policies: list[Policy], players: int) -> list[Policy]:
             f"give one for the whole table, or {players}"
         )
     return policies * (players // len(policies))
+
+
+@dataclass(frozen=True)
+class SeatedOpponents:
+    """The rest of the table, for a job whose policies are `(*opponents.policies, *heroes)`."""
+
+    policies: tuple[SeatedPolicy, ...]  # each once
+    order: tuple[int, ...]  # a number in `policies` for each seat after the hero
+
+    @classmethod
+    def alike(cls, policy: SeatedPolicy, players: int) -> "SeatedOpponents":
+        return cls((policy,), (0,) * (players - 1))
+
+    @property
+    def players(self) -> int:
+        return len(self.order) + 1
+
+    @property
+    def is_mixed(self) -> bool:
+        return len(self.policies) > 1
+
+    def branch(self, hero: int = 0, **how: Any) -> Branch:
+        """The `hero`th of the heroes, in any seat, with these opponents in order after it."""
+        plays = len(self.policies) + hero
+        return Branch((0, *self.order), plays, from_hero=self.is_mixed, **how)
+
+
+@dataclass(frozen=True)
+class Opponents:
+    """One policy for every other seat at any table, or one for each seat after the player."""
+
+    policies: tuple[Policy, ...]
+
+    @property
+    def players(self) -> int | None:
+        """The table size that a list implies."""
+        return len(self.policies) + 1 if len(self.policies) > 1 else None
+
+    @property
+    def is_mixed(self) -> bool:
+        return len(set(self.policies)) > 1
+
+    @property
+    def name(self) -> str:
+        """`greedy`, or `2 × expert, casual`."""
+        return self.counted(len(self.policies) + 1) if self.is_mixed else self.policies[0].name
+
+    def counted(self, players: int) -> str:
+        """`3 × greedy`, or `2 × expert, casual`."""
+        runs = [(len(list(run)), each.name) for each, run in groupby(self.at(players))]
+        bare = len(runs) > 1
+        return ", ".join(name if bare and n == 1 else f"{n} × {name}" for n, name in runs)
+
+    def at(self, players: int) -> list[Policy]:
+        """A policy for each seat after the player."""
+        if self.players not in (None, players):
+            raise InputError(
+                ngettext(
+                    "{n} opponent makes a table of {implied}, not of {players}; name one policy "
+                    "for all the others, or one for each",
+                    "{n} opponents make a table of {implied}, not of {players}; name one policy "
+                    "for all the others, or one for each",
+                    len(self.policies),
+                    implied=self.players,
+                    players=players,
+                )
+            )
+        return list(self.policies) * ((players - 1) // len(self.policies))
+
+    def seated(self, players: int, rules: Rules) -> SeatedOpponents:
+        listed, distinct = self.at(players), list(dict.fromkeys(self.policies))
+        policies = tuple(each._seated(players, rules) for each in distinct)
+        return SeatedOpponents(policies, tuple(map(distinct.index, listed)))
+
+
+def read_opponents(opponents: Policies) -> Opponents:
+    """A list of one is that policy in every other seat, as on the command line."""
+    if isinstance(opponents, Mapping | Set):
+        raise InputError(_("opponents must be one policy, or a list in seat order"))
+    if is_several(opponents):
+        opponents = list(islice(opponents, MAX_PLAYERS))
+        if not 0 < len(opponents) < MAX_PLAYERS:
+            raise InputError(_("a table has 1 to {most} opponents", most=MAX_PLAYERS - 1))
+    return Opponents(tuple(read_policies(opponents)))
+
+
+def table_size(players: int | None, opponents: Opponents | None) -> int:
+    """As given, which must fit a list of opponents; or else what they imply; or else four."""
+    return sizes_to_fit(None if players is None else check_players(players), opponents)[0]
+
+
+def sizes_to_fit(
+    players: Sizes | None, opponents: Opponents | None, default: Sizes = DEFAULT_PLAYERS
+) -> list[int]:
+    """`table_size`, where several sizes may be asked for."""
+    if players is None:
+        players = (opponents and opponents.players) or default
+    sizes = table_sizes(players)
+    if opponents:
+        for size in sizes:
+            opponents.at(size)
+    return sizes

@@ -20,6 +20,7 @@ ABOUT = {
     "opener": "the opening before all else; ignores bonus melds",
     "racer": "goes out as fast as it can; ignores bonus melds",
     "chaser": "chases bonus melds hard; melds=marriage+super_sequence picks which",
+    "casual": "plausible play with slips, and seldom folds; a model, not fitted to people",
     "greedy": "the fixed yardstick: always the least distance",
     "random": "any legal draw and discard; goes out when it can",
 }
@@ -28,6 +29,11 @@ _FAMILY: dict[str, dict[str, object]] = {
     "racer": {"opening": 0.3, "speed": 3, "speed_opened": 3, "shed": 0, "melds": "none"},
     "chaser": {"melds": "all"},
 }
+_HOPELESS = {
+    "pass": "opening_gap>=2 and distance>=6",
+    "drop": "opening_gap>=2 and distance>=5",
+}
+_INATTENTIVE = {"feed": 0.0, "count_seen": 0.0}
 
 
 @cache
@@ -39,6 +45,8 @@ def preset(name: str) -> PolicySpec:
         return changed(PolicySpec("valued", UNTUNED), _FAMILY[word])
     if word in ("greedy", "random"):
         return PolicySpec(word)
+    if word == "casual":
+        return PolicySpec(word, folding=_HOPELESS)
     rule = "card" if word.endswith("card") else "solved"
     learnt = word.startswith("expert")
     play = PolicySpec("learnt", network=shipped_player(EXPERT)) if learnt else _shipped("strong")
@@ -46,7 +54,9 @@ def preset(name: str) -> PolicySpec:
 
 
 def kernel_settings(spec: PolicySpec) -> Mapping[str, float]:
-    """A learnt policy has none of its own, but makes its first cut of the discards by strong's."""
+    """Learnt and casual policies have none of their own, but rate the discards by strong's."""
+    if spec.style == "casual":
+        return {**_shipped("strong").settings, **_INATTENTIVE}
     return _shipped("strong").settings if spec.network else spec.settings
 
 

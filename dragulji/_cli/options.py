@@ -18,6 +18,20 @@ Scheduler = Annotated[
     str | None,
     Option("--scheduler", metavar="ADDRESS|local", help="Run on a Dask cluster, not on threads."),
 ]
+OpponentNames = Annotated[
+    list[str] | None,
+    Option(
+        "--opponents",
+        metavar="P",
+        help="How the others play. Repeat it for a mixed table, in seat order after you.",
+    ),
+]
+PlayersOrImplied = Annotated[
+    int | None,
+    Option("--players", help="Players at the table, 2 to 9. Default: 4, or to fit the opponents."),
+]
+PolicyOut = Annotated[Path, Option("--out", metavar="POLICY.toml", help="A new file to write.")]
+Generations = Annotated[str, Option("--generations", metavar="N", help="Steps to take.")]
 # These are None when left out, since a stored run may supply them.
 Lineup = Annotated[
     list[str] | None,

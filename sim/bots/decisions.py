@@ -6,6 +6,7 @@ import numpy as np
 
 from dragulji.sim.base.actions import DISCARD, GO_OUT, PASS_ROUND
 from dragulji.sim.base.cards import MAX_PLAYERS
+from dragulji.sim.bots.casual_play import casual_discard, casual_takes_pile
 from dragulji.sim.bots.keep_model import TERM_COUNT, fill_terms
 from dragulji.sim.bots.learnt_play import learnt_discard, learnt_goes_out, learnt_takes_pile
 from dragulji.sim.bots.scratch import Scratch
@@ -29,8 +30,8 @@ from dragulji.sim.seen.features import describe_view
 from dragulji.sim.seen.move import Move, card_move
 from dragulji.sim.seen.view import View
 
-PLAY_STYLES = ("random", "greedy", "valued", "learnt")
-RANDOM, GREEDY, VALUED, LEARNT = range(4)
+PLAY_STYLES = ("random", "greedy", "valued", "learnt", "casual")
+RANDOM, GREEDY, VALUED, LEARNT, CASUAL = range(5)
 NEVER_FOLDS, ALWAYS_FOLDS, BY_CONDITION, BY_MODEL = range(4)
 
 
@@ -75,6 +76,8 @@ def takes_pile(policy: PolicyRecord, view: View, scratch: Scratch) -> bool:
         return learnt_takes_pile(view, policy.weights, policy.network, scratch)
     if policy.style == GREEDY:
         return greedy_takes_pile(view)
+    if policy.style == CASUAL:
+        return casual_takes_pile(view, policy.weights, scratch)
     return random_takes_pile(view)
 
 
@@ -98,6 +101,9 @@ def discards(policy: PolicyRecord, view: View, scratch: Scratch) -> Move:
         return learnt_discard(view, policy.weights, policy.network, scratch)
     if policy.style == RANDOM:
         return card_move(DISCARD, random_discard(view))
+    if policy.style == CASUAL:
+        choice = casual_discard(view, policy.weights, scratch)
+        return Move(DISCARD, choice.card, choice.distance)
     card = greedy_discard(view)
     # With a card barred, every other one might raise the distance.
     return card_move(DISCARD, card) if view.barred else Move(DISCARD, card, view.distance)

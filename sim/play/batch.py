@@ -30,6 +30,7 @@ _ATTEMPTS_APART = 1 << 32  # keeps the random numbers of spare starts apart
 
 class BranchRecord(Record):
     lineup: Annotated[Array, np.int64, MAX_PLAYERS]  # a policy's number for each seat
+    seats_from_hero: int  # the table size if `lineup` begins at the hero, and otherwise 0
     hero_plays: int  # replaces the hero's, unless NOBODY
     judged: int  # NOBODY: the hero
     action: int
@@ -53,6 +54,8 @@ class Order(Record):
 def seat_players(work: Workspace, branch: BranchRecord, hero: int) -> None:
     for number in range(MAX_PLAYERS):
         work.lineup[number] = branch.lineup[number]
+    for number in range(branch.seats_from_hero):
+        work.lineup[(hero + number) % branch.seats_from_hero] = branch.lineup[number]
     if branch.hero_plays != NOBODY:
         work.lineup[hero] = branch.hero_plays
 

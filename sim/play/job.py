@@ -81,6 +81,14 @@ class Branch:
     # For pass and drop: only one deal in this many is played on once the hero has left. The hero's
     # `chips` are then right on average, and the branch's other fields mean nothing.
     played_on: int = 1
+    from_hero: bool = False  # `lineup` begins at the hero's seat, wherever that is, and goes round
+
+    def by_seat(self, hero: int) -> tuple[int, ...]:
+        """The policy in each seat when the hero sits there."""
+        shift = hero * self.from_hero
+        seats = [self.lineup[seat - shift] for seat in range(len(self.lineup))]
+        seats[hero] = seats[hero] if self.hero_plays is None else self.hero_plays
+        return tuple(seats)
 
 
 @dataclass(frozen=True, eq=False)
@@ -203,6 +211,7 @@ def _records(job: Job) -> tuple[Any, Any]:
     branches = new_array(BranchRecord, len(job.branches))
     for record, branch in zip(branches, job.branches, strict=True):
         record.lineup[: job.seats] = branch.lineup
+        record.seats_from_hero = job.seats * branch.from_hero
         record.hero_plays = NOBODY if branch.hero_plays is None else branch.hero_plays
         record.judged = NOBODY if branch.judged is None else branch.judged
         record.played_on = branch.played_on

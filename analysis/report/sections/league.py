@@ -29,6 +29,7 @@ _ABOUT = {
     "opener": N_("the opening before all else; ignores bonus melds"),
     "racer": N_("goes out as fast as it can; ignores bonus melds"),
     "chaser": N_("chases bonus melds hard"),
+    "casual": N_("plausible play with slips, and seldom folds; a model, not fitted to people"),
     "greedy": N_("the fixed yardstick: always the least distance"),
     "random": N_("any legal draw and discard; goes out when it can"),
 }

@@ -304,7 +304,7 @@ def first_move(players, start, deal):
     return (move["action"], None if blind else move.get("discard")), str(record["dealt"])
 
 
-@pytest.mark.parametrize("preset", [name for name in PRESETS if name != "random"])
+@pytest.mark.parametrize("preset", [name for name in PRESETS if name not in ("random", "casual")])
 def test_moving_hidden_cards_never_changes_a_move(blind_rival, preset):
     players = tuple(each._seated(3, dg.Rules()) for each in (blind_rival, dg.Policy(preset)))
     seen = set()
@@ -318,10 +318,11 @@ def test_moving_hidden_cards_never_changes_a_move(blind_rival, preset):
     assert {"stock", "pile"} <= seen
 
 
-def test_moving_hidden_cards_never_changes_a_random_move():
+@pytest.mark.parametrize("preset", ["random", "casual:pass=never"])
+def test_moving_hidden_cards_never_changes_a_random_move(preset):
     """Its choices go with the deal's number, so here the rivals' pass rule moves their cards."""
     rivals = [dg.Policy("greedy", pass_=rule) for rule in ("wilds>=2", "wilds<2")]
-    tables = [tuple(p._seated(3, dg.Rules()) for p in (r, dg.Policy("random"))) for r in rivals]
+    tables = [tuple(p._seated(3, dg.Rules()) for p in (r, dg.Policy(preset))) for r in rivals]
     for deal, start in enumerate(list(positions(30))[1::3]):
         (move, hidden), (same_move, other_hidden) = (first_move(t, start, deal) for t in tables)
         assert move == same_move and hidden != other_hidden
