@@ -27,10 +27,10 @@ from dragulji.sim.seen.view import View
 
 OPTION_INPUTS = TRAIT_COUNT + MOVE_COUNT + TABLE_COUNT
 OPTION_WIDTH = -(-OPTION_INPUTS // 16) * 16  # whole vectors
-_MOST_PILE_OPTIONS = 3
+MOST_PILE_OPTIONS = 3
 # In chips a rival, by strong's rating: what a step of distance costs, and how far behind the best
 # discard another may be and still get a look.
-_STEP_COST, _STEP_COST_OPENED, _WINDOW = 0.35, 1.0, 1.0
+STEP_COST, STEP_COST_OPENED, _WINDOW = 0.35, 1.0, 1.0
 _SHORTFALL_PARTS = 16
 _LAST_ROUND_TO_DELAY = 15
 
@@ -41,7 +41,7 @@ def _took_pile(view: View) -> bool:
 
 
 @helper
-def _offer(
+def offer(
     view: View, place: int, action: int, card: int, shortfall: float, scratch: Scratch
 ) -> None:
     """`place` is that of the shape which the move leaves."""
@@ -63,7 +63,7 @@ def _offer(
 
 
 @helper
-def _offer_discards(
+def offer_discards(
     view: View,
     weights: Weights,
     hand: Bag,
@@ -76,7 +76,7 @@ def _offer_discards(
     terms, worths, rivals = view.terms, scratch.worths, view.playing - 1.0
     cards = worth_throwing(terms, hand, barred)
     rate_discards(view, weights, hand, cards, outlook_of(view, weights), worths)
-    step_cost = rivals * (_STEP_COST_OPENED if distance <= 2 else _STEP_COST)
+    step_cost = rivals * (STEP_COST_OPENED if distance <= 2 else STEP_COST)
     costly, offered, best = 0, 0, 0.0
     while cards and offered < most:
         card = best_of(cards, worths)
@@ -90,12 +90,12 @@ def _offer_discards(
             worths[card] -= step_cost
             continue
         best = best if offered else worths[card]
-        _offer(view, place, action, card, (best - worths[card]) / rivals, scratch)
+        offer(view, place, action, card, (best - worths[card]) / rivals, scratch)
         cards, offered = cards ^ 1 << card, offered + 1
 
 
 @inline
-def _begin(view: View, scratch: Scratch) -> None:
+def begin_offers(view: View, scratch: Scratch) -> None:
     describe_table(view, view.seat, scratch.table)
     scratch.unwanted, scratch.wanted = rivals_tastes(view)
 
@@ -120,22 +120,22 @@ def list_draws(view: View, weights: Weights, scratch: Scratch) -> None:
         scratch.option_count, scratch.options[0].action = 1, PILE
         scratch.options[0].card = NO_CARD
         return
-    _begin(view, scratch)
-    _offer(view, place, STOCK, NO_CARD, 0.0, scratch)
+    begin_offers(view, scratch)
+    offer(view, place, STOCK, NO_CARD, 0.0, scratch)
     barred = view.barred | 1 << top
-    _offer_discards(
-        view, weights, taken, view.distance - helps, barred, PILE, _MOST_PILE_OPTIONS, scratch
+    offer_discards(
+        view, weights, taken, view.distance - helps, barred, PILE, MOST_PILE_OPTIONS, scratch
     )
 
 
 @helper
 def list_discards(view: View, weights: Weights, winning: int, scratch: Scratch) -> None:
     """Going out by the `winning` discard, unless that is NO_CARD; then the plain discards."""
-    hand, most = load(view.hand), _MOST_PILE_OPTIONS if _took_pile(view) else MOST_OPTIONS
+    hand, most = load(view.hand), MOST_PILE_OPTIONS if _took_pile(view) else MOST_OPTIONS
     scratch.option_count = 0
-    _begin(view, scratch)
+    begin_offers(view, scratch)
     if winning != NO_CARD:
         place = shape_within(view.terms, minus(hand, winning), 0, scratch.shapes)
-        _offer(view, place, GO_OUT, winning, 0.0, scratch)
+        offer(view, place, GO_OUT, winning, 0.0, scratch)
         most = 1 if view.round <= _LAST_ROUND_TO_DELAY else 0
-    _offer_discards(view, weights, hand, view.distance, view.barred, DISCARD, most, scratch)
+    offer_discards(view, weights, hand, view.distance, view.barred, DISCARD, most, scratch)

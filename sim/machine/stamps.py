@@ -5,7 +5,10 @@ from pathlib import Path
 
 SIM = Path(__file__).resolve().parents[1]
 # A package imports only those in earlier tiers. pyproject.toml has the contract that enforces it.
-TIERS = (("base",), ("machine",), ("hand",), ("seen",), ("learnt",), ("game", "bots"), ("play",))
+TIERS = (
+    *(("base",), ("machine",), ("hand",), ("seen",), ("learnt",), ("game", "bots"), ("play",)),
+    *(("reading",), ("judging",)),
+)
 
 
 def digest_of(files: list[Path]) -> str:
