@@ -36,6 +36,7 @@ class Position:
     pile: int
     taken: Mapping[int, tuple[int, ...]]
     shown: Mapping[int, tuple[int, ...]]
+    from_pile: bool = False  # the seventeenth card came from the pile
 
     @property
     def has_drawn(self) -> bool:

@@ -1,0 +1,128 @@
+"""How some cards stand in a position, counting as outs only the copies that are still unseen."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, combinations
+
+from dragulji.analysis.advice.position import Position
+from dragulji.sim.base.cards import ALL_CARDS, JOKER, LANE, copies_in_play, gems_of
+from dragulji.sim.base.rules import Rules
+from dragulji.sim.hand import bits, hands
+from dragulji.sim.hand.bag import Bag, bag_of
+from dragulji.sim.hand.terms import Terms, terms_of
+from dragulji.sim.seen import features
+
+
+def unseen_in(position: Position) -> Counter[int]:
+    others = chain(*position.taken.values(), *position.shown.values())
+    pack = Counter({card: copies_in_play(card, position.open_card) for card in ALL_CARDS})
+    return pack - Counter([*position.hand, *position.seen, position.pile, *others])
+
+
+def is_wild(card: int, open_card: int) -> bool:
+    return card == JOKER or card in gems_of(open_card)
+
+
+@dataclass(frozen=True)
+class Standing:
+    cards: tuple[int, ...]
+    position: Position
+    rules: Rules
+
+    @cached_property
+    def distance(self) -> int:
+        return hands.distance(self.cards, self.position.open_card, self.rules)
+
+    @cached_property
+    def outs(self) -> int:
+        """To going out."""
+        return sum(self._unseen[c] for c in hands.outs(self.cards, self._open, self.rules))
+
+    @cached_property
+    def opening_gap(self) -> int:
+        return int(features.nearest_openings(self._terms, self._bag.once)[0])
+
+    @cached_property
+    def opening_outs(self) -> int:
+        return self._copies(features.opening_outs(self._terms, self._bag.once))
+
+    @property
+    def second_chances(self) -> int:
+        """Draws that bring one more opening as near as the nearest."""
+        held, terms = self._bag.once, self._terms
+        starts = bits.openings_lacking(held, self.opening_gap + 1) & terms.opening_starts
+        return self._copies(
+            bits.opening_cards(starts) & ~held & ~features.opening_outs(terms, held)
+        )
+
+    @property
+    def meld_outs(self) -> int:
+        """Draws that make a meld with no wild, of a card that is not held yet."""
+        held = self._bag.once & self._terms.naturals
+        completing = bits.run_completions(held) | bits.group_completions(held)
+        return self._copies(completing & ~held & self._terms.naturals)
+
+    @cached_property
+    def bonus(self) -> int:
+        """From each rival still in, once the melds are laid."""
+        marriage = features.holds_marriage(self._terms, self._bag) * self.rules.chips.marriage
+        return int(features.safe_bonus(self._terms, self._bag) + marriage)
+
+    @property
+    def bonus_outs(self) -> int:
+        """Draws that make a super sequence or a super group."""
+        chips, terms, bag = self.rules.chips, self._terms, self._bag
+        sequences = features.super_sequence_outs(terms, bag) if chips.super_sequence else 0
+        groups = features.super_group_outs(bag) & ~terms.gems if chips.super_group else 0
+        return self._copies(sequences | groups)
+
+    @property
+    def wilds(self) -> int:
+        return sum(is_wild(card, self._open) for card in self.cards)
+
+    @property
+    def unseen_cards(self) -> int:
+        return self._unseen.total()
+
+    @property
+    def unseen_wilds(self) -> int:
+        return sum(self._unseen[card] for card in (JOKER, *gems_of(self._open)))
+
+    @cached_property
+    def melds(self) -> list[tuple[int, ...]]:
+        """Every run and group of three with no wild, though they may overlap."""
+        held = int(self._bag.once & self._terms.naturals)
+        runs = [(low, low + 1, low + 2) for low in bits.cards_in(bits.run_starts(held))]
+        ranks = ([c for c in bits.cards_in(held) if c % LANE == rank] for rank in range(LANE))
+        return [*runs, *chain.from_iterable(combinations(same, 3) for same in ranks)]
+
+    @cached_property
+    def layout(self) -> hands.Layout:
+        """What would be laid now: the win, if these 16 cards can go out."""
+        seats = self.position.players
+        playing = seats - self.position.passed - (self.position.dropped or 0)
+        laid = hands.best_layout(
+            self.cards, self._open, self.rules, seats, playing, self.distance == 0
+        )
+        assert laid is not None
+        return laid
+
+    def _copies(self, mask: int) -> int:
+        return sum(self._unseen[card] for card in bits.cards_in(mask))
+
+    @cached_property
+    def _unseen(self) -> Counter[int]:
+        return unseen_in(self.position)
+
+    @cached_property
+    def _bag(self) -> Bag:
+        return bag_of(self.cards)
+
+    @property
+    def _open(self) -> int:
+        return self.position.open_card
+
+    @property
+    def _terms(self) -> Terms:
+        return terms_of(self._open, self.rules)
