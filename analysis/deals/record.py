@@ -1,4 +1,8 @@
-"""The deal record: the one form in which a deal is written down, whole or as one seat saw it."""
+"""The deal record: the one form in which a deal is written down, whole or as one seat saw it.
+
+`sources.read_records` reads and checks records. `moments` lists a record's decisions, and cuts it
+before any of them. `checking.course_of` says where the cards lie at its end.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -17,13 +21,18 @@ class RecordedMove:
     seat: int
     action: str  # pass, drop, stock or pile
     drawn: int | None = None
-    discard: int | None = None
+    discard: int | None = None  # on going out it lies face down, so it may be unknown
     out: bool = False
     shown: Cards | None = None  # on leaving; given where the hand is not
 
     @property
     def leaves(self) -> bool:
         return self.action in ("pass", "drop")
+
+    @property
+    def is_unfinished(self) -> bool:
+        """The player has drawn, and has yet to discard."""
+        return not (self.leaves or self.out or self.discard is not None)
 
     def to_dict(self) -> dict[str, Any]:
         move: dict[str, Any] = {"seat": self.seat, "action": self.action}
@@ -32,7 +41,7 @@ class RecordedMove:
         if self.discard is not None:
             move["discard"] = card_name(self.discard)
         if self.shown is not None:
-            move["shown"] = _names(self.shown)
+            move["shown"] = _card_names(self.shown)
         return move | {"out": True} if self.out else move
 
 
@@ -44,16 +53,19 @@ class DealRecord:
     _dealt: tuple[Cards | None, ...]
     _moves: tuple[RecordedMove, ...] = ()
     _number: int | None = None
-    _chips: tuple[int, ...] | None = None  # None until the deal is over
+    # The result, as far as it is known. A writer who left may give it, and no later moves.
+    _chips: tuple[int | None, ...] | None = None
     _void: bool = False
+    _names: tuple[str, ...] | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The deal as `dragulji replay --json` lists it."""
         ended = {"void": self._void, "chips": list(self._chips)} if self._chips else {}
         return {
             **({} if self._number is None else {"deal": self._number}),
+            **({} if self._names is None else {"players": list(self._names)}),
             "open": card_name(self._open_card),
-            "dealt": [None if hand is None else _names(hand) for hand in self._dealt],
+            "dealt": [None if hand is None else _card_names(hand) for hand in self._dealt],
             **ended,
             "moves": [move.to_dict() for move in self._moves],
         }
@@ -74,6 +86,16 @@ def rounds_of(record: DealRecord) -> Iterator[tuple[int, RecordedMove]]:
         yield round_, move
 
 
+def known_seats(record: DealRecord) -> list[int]:
+    """Those whose every card is told: the dealt hand, and each draw."""
+    blind = {move.seat for move in record._moves if move.drawn is None and not move.leaves}
+    return [seat for seat, hand in enumerate(record._dealt, 1) if hand and seat not in blind]
+
+
+def name_of(record: DealRecord, seat: int) -> str | None:
+    return record._names[seat - 1] if record._names else None
+
+
 def last_hand(record: DealRecord, seat: int) -> Cards:
     """Of a seat whose cards are known. For a player who left, the hand that was given up."""
     hand = list(record._dealt[seat - 1] or ())
@@ -87,11 +109,12 @@ def last_hand(record: DealRecord, seat: int) -> Cards:
 
 def seen_from(record: DealRecord, seat: int) -> DealRecord:
     """Without the others' hands and blind draws, and with the gems that they showed on leaving."""
+    known = known_seats(record)
 
     def seen(move: RecordedMove) -> RecordedMove:
         if move.seat == seat or move.action == "pile":
             return move
-        if move.leaves and record._dealt[move.seat - 1]:
+        if move.leaves and move.shown is None and move.seat in known:
             kept = kept_gems(last_hand(record, move.seat), record._open_card)
             return replace(move, shown=tuple(kept))
         return replace(move, drawn=None)
@@ -100,5 +123,5 @@ def seen_from(record: DealRecord, seat: int) -> DealRecord:
     return replace(record, _dealt=dealt, _moves=tuple(map(seen, record._moves)))
 
 
-def _names(cards: Cards) -> list[str]:
+def _card_names(cards: Cards) -> list[str]:
     return [card_name(card) for card in cards]

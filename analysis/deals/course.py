@@ -1,0 +1,257 @@
+"""A record's moves made one by one, on the cards that it tells. An illegal move is refused."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from dragulji.analysis.deals.record import Cards, DealRecord, RecordedMove, name_of
+from dragulji.analysis.deals.whereabouts import STOCK, Whereabouts
+from dragulji.analysis.notation.parser import show_cards
+from dragulji.analysis.text.messages import _
+from dragulji.sim.base.actions import DROP_ROUND, PASS_ROUND
+from dragulji.sim.base.cards import (
+    ALL_CARDS,
+    HAND_SIZE,
+    PACK_SIZE,
+    card_name,
+    copies_in_play,
+    gems_of,
+)
+from dragulji.sim.base.errors import InputError
+from dragulji.sim.base.rules import Rules
+from dragulji.sim.hand.hands import distance
+
+MOST_SHOWN = 2
+
+
+class Course:
+    """Where the cards lie. Seats count from 1.
+
+    `untold_gems` is how many gems stay out of the stock in passes and drops that do not say.
+    """
+
+    def __init__(self, record: DealRecord, rules: Rules, untold_gems: int = 0) -> None:
+        self._record, self._rules, self._untold_gems = record, rules, untold_gems
+        self.open_card = record._open_card
+        # What each seat is known to hold; for one who left, the gems that lie face up.
+        self.held = {seat: list(hand or ()) for seat, hand in enumerate(record._dealt, 1)}
+        self.unnamed = {seat: HAND_SIZE - len(hand) for seat, hand in self.held.items()}
+        self.still_in = list(self.held)
+        self.left: dict[int, str] = {}  # seat: pass or drop
+        self.pile: list[int] = []
+        self.stock_height = PACK_SIZE - 1 - HAND_SIZE * len(self.held)
+        self.moves: list[RecordedMove] = []  # with every card from the pile named
+        self.reshuffles: list[int] = []  # the index of each move that began with one
+        self.seat, self.round = 1, 1
+        self.winner: int | None = None
+        self.void = False
+        unseen = Counter({card: copies_in_play(card, self.open_card) for card in ALL_CARDS})
+        unseen.subtract(card for hand in self.held.values() for card in hand)
+        self._whereabouts = Whereabouts(unseen, (seat for seat in self.held if self.unnamed[seat]))
+
+    @property
+    def cannot_draw(self) -> bool:
+        """Whether asking for the stock would make the deal void."""
+        return not self.stock_height and (self._rules.empty_stock == "void" or len(self.pile) < 2)
+
+    @property
+    def is_mid_turn(self) -> bool:
+        return bool(self.moves) and self.moves[-1].is_unfinished
+
+    def make(self, move: RecordedMove) -> None:
+        self._check_turn(move)
+        if move.leaves:
+            self._leave(move)
+        elif move.action == "pile":
+            move = self._take(move)
+        elif self.cannot_draw:
+            if move != RecordedMove(move.seat, "stock"):
+                raise InputError(_("the stock is empty, so under these rules the deal is void"))
+            self.void = True
+            return
+        else:
+            self._draw(move.drawn)
+        if move.discard is not None:
+            self._discard(move, move.discard)
+        if move.out:
+            self._go_out(spare=move.discard is None)
+        self.moves.append(move)
+        if self.winner is None and not move.is_unfinished:
+            self._pass_the_turn()
+
+    def player(self, seat: int | None = None) -> str:
+        """As a refusal names the seat; by default the one whose move it is."""
+        seat = seat or self.seat
+        name = name_of(self._record, seat)
+        if name is None:
+            return _("seat {seat}", seat=seat)
+        return _("{name} (seat {seat})", name=name, seat=seat)
+
+    def _check_turn(self, move: RecordedMove) -> None:
+        if self.winner is not None:
+            raise InputError(
+                _("the deal is already over: {player} has won", player=self.player(self.winner))
+            )
+        if self.void:
+            raise InputError(
+                _("the deal is already over: it became void in round {round}", round=self.round)
+            )
+        if self.is_mid_turn:
+            raise InputError(_("{player} has drawn, but has not discarded", player=self.player()))
+        if move.seat in self.left:
+            raise InputError(_("{player} has left the deal", player=self.player(move.seat)))
+        if move.seat != self.seat:
+            raise InputError(
+                _(
+                    "{player} is to move, not {other}; is a turn missing?",
+                    player=self.player(),
+                    other=self.player(move.seat),
+                )
+            )
+
+    def _pass_the_turn(self) -> None:
+        seat = next((seat for seat in self.still_in if seat > self.seat), self.still_in[0])
+        if seat < self.seat and self.round == self._rules.max_rounds:
+            self.void = True
+        elif seat < self.seat:
+            self.round += 1
+        self.seat = seat
+
+    def _take(self, move: RecordedMove) -> RecordedMove:
+        if not self.pile:
+            raise InputError(_("the pile is empty"))
+        top = self.pile.pop()
+        if move.drawn not in (None, top):
+            raise InputError(
+                _(
+                    "the top of the pile is {top}, not {card}",
+                    top=card_name(top),
+                    card=card_name(move.drawn or 0),
+                )
+            )
+        self.held[self.seat].append(top)
+        return RecordedMove(move.seat, move.action, top, move.discard, move.out)
+
+    def _draw(self, card: int | None) -> None:
+        if not self.stock_height:
+            self._whereabouts.rule_out(STOCK)
+            self._whereabouts.put_in_stock(self.pile[:-1])
+            self.stock_height, self.pile = len(self.pile) - 1, self.pile[-1:]
+            self.reshuffles.append(len(self.moves))
+        self.stock_height -= 1
+        if card is None:
+            self._whereabouts.spread(STOCK, self.seat)
+            self.unnamed[self.seat] += 1
+        elif self._whereabouts.find(card, STOCK):
+            self.held[self.seat].append(card)
+        else:
+            raise InputError(
+                _(
+                    "{card} cannot be in the stock: all its copies are elsewhere",
+                    card=card_name(card),
+                )
+            )
+
+    def _discard(self, move: RecordedMove, card: int) -> None:
+        if move.action == "pile" and card == move.drawn and not move.out:
+            raise InputError(
+                _(
+                    "{card} was just taken from the pile, so it can go only to go out",
+                    card=card_name(card),
+                )
+            )
+        self._reveal([card])
+        self.held[self.seat].remove(card)
+        self.pile.append(card)
+
+    def _reveal(self, cards: Cards | list[int]) -> None:
+        """The player holds these. A copy that was seen to be taken counts before a hidden one."""
+        held = self.held[self.seat]
+        for card in cards:
+            if held.count(card) >= cards.count(card):
+                continue
+            if not self.unnamed[self.seat]:
+                raise InputError(
+                    _("{player} does not hold {card}", player=self.player(), card=card_name(card))
+                )
+            if not self._whereabouts.find(card, self.seat):
+                raise InputError(
+                    _(
+                        "{player} cannot hold {card}: all its copies are elsewhere",
+                        player=self.player(),
+                        card=card_name(card),
+                    )
+                )
+            held.append(card)
+            self.unnamed[self.seat] -= 1
+            if not self.unnamed[self.seat]:
+                self._whereabouts.rule_out(self.seat)
+
+    def _go_out(self, spare: bool) -> None:
+        held, unnamed = self.held[self.seat], self.unnamed[self.seat]
+        if spare and not unnamed:
+            raise InputError(
+                _("name the card that {player} discarded to go out", player=self.player())
+            )
+        if held and distance(held, self.open_card, self._rules) > unnamed:
+            raise InputError(
+                _(
+                    "{player} cannot go out: no winning hand has {cards}",
+                    player=self.player(),
+                    cards=show_cards(sorted(held)),
+                )
+            )
+        self.winner = self.seat
+
+    def _leave(self, move: RecordedMove) -> None:
+        if move.action == "pass" and self.round != PASS_ROUND:
+            raise InputError(_("a player may pass only on the first turn"))
+        if move.action == "drop" and self.round != DROP_ROUND:
+            raise InputError(_("a player may drop only on the third turn"))
+        seat = self.seat
+        if move.shown is None:
+            kept = self._best_to_keep(self.held[seat])
+            untold = min(self._untold_gems, MOST_SHOWN - len(kept), self.unnamed[seat])
+        else:
+            kept, untold = self._checked_gems(move.shown), 0
+        self._untold_gems -= untold
+        self.stock_height += HAND_SIZE - len(kept) - untold
+        self._whereabouts.spread(seat, STOCK)
+        self._whereabouts.rule_out(seat)
+        self._whereabouts.put_in_stock((Counter(self.held[seat]) - Counter(kept)).elements())
+        self.held[seat], self.left[seat] = kept, move.action
+        # From here on, `unnamed` says only whether the gems that lie face up are in doubt.
+        self.unnamed[seat] = 0 if move.shown is not None else self.unnamed[seat]
+        self.still_in.remove(seat)
+        if len(self.still_in) == 1:
+            self.winner = self.still_in[0]
+
+    def _best_to_keep(self, cards: Iterable[int]) -> list[int]:
+        gems = [card for card in cards if card in gems_of(self.open_card)]
+        return sorted(gems, key=lambda gem: (-gems.count(gem), gem))[:MOST_SHOWN]
+
+    def _checked_gems(self, shown: Cards) -> list[int]:
+        gems = gems_of(self.open_card)
+        for card in shown:
+            if card not in gems:
+                raise InputError(
+                    _(
+                        "{card} is not a gem: with {open} open, the gems are {first} and {second}",
+                        card=card_name(card),
+                        open=card_name(self.open_card),
+                        first=card_name(gems[0]),
+                        second=card_name(gems[1]),
+                    )
+                )
+        if len(shown) > MOST_SHOWN:
+            raise InputError(_("a player who leaves keeps two gems at most"))
+        self._reveal(shown)
+        best = self._best_to_keep(self.held[self.seat])
+        if (len(shown), len(set(shown))) != (len(best), len(set(best))):
+            raise InputError(
+                _(
+                    "{player} holds {gems}, and so keeps that face up on leaving",
+                    player=self.player(),
+                    gems=show_cards(best),
+                )
+            )
+        return list(shown)
