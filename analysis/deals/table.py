@@ -2,6 +2,7 @@
 
 from copy import deepcopy
 from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 from dragulji.analysis.deals.record import DealRecord, RecordedMove, seen_from
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
@@ -24,6 +25,10 @@ from dragulji.sim.base.cards import NO_CARD, card_name
 from dragulji.sim.base.errors import InputError, unknown_name, whole_number
 from dragulji.sim.game.stepper import Stepper
 
+if TYPE_CHECKING:
+    from dragulji.analysis.deals.choices import Choices
+    from dragulji.analysis.policies.policy import PolicyLike
+
 
 class Table:
     """The deal that `simulate` gives for this seed and number, with every move left to you."""
@@ -32,7 +37,10 @@ class Table:
         self, players: int = 4, seed: int = 0, deal: int = 0, rules: RulesLike = None
     ) -> None:
         players, number = check_players(players), whole_number("deal", deal, 0, MAX_DEALS)
-        self._deal = Stepper(players, check_seed(seed), number, resolve_rules(rules))
+        self._rules = resolve_rules(rules)
+        self._deal = Stepper(players, check_seed(seed), number, self._rules)
+        self._choices: Choices | None = None
+        self._before_pile: Any = None  # the view before this turn's draw, if that took the pile
         dealt = tuple(tuple(self._deal.hand(seat)) for seat in range(players))
         self._record = DealRecord(int(self._deal.game.seen.terms.open_card), dealt, (), number)
 
@@ -66,25 +74,34 @@ class Table:
     @property
     def legal_actions(self) -> list[str]:
         """Such as "pass", "drop", "stock", "pile", "discard 7H" and "out 7H"."""
-        return [
-            ACTIONS[action] + ("" if card == NO_CARD else f" {card_name(card)}")
-            for action, card in self._deal.legal_moves()
-        ]
+        return [_written(action, card) for action, card in self._deal.legal_moves()]
 
     @property
     def chips(self) -> list[int]:
         """Net, by seat. All zero until the deal is over."""
         return self._deal.chips()
 
+    def choice(self, policy: "PolicyLike") -> str:
+        """The action that the policy would take now, from what this seat sees. It is not made."""
+        from dragulji.analysis.deals.choices import Choices  # stepping alone needs no bots
+
+        if self.over:
+            raise InputError(_("the deal is over"))
+        if self._choices is None:
+            game = self._deal.game
+            self._choices = Choices(int(game.players), self._rules, self._record._number or 0)
+        return _written(*self._choices.move(policy, self._deal.view(), self._before_pile))
+
     def apply(self, action: str) -> None:
         """Make a move. An illegal one raises InputError, and changes nothing."""
         kind, card = _read_action(action)
         game, moves = self._deal.game, self._record._moves
-        seat = int(game.turn) + 1
+        seat, before = int(game.turn) + 1, self._deal.view() if kind == PILE else None
         try:
             self._deal.apply(kind, card)
         except IllegalMoveError:
             raise InputError(self._why_not(kind, card)) from None
+        self._before_pile = before
         if kind >= DISCARD:
             moves = (*moves[:-1], replace(moves[-1], discard=card, out=kind == GO_OUT))
         elif kind in (PASS, DROP):
@@ -133,6 +150,10 @@ class Table:
         if kind == GO_OUT:
             return _("without {card}, seat {seat} has no winning hand", seat=seat, card=name)
         return _("{card} was just taken from the pile, so it can go only to go out", card=name)
+
+
+def _written(action: int, card: int) -> str:
+    return ACTIONS[action] + ("" if card == NO_CARD else f" {card_name(card)}")
 
 
 def _read_action(action: object) -> tuple[int, int]:

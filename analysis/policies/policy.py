@@ -18,8 +18,8 @@ from dragulji.analysis.policies.spec import PolicySpec
 from dragulji.sim.base.errors import InputError, unknown_name
 from dragulji.sim.base.progress import notice_once
 from dragulji.sim.base.rules import Rules
-from dragulji.sim.play.choosing import DECISIONS
 from dragulji.sim.play.seated_policy import FoldChoice, SeatedPolicy
+from dragulji.sim.seen.user_view import DECISIONS
 
 DEFAULT_POLICY = "strong"  # where released checksums or settings hang on it
 BEST_POLICY = "expert"  # behind advice, the card, the studies and the report
@@ -58,7 +58,7 @@ class Policy:
     def settings(self) -> dict[str, float | str]:
         """Every setting in force, `pass` and `drop` included."""
         folding = {key: show_fold_rule(rule) for key, rule in self._spec.folding.items()}
-        return {**folding, **self._spec.settings}
+        return {**folding, **self._spec.settings, **self._spec.parameters}
 
     def save(self, path: FilePath) -> None:
         """Write a new policy file."""
@@ -102,6 +102,7 @@ class Policy:
             choices[1],
             spec.functions,
             spec.network.layers if spec.network else None,
+            spec.parameters,
         )
 
     def _fold_rule(self, decision: str, players: int) -> str | KeepModel:

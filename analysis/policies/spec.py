@@ -1,6 +1,5 @@
 """A policy as plain data: changing its settings, and its form in files."""
 
-import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -9,17 +8,18 @@ from typing import Any
 from dragulji.analysis.policies.fingerprints import Fingerprint
 from dragulji.analysis.policies.fold_rules import FoldRule, read_fold_rule, write_fold_rule
 from dragulji.analysis.policies.networks import PlayerNetwork, read_network, write_network
-from dragulji.analysis.policies.user_code import frozen_function
+from dragulji.analysis.policies.own_function import OwnFunction
+from dragulji.analysis.policies.parameters import Parameter, as_number
+from dragulji.analysis.policies.parameters import setting_key as setting_key
 from dragulji.sim.base.errors import InputError, unknown_name, whole_number
 from dragulji.sim.bots.decisions import PLAY_STYLES
 from dragulji.sim.bots.settings import BONUS_SETTINGS, SETTINGS
-from dragulji.sim.play.choosing import DECISIONS
+from dragulji.sim.seen.user_view import DECISIONS
 
 # Version 2 added the learnt style. Other policies are still written as version 1.
 FILE_VERSION = 2
 HARD_CHASE = 6.0  # times a meld's face value
 UNTUNED = {name: float(setting.start) for name, setting in SETTINGS.items()}
-_WORDS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,9 +29,26 @@ class PolicySpec:
     folding: Mapping[str, FoldRule] = field(
         default_factory=lambda: {"pass": "never", "drop": "never"}
     )
-    functions: Mapping[str, Any] = field(default_factory=dict)
+    functions: Mapping[str, OwnFunction] = field(default_factory=dict)
     fingerprint: Fingerprint = field(default_factory=Fingerprint)
     network: PlayerNetwork | None = None  # for the learnt style
+    given: Mapping[str, float] = field(default_factory=dict)  # parameters not at their defaults
+
+    @property
+    def declared(self) -> dict[str, Parameter]:
+        """The parameters of its functions, by key."""
+        return {
+            setting_key(name): parameter
+            for function in self.functions.values()
+            for name, parameter in function.parameters.items()
+        }
+
+    @property
+    def parameters(self) -> dict[str, float]:
+        return {
+            key: parameter._read(key, self.given.get(key, parameter.value))
+            for key, parameter in self.declared.items()
+        }
 
 
 def changed(spec: PolicySpec, changes: Mapping[str, object]) -> PolicySpec:
@@ -52,10 +69,6 @@ def changed(spec: PolicySpec, changes: Mapping[str, object]) -> PolicySpec:
             values = _chasing(value) if key == "melds" else {key: _number(key, value)}
             spec = replace(spec, settings={**spec.settings, **values})
     return spec
-
-
-def setting_key(typed: str) -> str:
-    return re.sub(r"[ -]", "_", typed.strip().lower()).rstrip("_")
 
 
 def to_table(spec: PolicySpec) -> dict[str, Any]:
@@ -91,12 +104,7 @@ def from_table(table: Mapping[str, Any], preset: Callable[[str], PolicySpec]) ->
 
 
 def _number(key: str, value: Any) -> float:
-    try:
-        number = float(
-            _WORDS.get(value.strip().lower(), value) if isinstance(value, str) else value
-        )
-    except (TypeError, ValueError):
-        number = math.nan
+    number = as_number(value)
     if not 0 <= number <= SETTINGS[key].high:
         raise InputError(f"{key} must be a number from 0 to {SETTINGS[key].high}, not {value!r}")
     if key == "count_seen" and number not in (0, 1):
@@ -118,6 +126,6 @@ def _chasing(value: object) -> dict[str, float]:
 
 
 def _with_function(spec: PolicySpec, decision: str, function: Any) -> PolicySpec:
-    functions = {**spec.functions, decision: frozen_function(decision, function)}
+    functions = {**spec.functions, decision: OwnFunction(decision, function)}
     fingerprint = spec.fingerprint.with_function(decision, function)
     return replace(spec, functions=functions, fingerprint=fingerprint)

@@ -7,8 +7,8 @@ and of all that it reaches, with every index checked.
 
 import builtins
 import dis
-import inspect
 import sys
+import sysconfig
 from collections.abc import Iterator
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any, TypeGuard
@@ -30,19 +30,19 @@ _LIBRARIES = {"dragulji", "numba", "numpy", *sys.stdlib_module_names}
 _CHECKED = {"boundscheck": True, "parallel": False}
 
 
-def frozen_function(decision: str, given: Any) -> Any:
+def frozen_function(function: FunctionType) -> Any:
     """The function ready to compile."""
-    function = given.py_func if is_jitted(given) else given
-    if not inspect.isfunction(function):
-        raise InputError(f"{decision}= takes a function of the view, not {given!r}")
-    if len(inspect.signature(function).parameters) != 1:
-        raise InputError(f"{decision}= takes a function of one argument, the view")
     return _Freezer().function(function, [], {}, {})
 
 
 def is_library(module: object) -> bool:
     """Whether the module of this name is one that Python, numba or Dragulji answers for."""
     return str(module).partition(".")[0] in _LIBRARIES
+
+
+def is_installed(file: str) -> bool:
+    """Whether the file belongs to Python or to an installed package."""
+    return "-packages" in file or file.startswith((sysconfig.get_path("stdlib"), "<frozen"))
 
 
 def is_users(value: object) -> TypeGuard[FunctionType]:

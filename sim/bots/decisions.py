@@ -28,6 +28,7 @@ from dragulji.sim.machine.records import Array, Record
 from dragulji.sim.seen.conditions import Condition, holds
 from dragulji.sim.seen.features import describe_view
 from dragulji.sim.seen.move import Move, card_move
+from dragulji.sim.seen.user_view import DECISIONS, OwnCall
 from dragulji.sim.seen.view import View
 
 PLAY_STYLES = ("random", "greedy", "valued", "learnt", "casual")
@@ -49,6 +50,7 @@ class PolicyRecord(Record):
     network: Network
     passing: FoldRuleRecord
     dropping: FoldRuleRecord
+    calls: Annotated[Array, OwnCall, len(DECISIONS)]
 
 
 @helper

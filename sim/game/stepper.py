@@ -24,8 +24,9 @@ from dragulji.sim.hand.bag import cards_of, empty_bag, load
 from dragulji.sim.hand.layout import Laying
 from dragulji.sim.hand.terms import terms_by_open_card
 from dragulji.sim.machine.jit import kernel
-from dragulji.sim.machine.records import Array, new, new_array
+from dragulji.sim.machine.records import Array, dtype_of, new, new_array
 from dragulji.sim.seen.move import card_move
+from dragulji.sim.seen.view import View
 
 _MOST_MOVES = 2 * (HAND_SIZE + 1)
 
@@ -43,6 +44,11 @@ class Stepper:
 
     def hand(self, seat: int) -> list[int]:
         return cards_of(load(self.game.seats.view(np.recarray)[seat].hand))
+
+    def view(self) -> Any:
+        """A copy of what the player to move sees, as an array of one `View`."""
+        # As bytes, because numpy copies records a field at a time.
+        return self._games.view(np.ndarray)["seen"].view(np.uint8).copy().view(dtype_of(View))
 
     def legal_moves(self) -> list[tuple[int, int]]:
         """Each is an action, and its card or NO_CARD."""

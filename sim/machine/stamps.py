@@ -7,7 +7,7 @@ SIM = Path(__file__).resolve().parents[1]
 # A package imports only those in earlier tiers. pyproject.toml has the contract that enforces it.
 TIERS = (
     *(("base",), ("machine",), ("hand",), ("seen",), ("learnt",), ("game", "bots"), ("play",)),
-    *(("reading",), ("judging",)),
+    *(("asking",), ("reading",), ("judging",)),
 )
 
 

@@ -15,17 +15,17 @@ from dragulji.sim.bots import decisions
 from dragulji.sim.bots.decisions import PolicyRecord
 from dragulji.sim.bots.scratch import Scratch
 from dragulji.sim.machine.jit import helper, inline
-from dragulji.sim.machine.records import Record
+from dragulji.sim.machine.records import Record, copy_record
+from dragulji.sim.machine.streams import derive
 from dragulji.sim.seen.move import Move, card_move, plain_move
-from dragulji.sim.seen.user_view import UserView
+from dragulji.sim.seen.user_view import DECISIONS, UserView
 from dragulji.sim.seen.view import View, copy_view
 
-DECISIONS = ("should_pass", "should_drop", "take_pile", "discard", "go_out")
-SHOULD_PASS, SHOULD_DROP, TAKE_PILE, WHICH_DISCARD, SHOULD_GO_OUT = range(5)
+SHOULD_PASS, SHOULD_DROP, TAKE_PILE, WHICH_DISCARD, SHOULD_GO_OUT = range(len(DECISIONS))
 INHERIT = -2  # a user's answer that leaves the decision to the base policy; not NO_CARD
 
-# Users' decisions, all behind one function of (policy number, decision, view).
-Hook = Callable[[int, int, UserView], int]
+# Users' decisions, all behind one function. The view says which is meant.
+Hook = Callable[[UserView], int]
 
 
 class Desk(Record):
@@ -46,8 +46,12 @@ def _call_user(policy: PolicyRecord, decision: int, view: View, desk: Desk, hook
     shown.seat, shown.players, shown.playing = view.seat + 1, view.players, view.playing
     shown.round, shown.open_card, shown.pile_top = view.round, view.terms.open_card, view.pile_top
     shown.drawn, shown.stock_size, shown.distance = view.drawn, view.stock_height, view.distance
+    shown.next_seat = view.next_seat + 1
+    # Each decision of a turn gets its own stream, apart from the built-in policies'.
+    shown._view.random_key = derive(view.random_key, -2 - decision)
+    copy_record(shown._call, policy.calls[decision])
     desk.asking, desk.decision = policy.number, decision
-    answer = desk.answer = hook(policy.number, decision, shown)
+    answer = desk.answer = hook(shown)
     if answer == INHERIT or decision != WHICH_DISCARD:  # the game is the judge of a discard
         if answer not in (INHERIT, 0, 1):
             raise IllegalMoveError

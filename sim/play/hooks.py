@@ -1,90 +1,77 @@
-"""Users' compiled decisions, gathered behind the one function that the deal loop calls."""
+"""Users' decisions, compiled or not, gathered behind the one function that the deal loop calls."""
 
-import re
-from collections.abc import Callable, Sequence
-from functools import lru_cache
-from pathlib import PurePath
+from collections.abc import Sequence
+from functools import cache, lru_cache
 from typing import Any
+from weakref import WeakValueDictionary
 
-from numba import njit, types
+from numba import njit, objmode, types
 
 from dragulji.sim.base.actions import IllegalMoveError
 from dragulji.sim.base.cards import ALL_CARDS, card_name
-from dragulji.sim.base.errors import InputError, unknown_name
+from dragulji.sim.base.errors import InputError
 from dragulji.sim.machine.jit import callback
-from dragulji.sim.machine.records import dtype_of, type_of
-from dragulji.sim.machine.streams import derive
-from dragulji.sim.play.choosing import DECISIONS, INHERIT, WHICH_DISCARD, Desk, Hook
-from dragulji.sim.play.seated_policy import SeatedPolicy
-from dragulji.sim.seen.user_view import UserView
+from dragulji.sim.machine.records import type_of
+from dragulji.sim.play.choosing import INHERIT, WHICH_DISCARD, Desk, Hook
+from dragulji.sim.play.seated_policy import SeatedPolicy, UsersFunction
+from dragulji.sim.seen.user_view import DECISIONS, UserView
 
-HOOK_SIGNATURE = types.int64(types.int64, types.int64, type_of(UserView))
+HOOK_SIGNATURE = types.int64(type_of(UserView))
+
+_interpreted: WeakValueDictionary[int, UsersFunction] = WeakValueDictionary()
 
 
 class PolicyError(InputError):
     """A user's policy failed or made an illegal move."""
 
 
+class DecisionError(Exception):
+    """What a function did wrong, in words that follow its name."""
+
+
 @callback
-def _no_user(policy: int, decision: int, view: UserView) -> int:
+def _no_user(view: UserView) -> int:
     return INHERIT
 
 
 def hook_for(policies: Sequence[SeatedPolicy]) -> Hook:
+    """The same functions give the same hook, whichever policies and seats they are in."""
+    compiled: dict[int, Hook] = {}
     hook: Hook = _no_user
-    for number, policy in enumerate(policies):
-        for name, function in policy.functions.items():
-            _check_compiles(policy.name, name, function)
-            hook = _chained(number, DECISIONS.index(name), function, hook)
+    for policy in policies:
+        for function in policy.functions.values():
+            if code := function.compiled(policy.name):
+                compiled[id(function)] = code
+            else:
+                _interpreted[id(function)], hook = function, _into_python()
+    for number in sorted(compiled):
+        hook = _chained(number, compiled[number], hook)
     return hook
 
 
-def _check_compiles(policy: str, name: str, function: Any) -> None:
-    arguments = (type_of(UserView),)
-    try:
-        if arguments not in function.overloads:
-            function.compile(arguments)
-    except Exception as error:  # numba lets some failures through in their own classes
-        raise PolicyError(
-            f"policy {policy}: {name}(view) does not compile: {_compile_failure(error)}"
-        ) from None
-    returned = function.overloads[arguments].signature.return_type
-    wanted = (types.Integer,) if name == "discard" else (types.Integer, types.Boolean)
-    if not isinstance(returned, wanted):
-        answer = "a card" if name == "discard" else "True or False"
-        found = "None" if isinstance(returned, types.Optional | types.NoneType) else returned
-        raise PolicyError(
-            f"policy {policy}: {name}(view) must always return {answer}, or INHERIT, not {found}"
-        )
-
-
-def _compile_failure(error: Exception) -> str:
-    """What is wrong and where, without numba's colours, passes and type names."""
-    if isinstance(error, KeyError):
-        fields = (name for name in dtype_of(UserView).names or () if not name.startswith("_"))
-        return str(unknown_name("field of the view", error.args[0], fields))
-    view = type_of(UserView)
-    text = str(error).replace(repr(view), "view").replace(str(view), "view")
-    text = re.sub(r"\x1b\[[0-9;]*m|Failed in nopython mode pipeline.*", "", text)
-    lines = [line.strip() for line in text.splitlines() if line.strip()] or [repr(error)]
-    cause = " ".join(lines[:2]) if lines[0].endswith(":") else lines[0]
-    if "Cannot determine Numba type of <class 'function'>" in cause:
-        cause = f"{cause.partition(':')[0]}; put @numba.njit on the functions that it calls"
-    place = re.search(r'File "(.*?)", line (\d+)', text)
-    return cause[:400] + (f" ({PurePath(place[1]).name}, line {place[2]})" if place else "")
-
-
 @lru_cache(maxsize=256)
-def _chained(number: int, decision: int, function: Callable[[UserView], int], rest: Hook) -> Hook:
-    def hook(asked_number: int, asked_decision: int, view: UserView) -> int:
-        if asked_number == number and asked_decision == decision:
-            # Each decision of a turn gets its own stream, apart from the built-in policies'.
-            view._view.random_key = derive(view._view.random_key, -2 - decision)
-            return int(function(view))
-        return rest(asked_number, asked_decision, view)
+def _chained(number: int, function: Hook, rest: Hook) -> Hook:
+    def hook(view: UserView) -> int:
+        return int(function(view)) if view._call.function == number else rest(view)
 
     compiled: Hook = njit(HOOK_SIGNATURE, nogil=True)(hook)
     return compiled
+
+
+@cache
+def _into_python() -> Hook:
+    def hook(view: UserView) -> int:
+        number = view._call.function
+        with objmode(answer="int64"):
+            answer = _interpret(number, view)
+        return answer
+
+    compiled: Hook = njit(HOOK_SIGNATURE)(hook)
+    return compiled
+
+
+def _interpret(number: int, view: Any) -> int:
+    return _interpreted[number].interpret(view)
 
 
 def explain_failure(
@@ -92,7 +79,9 @@ def explain_failure(
 ) -> PolicyError:
     view: Any = desk.user_view
     answer = int(desk.answer)
-    if not isinstance(error, IllegalMoveError):
+    if isinstance(error, DecisionError):
+        what = str(error)
+    elif not isinstance(error, IllegalMoveError):
         what = f"raised {type(error).__name__}: {error}".removesuffix(": ")
     elif desk.decision != WHICH_DISCARD:
         what = f"returned {answer}, which is neither True nor False"

@@ -1,19 +1,31 @@
 """A policy in the form that a job carries: plain, picklable data, and its kernel record."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dragulji.sim.bots import decisions
 from dragulji.sim.learnt.network import Layers, fill_network
-from dragulji.sim.play.choosing import DECISIONS
+from dragulji.sim.play.choosing import Hook
 from dragulji.sim.seen.conditions import parse_condition
+from dragulji.sim.seen.user_view import DECISIONS
 
 # "never", "always", a condition, or a keep model's weights as [ahead, behind, term].
 FoldChoice = str | NDArray[np.float64]
+
+
+class UsersFunction(Protocol):
+    def compiled(self, policy: str) -> Hook | None:
+        """None if it must be interpreted. The policy's name is for an error."""
+
+    def interpret(self, record: Any) -> int:
+        """Its answer, given a copy of a `UserView`."""
+
+    def arguments(self, values: Mapping[str, float]) -> tuple[float, ...]:
+        """Those of the policy's parameters that it takes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,8 +35,9 @@ class SeatedPolicy:
     settings: Mapping[str, float] = field(default_factory=dict)
     passing: FoldChoice = "never"
     dropping: FoldChoice = "never"
-    functions: Mapping[str, Callable[..., Any]] = field(default_factory=dict)  # njit, by decision
+    functions: Mapping[str, UsersFunction] = field(default_factory=dict)  # by decision
     network: Layers | None = None  # for the learnt style
+    parameters: Mapping[str, float] = field(default_factory=dict)  # of the functions
 
 
 def fill_policy(record: decisions.PolicyRecord, number: int, policy: SeatedPolicy) -> None:
@@ -36,6 +49,9 @@ def fill_policy(record: decisions.PolicyRecord, number: int, policy: SeatedPolic
     _fill_fold_rule(record.passing, policy.passing)
     _fill_fold_rule(record.dropping, policy.dropping)
     record.overridden = sum(1 << DECISIONS.index(name) for name in policy.functions)
+    for name, function in policy.functions.items():
+        call, arguments = record.calls[DECISIONS.index(name)], function.arguments(policy.parameters)
+        call["function"], call["arguments"][: len(arguments)] = id(function), arguments
 
 
 def _fill_fold_rule(rule: decisions.FoldRuleRecord, choice: FoldChoice) -> None:

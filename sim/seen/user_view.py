@@ -1,14 +1,29 @@
 """The view as a user's own policy gets it."""
 
-from dragulji.sim.machine.records import Record
+from typing import Annotated
+
+import numpy as np
+
+from dragulji.sim.machine.records import Array, Record
 from dragulji.sim.seen.features import Facts
 from dragulji.sim.seen.view import View
+
+DECISIONS = ("should_pass", "should_drop", "take_pile", "discard", "go_out")
+MAX_PARAMETERS = 32  # of one function
+
+
+class OwnCall(Record):
+    """A call of a user's function. It is data, so that changing it compiles nothing."""
+
+    function: int  # its `id` in this process
+    arguments: Annotated[Array, np.float64, MAX_PARAMETERS]
 
 
 class UserView(Record):
     """What a user's own policy is given. Its public fields are listed in docs/own-policy.md."""
 
     seat: int
+    next_seat: int
     players: int
     playing: int
     round: int
@@ -17,5 +32,6 @@ class UserView(Record):
     drawn: int
     stock_size: int
     distance: int
+    _call: OwnCall
     _view: View
     _facts: Facts

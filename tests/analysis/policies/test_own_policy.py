@@ -208,7 +208,7 @@ def plain(view):
         ({"take_pile": static_failure}, "deal 0, seat 1, round 2: .* KeyError: 'no plan'"),
         ({"take_pile": lambda v: kit.held(v, 500)}, "not a card"),
         ({"take_pile": lambda v: v.rond > 1}, "does not compile: .* did you mean 'round'"),
-        ({"take_pile": lambda v: plain(v)}, r"'plain'; put @numba.njit .*test_own_policy.py, line"),
+        ({"take_pile": numba.njit(lambda v: plain(v))}, r"'plain'; put @numba.njit .*y.py, line"),
         ({"take_pile": lambda v: None}, "must always return True or False"),
         ({"discard": lambda v: "7D"}, "must always return a card"),
     ],

@@ -1,0 +1,1 @@
+"""Asking a policy for one move, from Python."""
