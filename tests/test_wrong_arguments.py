@@ -36,7 +36,7 @@ CALLS = {
 # These are slow, or need more than arguments, so their results are not made.
 ONLY_REFUSED = ("explorer", "house_rule_effects", "load_run", "report", "solve", "train")
 # Anything is true or false, and anything can be made a label.
-TAKE_ANYTHING = {"exact", "markdown", "quick", "resume", "rows", "Policy.name"}
+TAKE_ANYTHING = {"batches", "exact", "markdown", "quick", "resume", "rows", "Policy.name"}
 ARRAYS = (np.array(1j), np.array([1j, 2j]), np.array([[1j, 2j], [3j, 4j]]))
 WRONG = (object(), [object()], {"a": object()}, 1j)
 

@@ -134,6 +134,17 @@ def rows_table(fields: Fields, chunk: range, names: Sequence[str]) -> Table:
     return pa.Table.from_arrays(list(columns.values()), schema=schema)
 
 
+def stored_values(table: Table, name: str) -> NDArray[Any]:
+    """A stored field as the engine numbers it: this undoes `rows_table`."""
+    column = table[name].combine_chunks()
+    if name not in LABELS:
+        plain = column.fill_null(NEVER) if column.null_count else column
+        return np.asarray(plain.to_numpy(zero_copy_only=False))
+    numbers = SUITED_CARDS if name == "open_card" else range(len(STATUSES))
+    codes = [numbers[LABELS[name].index(label)] for label in column.dictionary.to_pylist()]
+    return np.asarray(np.take(codes, column.indices.to_numpy()))
+
+
 def _open(folder: Path, part: Part, run_id: str) -> tuple[Any, Totals]:
     def fault(what: str) -> PartError:
         return PartError(f"the part {folder / part.name} ({show_deals(part.deals)}) {what}")

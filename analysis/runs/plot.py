@@ -11,6 +11,7 @@ from dragulji.analysis.files.grids import cell_text
 from dragulji.analysis.stats.figures import estimate_in
 from dragulji.analysis.stats.intervals import Estimate
 from dragulji.sim.base.errors import InputError
+from dragulji.sim.play.job import CHIP_FIELDS
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -49,9 +50,11 @@ def plot_chips(table: pd.DataFrame, about: str, ax: "Axes | None") -> "Axes":
     note = f"{about}; 95% intervals"
     if len(shown) < len(table):
         note += f"; groups of under {FEWEST_DEALS_PLOTTED} deals left out"
-    what = column.replace("_", " from ")
-    title = f"Expected {what} by {' and '.join(by).replace('_', ' ')}"
-    plot_style.label_axes(ax, title, f"{_label(by[0], True)}\n({note})", "Chips a deal")
+    what, unit = f"Expected {column.replace('_', ' from ')}", "Chips a deal"
+    if column not in CHIP_FIELDS:
+        what, unit = f"Mean of “{_label(column, True).lower()}”", _label(column, True)
+    title = f"{what} by {' and '.join(by).replace('_', ' ')}"
+    plot_style.label_axes(ax, title, f"{_label(by[0], True)}\n({note})", unit)
     return ax
 
 

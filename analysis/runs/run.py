@@ -9,9 +9,11 @@ from dragulji.analysis.files.grids import cell_text
 from dragulji.analysis.files.text_files import FilePath
 from dragulji.analysis.policies.lineup import Policies, read_policies
 from dragulji.analysis.policies.policy import Policy
+from dragulji.analysis.runs.again import PlayedDeals, deals_asked
+from dragulji.analysis.runs.derived import ENDINGS, FEATURES, with_derived
 from dragulji.analysis.runs.folder import Contents, RunFolder
 from dragulji.analysis.runs.manifest import Manifest, read_manifest
-from dragulji.analysis.runs.parts import COLUMNS
+from dragulji.analysis.runs.parts import COLUMNS, LABELS
 from dragulji.analysis.runs.replay import check_deal, replay_deals
 from dragulji.analysis.runs.replayed import Replay
 from dragulji.analysis.stats.figures import reach_of
@@ -21,7 +23,6 @@ from dragulji.analysis.text.wording import counted
 from dragulji.sim.base.errors import InputError, one_of
 from dragulji.sim.base.progress import progress_bar
 from dragulji.sim.base.rules import Rules
-from dragulji.sim.play.job import CHIP_FIELDS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,7 +30,11 @@ if TYPE_CHECKING:
 
 MAX_CELLS = 250_000_000  # of `Run.rows`: about a gigabyte
 
+_ALL_COLUMNS = (*COLUMNS, *FEATURES, *ENDINGS)
+_OUTCOMES = tuple(name for name in _ALL_COLUMNS if name not in ("deal", "seat", "policy", *LABELS))
+
 Columns = str | Iterable[str]
+Deals = range | int | str | None
 
 
 class Run(Shown):
@@ -81,15 +86,17 @@ class Run(Shown):
     def expected_chips(self, by: Columns = "seat", *, of: str = "chips") -> "pd.DataFrame":
         """Mean chips for each combination of the columns `by`, with counts and intervals.
 
-        `of` can pick one source, such as `chips_gems`. The table shows who held what, not what a
-        choice causes.
+        `by` takes any feature of the hand as dealt too. `of` can pick another outcome, such as
+        `won` or `chips_gems`. The table shows who held what, not what a choice causes.
         """
         from dragulji.analysis.runs.tables import grouped_means
 
         keys = _checked_columns(by)
         if "deal" in keys:
             raise InputError("the chips of every deal sum to zero; group by other columns")
-        one_of("source of chips", of, CHIP_FIELDS)
+        if isinstance(of, str) and of == "status":
+            raise InputError(f"status has no mean; choose from {', '.join(ENDINGS)}")
+        one_of("outcome", of, _OUTCOMES)
         return grouped_means(self._read([*keys, "deal", of]), keys, of)
 
     def plot_expected_chips(
@@ -123,9 +130,14 @@ class Run(Shown):
         folder, manifest = self._folder, self._manifest
         if folder is None:
             raise InputError("this run kept only its totals; simulate it without rows=False")
-        return (
-            as_frame(folder.rows(manifest, part, wanted), manifest.names) for part in self._parts
-        )
+
+        def stored(names: Sequence[str]) -> Iterator["pd.DataFrame"]:
+            for part in self._parts:
+                yield as_frame(folder.rows(manifest, part, names), manifest.names)
+
+        if set(wanted) <= set(COLUMNS):
+            return stored(wanted)
+        return with_derived(self._played(), self._players, stored, wanted)
 
     def rows(self, columns: Columns | None = None) -> "pd.DataFrame":
         """One row for each seat of each deal, all in memory."""
@@ -139,12 +151,44 @@ class Run(Shown):
             )
         return pd.concat(self._read(wanted), ignore_index=True)
 
+    def hands(
+        self, deals: Deals = None, *, batches: bool = False, threads: int | None = None
+    ) -> Any:
+        """A DataFrame of each seat's `cards` as dealt, with `deal`, `seat` and `open`.
+
+        `deals` is a range of deals, or a count of the first ones. With `batches`, the result is an
+        iterator of DataFrames.
+        """
+        from dragulji.analysis.runs.card_tables import as_tables, hands_piece
+
+        played = self._played()
+        chunks = played.chunks(deals_asked(deals, self.deals))
+        pieces = played.dealt_again(chunks, hands_piece, threads)
+        return as_tables(pieces, chunks, self.players, batches)
+
+    def turns(
+        self,
+        deals: Deals = None,
+        *,
+        batches: bool = False,
+        policy: Policies | None = None,
+        threads: int | None = None,
+    ) -> Any:
+        """A DataFrame of every turn: the state before it, the move, and how the deal ended.
+
+        `deals` and `batches` are as in `hands`, and `policy` as in `replay`.
+        """
+        from dragulji.analysis.runs.card_tables import as_tables, turns_piece
+
+        played = self._played()
+        chunks = played.chunks(deals_asked(deals, self.deals))
+        pieces = played.played_again(self._players(policy), chunks, turns_piece, threads)
+        return as_tables(pieces, chunks, played.turns_a_deal, batches)
+
     def replay(self, deal: int, *, policy: Policies | None = None) -> Replay:
         """The deal, move by move. A loaded run needs any `policy` that has your own code in it."""
         deal = check_deal(deal, self.deals)
-        if policy is not None or not self._lineup:
-            self._lineup = self._manifest.lineup(() if policy is None else read_policies(policy))
-        return next(replay_deals(self._manifest, self._folder, self._lineup, [deal]))
+        return next(replay_deals(self._manifest, self._folder, self._players(policy), [deal]))
 
     def to_dict(self) -> dict[str, Any]:
         """What `dragulji simulate --json` prints."""
@@ -175,6 +219,14 @@ class Run(Shown):
             TextTable(headers, self._summary_rows(), left=(1,)),
             "\n".join(self._footnotes()),
         ]
+
+    def _players(self, policy: Policies | None = None) -> Sequence[Policy]:
+        if policy is not None or not self._lineup:
+            self._lineup = self._manifest.lineup(() if policy is None else read_policies(policy))
+        return self._lineup
+
+    def _played(self) -> PlayedDeals:
+        return PlayedDeals(self._manifest, self._folder, self._parts, self._totals)
 
     def _read(self, columns: Iterable[str]) -> Iterator["pd.DataFrame"]:
         batches = self.batches(columns)
@@ -239,7 +291,7 @@ def _checked_columns(columns: Columns) -> list[str]:
     names = [*columns] if is_several(columns) else [columns]
     if not names:
         raise InputError("name at least one column")
-    return list(dict.fromkeys(one_of("column", name, COLUMNS) for name in names))
+    return list(dict.fromkeys(one_of("column", name, _ALL_COLUMNS) for name in names))
 
 
 def _as_percent(share: Estimate) -> str:

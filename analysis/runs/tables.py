@@ -31,17 +31,21 @@ def as_frame(table: Table, names: Sequence[str]) -> pd.DataFrame:
 
 
 def grouped_means(batches: Iterable[pd.DataFrame], by: list[str], column: str) -> pd.DataFrame:
-    """The column's mean in each group, with the cluster-robust interval of a ratio of sums."""
+    """The column's mean in each group, with the cluster-robust interval of a ratio of sums.
+
+    Rows where it is null are left out. The mean of a yes or no has the interval of a rate.
+    """
 
     def merged(tables: list[pd.DataFrame]) -> pd.DataFrame:
         return pd.concat(tables).groupby(by, dropna=False, observed=True, as_index=False).sum()
 
     pending: list[pd.DataFrame] = []
-    for batch in batches:
+    for rows in batches:
+        batch, is_rate = rows.dropna(subset=column), rows[column].dtype == bool
         in_deal = batch.groupby([*by, "deal"], dropna=False, observed=True, sort=False)
         keys = batch[by].iloc[np.flatnonzero(in_deal.cumcount() == 0)]
         group = in_deal.ngroup().to_numpy()  # numbered in order of first appearance, as `keys` is
-        hands, total = np.bincount(group), np.bincount(group, batch[column])
+        hands, total = np.bincount(group), np.bincount(group, batch[column].to_numpy(float))
         sums = keys.assign(
             deals=1, hands=hands, total=total, hh=hands**2, ht=hands * total, tt=total**2
         )
@@ -51,7 +55,8 @@ def grouped_means(batches: Iterable[pd.DataFrame], by: list[str], column: str) -
     sums = merged(pending).set_index(by)
     parts = sums[["deals", "total", "hands", "tt", "ht", "hh"]].to_numpy(float).tolist()
     ratios = (RatioSums(*row) for row in parts)
-    means = np.reshape([around(ratio.value, ratio.margin) for ratio in ratios], (-1, 3))
+    figures = [each.as_rate() if is_rate else around(each.value, each.margin) for each in ratios]
+    means = np.reshape(figures, (-1, 3))
     names = column, f"{column}_low", f"{column}_high"
     return sums[["hands", "deals"]].assign(**dict(zip(names, means.T, strict=True)))
 

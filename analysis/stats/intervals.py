@@ -90,13 +90,18 @@ def grouped_rate(groups: float, size: int, hits: float, squares: float) -> Estim
     """
     share = float(hits / (groups * size))
     variance = (squares / size**2 - groups * share**2) / max(1, groups - 1)
-    if variance < 1e-12:  # every group was alike, but a rare unlike one may have been missed
-        unlike = float(rate(0, groups).high)
-        return Estimate(share, share * (1 - unlike), share + (1 - share) * unlike)
+    if variance < 1e-12:
+        return _rate_of_alike_groups(share, groups)
     worth = float(groups * share * (1 - share) / variance)
     if squares - hits**2 / groups < _LEAST_SCATTER:
         worth = min(worth, float(groups * size))
     return rate(share * worth, worth)._replace(value=share)
+
+
+def _rate_of_alike_groups(share: float, groups: float) -> Estimate:
+    """A rare unlike one may have been missed."""
+    unlike = float(rate(0, groups).high)
+    return Estimate(share, share * (1 - unlike), share + (1 - share) * unlike)
 
 
 class RatioSums(NamedTuple):
@@ -122,6 +127,17 @@ class RatioSums(NamedTuple):
         scatter = self.top_squares - ratio * (2 * self.products - ratio * self.bottom_squares)
         error = math.sqrt(max(0, scatter) * self.samples / freedom) / abs(self.bottom)
         return t_quantile(freedom) * error
+
+    def as_rate(self) -> Estimate:
+        """Where the top counts hits among the bottom: `grouped_rate`, for groups of any sizes."""
+        share = self.value
+        error = self.margin / t_quantile(self.samples - 1) if self.samples > 1 else 0.0
+        if error < 1e-7:
+            return _rate_of_alike_groups(share, self.samples)
+        worth = share * (1 - share) / error**2
+        if (error * self.bottom) ** 2 < _LEAST_SCATTER:
+            worth = min(worth, self.bottom)
+        return rate(share * worth, worth)._replace(value=share)
 
 
 def grouped_quantile(values: NDArray[Any], share: float) -> Estimate:

@@ -35,7 +35,6 @@ ENGINE_VERSION = 1
 Fields = dict[str, NDArray[np.int32]]  # each is [deal, branch, seat], but for these two:
 DEALT_CARDS = "dealt_cards"  # [deal, seat, card]
 TURN_LOG = "turn_log"  # [turn, column], in order. Turns before the branches part are in branch 0
-_USUAL_ROUNDS = 16  # room in the log. Deals that overflow it are played again, with enough
 _ENDLESS = 2**62
 _PART_NAMES = {"dealt": "{}", "third": "round3_{}", "at": "at_{}", "extras": "extra_{}"}
 _ARRAY_NAMES = {
@@ -104,6 +103,7 @@ class Job:
     deals_per_start: int = 1
     evaluator: Layers | None = None  # prices JUDGED_LUCK and START_LUCK
     spare_starts: int = 0  # sampled beside each deal's own, but not played, for START_LUCK
+    usual_rounds: int = 16  # room in TURN_LOG. Deals that overflow it are played again, with enough
 
     @property
     def seats(self) -> int:
@@ -118,7 +118,7 @@ def stop_flag() -> NDArray[np.uint8]:
 @singledispatch
 def play_deals(job: Job, first: int, count: int, stop: NDArray[np.uint8] | None = None) -> Fields:
     """Play `count` deals from number `first`. Releases the GIL."""
-    rounds = max(count * _USUAL_ROUNDS, job.rules.max_rounds)  # so a lone deal always fits
+    rounds = max(count * job.usual_rounds, job.rules.max_rounds)  # so a lone deal always fits
     room = rounds * job.seats * len(job.branches) if TURN_LOG in job.fields else 0
     fields, work = _run(job, first, count, room, stop)
     return fields if work.logged <= room else _run(job, first, count, work.logged, stop)[0]
