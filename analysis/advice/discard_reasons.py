@@ -86,7 +86,7 @@ def _for_speed(good: Standing, bad: Standing, names: dict[str, str]) -> Iterator
             other=bad.distance,
             **names,
         )
-    elif good.distance == bad.distance and good.outs > bad.outs:
+    elif good.distance == bad.distance and good.outs > bad.outs and bad.has_few_outs:
         yield ngettext(
             "Discarding {better} keeps {n} out towards going out, against {other} for {worse}.",
             "Discarding {better} keeps {n} outs towards going out, against {other} for {worse}.",

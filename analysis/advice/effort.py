@@ -1,59 +1,140 @@
-"""How much work a position gets, from a pilot of a few rollouts.
+"""The job that prices a position, and how much work it gets, from a pilot of a few rollouts.
 
 Work is reckoned from the turns played and never from a clock, so that one seed gives one answer.
 """
 
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 
-from dragulji.analysis.advice.rollouts import MAX_ROLLOUTS
+import numpy as np
+
+from dragulji.analysis.advice.options import Option
+from dragulji.analysis.advice.position import Position
 from dragulji.analysis.compute.judging import judged
+from dragulji.analysis.policies.lineup import SeatedOpponents
+from dragulji.analysis.stats.stopping import FIRST_LOOK
 from dragulji.analysis.text.messages import _
 from dragulji.sim.base.actions import PASS_ROUND
 from dragulji.sim.base.errors import InputError
-from dragulji.sim.play.job import Fields, Job, play_deals
+from dragulji.sim.base.rules import Rules
+from dragulji.sim.play.job import CHIP_FIELDS, TURN_LOG, Branch, Job, Start, play_deals
+from dragulji.sim.play.seated_policy import SeatedPolicy
+from dragulji.sim.play.turn_log import TURN_COLUMNS
 
-_PILOTS = (1, 20)
-_MOST_MEAN_ATTEMPTS = 200
-_MOST_SPARES = 6
-_GAMES_BEFORE_GIVING_UP = 130_000
-_FEWEST_TO_JUDGE_BY = 400  # rollouts
-# In microseconds of one core. With start-up, the budget keeps two cores under five seconds.
-_BUDGET = 4_000_000
+MAX_ROLLOUTS = 10**8
+LEAST_CHAINS = 40
+_FIELDS = (*CHIP_FIELDS, "status", "laid_opening", "void", "reached")
+_PILOT, _FIRST_PILOT_DEAL = 10, 3 * MAX_ROLLOUTS  # deals that no verdict rests on
+_MOST_SPARES, _LONGEST_CHAIN = 6, 16
+_SMALLEST_LOOK = 200
+_SHARE_OF_FIRST_LOOK = 0.4  # of the budget; the rest goes to the options that it leaves in
+_MOST_GAMES = 130_000
+
+# Costs are in microseconds of one core.
+_BUDGET, _FIRST_TURN_BUDGET = 6_000_000, 1_400_000
 _A_TURN = {"random": 1.0, "greedy": 1.0, "valued": 5.0, "casual": 6.0, "learnt": 11.0}
 _A_HAND = 5.0  # to deal and to settle
+_A_CHAIN, _A_LINK = 10_000, 500  # for each rival: to start a chain, and for each of its deals
 
 
-class Effort(NamedTuple):
-    job: Job  # with the measures of luck that are worth their time
-    most_rollouts: int  # if no precision is asked for
+@dataclass(frozen=True)
+class Plan:
+    """How a position is rolled out. Each run of `chain` deals is one unit of sampling."""
+
+    position: Position
+    job: Job  # with a branch for each option, and the measures of luck that are worth their time
+    costs: Mapping[Option, float]  # of playing one deal out
+    sampling: float  # the cost of one deal's hidden cards
+
+    @property
+    def options(self) -> tuple[Option, ...]:
+        return tuple(self.costs)
+
+    @property
+    def chain(self) -> int:
+        return self.job.deals_per_start
+
+    @property
+    def budget(self) -> float:
+        """What is spent at most, if no precision is asked for."""
+        return min(_budget(self.position), _MOST_GAMES / len(self.costs) * self.cost(self.costs))
+
+    @property
+    def first_look(self) -> int:
+        """In rollouts."""
+        affordable = self.affords(self.costs, _SHARE_OF_FIRST_LOOK * self.budget)
+        wanted = min(FIRST_LOOK, max(_SMALLEST_LOOK, affordable))
+        return self.whole_chains(max(wanted, LEAST_CHAINS * self.chain))
+
+    def job_for(self, options: Iterable[Option]) -> Job:
+        """The same deals, with only these branches."""
+        branches = dict(zip(self.costs, self.job.branches, strict=True))
+        return replace(self.job, branches=tuple(branches[option] for option in options))
+
+    def cost(self, options: Iterable[Option]) -> float:
+        """Of one rollout of each."""
+        return self.sampling + sum(self.costs[option] for option in options)
+
+    def affords(self, options: Iterable[Option], work: float) -> int:
+        """How many rollouts of each, in round figures and whole chains."""
+        step = self.chain if self.chain > 1 else 50
+        return int(work / self.cost(options)) // step * step
+
+    def whole_chains(self, rollouts: int) -> int:
+        return -(-rollouts // self.chain) * self.chain
 
 
-def plan_effort(job: Job, round_: int) -> Effort:
-    pilot = _pilot(job)
-    attempts = float(pilot["attempts"][:, 0].sum(axis=1).mean())
-    # A spare start costs as much as sampling the position, and serves every option that stays in.
-    staying = sum(branch.action not in ("pass", "drop") for branch in job.branches)
-    spares = min(_MOST_SPARES, int((staying + (round_ == PASS_ROUND)) / 2 / attempts + 0.25))
-    job = judged(job, spares)
+def plan_rollouts(
+    position: Position,
+    options: tuple[Option, ...],
+    rules: Rules,
+    opponents: SeatedOpponents,
+    policy: SeatedPolicy,
+    seed: int,
+    rollouts: int | None = None,
+) -> Plan:
+    """`policy` plays the hero's later turns. Give `rollouts` if their number is already known."""
+    table = Branch(opponents.branch().by_seat(position.seat - 1))
+    branches = tuple(
+        replace(table, action="discard" if each.throws else each.action, card=each.card)
+        for each in options
+    )
+    fields = (*_FIELDS, *[TURN_LOG] * any(each.throws or each.action == "pile" for each in options))
+    job = Job(rules, (*opponents.policies, policy), branches, seed, fields, position.start())
+    a_turn = float(np.mean([_A_TURN[job.policies[number].style] for number in table.lineup]))
+    attempts, turns = _pilot(job, position)
+    costs = dict(zip(options, turns * a_turn + job.seats * _A_HAND / 2, strict=True))
 
-    table, hero = (_A_TURN[policy.style] for policy in job.policies)
-    a_turn = (hero + (job.seats - 1) * table) / job.seats
-    turns = pilot["turns"].sum(axis=2).mean(axis=0)  # by option, with those before the position
-    before = min(turns.min(), (round_ - 0.5) * job.seats)
-    sampling = attempts * (1 + job.spare_starts) * (before * a_turn + job.seats * _A_HAND)
-    a_rollout = sampling + (turns - before).sum() * a_turn + len(turns) * job.seats * _A_HAND / 2
-    most = min(_GAMES_BEFORE_GIVING_UP // len(turns), int(round(_BUDGET / a_rollout, -2)))
-    return Effort(job, max(_FEWEST_TO_JUDGE_BY, most))
+    if isinstance(job.start, Start):
+        # A spare start costs as much as sampling the position, and serves each option that stays.
+        served = sum(not option.leaves for option in options) + (position.round == PASS_ROUND)
+        job = judged(job, min(_MOST_SPARES, int(served / 2 / attempts + 0.25)))
+        before = (position.round - 1) * job.seats + position.seat - 1
+        a_start = attempts * (before * a_turn + job.seats * _A_HAND)
+        return Plan(position, job, costs, (1 + job.spare_starts) * a_start)
+
+    # Long chains are cheap by the deal, but the first look needs enough of them.
+    rivals = position.seat - 1 if position.round == PASS_ROUND else job.seats - 1
+    a_chain, a_link = max(1, rivals) * _A_CHAIN, max(1, rivals) * _A_LINK
+    spare = _budget(position) / 2 / LEAST_CHAINS - a_chain
+    chain = max(_SMALLEST_LOOK // LEAST_CHAINS, int(spare / (a_link + sum(costs.values()))))
+    chain = max(1, min(chain, _LONGEST_CHAIN, (rollouts or MAX_ROLLOUTS) // LEAST_CHAINS))
+    job = judged(replace(job, deals_per_start=chain))
+    return Plan(position, job, costs, a_link + a_chain / chain)
 
 
-def _pilot(job: Job) -> Fields:
-    """Refuse at once a position that these opponents would almost never bring about."""
-    job = replace(job, fields=("reached", "attempts", "turns"))
-    for size in _PILOTS:
-        fields = play_deals(job, MAX_ROLLOUTS, size)  # deals that no verdict rests on
-        reached, attempts = fields["reached"][:, 0].sum(), fields["attempts"][:, 0].sum()
-        if reached < size or (size > 1 and attempts > _MOST_MEAN_ATTEMPTS * size):
+def _budget(position: Position) -> float:
+    """With start-up, two cores answer a first turn in two seconds, and any other in five."""
+    quick = position.round == PASS_ROUND and not position.has_drawn
+    return _FIRST_TURN_BUDGET if quick else _BUDGET
+
+
+def _pilot(job: Job, position: Position) -> tuple[float, np.ndarray]:
+    """The mean tries that a deal takes to sample, and each option's mean turns from there on."""
+    job = replace(job, fields=("reached", "attempts", TURN_LOG), deals_per_start=_PILOT)
+    for size in (1, _PILOT) if isinstance(job.start, Start) else (_PILOT,):
+        fields = play_deals(job, _FIRST_PILOT_DEAL, size)
+        if fields["reached"][:, 0].sum() < size:
             raise InputError(
                 _(
                     "this position is impossible or vanishingly rare at a table of {policy}: check "
@@ -62,4 +143,9 @@ def _pilot(job: Job) -> Fields:
                     policy=job.policies[0].name,
                 )
             )
-    return fields
+    log = dict(zip(TURN_COLUMNS, fields[TURN_LOG].T, strict=False))
+    played = (log["round"] > position.round) | (log["seat"] >= position.seat - 1) & (
+        log["round"] == position.round
+    )
+    turns = np.bincount(log["branch"][played], minlength=len(job.branches))
+    return float(fields["attempts"][:, 0].sum() / _PILOT), turns / _PILOT

@@ -80,7 +80,7 @@ def _for_pile(hand: Standing, against_stock: bool) -> Iterator[str]:
         )
     if is_wild(top, hand.position.open_card):
         yield _("{card} is wild.", card=card)
-    if taken.distance < hand.distance and against_stock:
+    if taken.distance < hand.distance and against_stock and hand.has_few_outs:
         yield ngettext(
             "{card} brings you nearer to going out, as only {n} unseen card in {all} would.",
             "{card} brings you nearer to going out, as only {n} unseen cards in {all} would.",

@@ -1,152 +1,150 @@
-"""Play every option from the same sampled positions, until the answer is good enough."""
+"""Play some options of a position from the same sampled deals, and sum up what happens."""
 
-import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dragulji.analysis.advice.effort import Plan
+from dragulji.analysis.advice.options import Option
 from dragulji.analysis.compute.judging import judged_controls
-from dragulji.analysis.compute.paired import hero_rows
 from dragulji.analysis.compute.workers import Workers
+from dragulji.analysis.stats.groups import GroupedProducts, GroupedRates, SteadyGroups
 from dragulji.analysis.stats.intervals import Estimate
-from dragulji.analysis.stats.luck import SteadySums, fold_products, without_luck
-from dragulji.analysis.stats.stopping import (
-    FIRST_LOOK,
-    doubling_looks,
-    sample_to_precision,
-    sample_until,
-    samples_needed,
-)
 from dragulji.analysis.text.messages import _
-from dragulji.sim.base.actions import OUT, PLAYING
-from dragulji.sim.base.errors import InputError
-from dragulji.sim.play.job import CHIP_FIELDS, CHIP_SOURCES, JUDGED_LUCK, START_LUCK, Fields, Job
-
-CHIP_MEASURES = ("chips", *CHIP_SOURCES)
-EVENTS = ("out", "no_opening", "void")
-ROLLOUT_FIELDS = (
-    *CHIP_FIELDS,
-    "status",
-    "laid_opening",
-    "void",
-    "reached",
+from dragulji.sim.base.actions import OUT, PILE, PLAYING
+from dragulji.sim.base.cards import LANE
+from dragulji.sim.play.job import (
+    CHIP_FIELDS,
+    JUDGED_LUCK,
+    START_LUCK,
+    TURN_LOG,
+    Fields,
 )
-MAX_ROLLOUTS = 10**8
-_ROLLOUTS_A_CHUNK, _GAMES_A_CHUNK = 250, 2000
+from dragulji.sim.play.turn_log import TURN_COLUMNS
+
+EVENTS = ("out", "no_opening", "taken", "void")  # `taken`: the next player takes the discard
+_MOST_A_CHUNK, _WORK_A_CHUNK = 500, 150_000
 
 
 @dataclass(frozen=True)
 class RolloutSums:
-    """Exact sums over the rollouts."""
+    """Exact sums over the rollouts of some options, all on the same deals."""
 
-    hits: NDArray[np.int64]  # [event, option]
-    # By fold. The columns are ones, each of CHIP_MEASURES for each option, and the controls.
-    products: Any
+    options: tuple[Option, ...]
+    # The columns are ones, each of CHIP_FIELDS for each option, and the controls: any judged luck
+    # of each option, then any luck of the start.
+    chips: GroupedProducts
+    events: GroupedRates  # [event, option]
+    thrown: NDArray[np.int64]  # by card, how often the hero discarded it after taking the pile
 
     def __add__(self, other: "RolloutSums") -> "RolloutSums":
-        return RolloutSums(self.hits + other.hits, self.products + other.products)
+        return RolloutSums(
+            self.options,
+            self.chips + other.chips,
+            self.events + other.events,
+            self.thrown + other.thrown,
+        )
 
     @property
     def count(self) -> int:
-        return int(self.products[:, 0, 0].sum())
+        return self.chips.count
+
+    def only(self, options: Sequence[Option]) -> "RolloutSums":
+        """What the same deals give when only these options are played."""
+        kept, each = [self.options.index(option) for option in options], len(self.options)
+        blocks = len(CHIP_FIELDS) + (self._controls >= each)
+        columns = [0, *(1 + block * each + at for block in range(blocks) for at in kept)]
+        columns += range(1 + blocks * each, self.chips.of_samples.shape[1])
+        events = GroupedRates(self.events.sums[..., kept])
+        return replace(self, options=tuple(options), chips=self.chips.only(columns), events=events)
+
+    def ranking(self) -> list[Option]:
+        # Rounding keeps options that play alike in their order, whatever the last bits say.
+        totals = self._steady.totals[1 : 1 + len(self.options)].round(4)
+        return [self.options[at] for at in np.argsort(-totals, kind="stable")]
+
+    def mean(self, mix: dict[Option, float], field: str = "chips", claims: int = 1) -> Estimate:
+        """Of the sum of these options' results, each times its weight."""
+        first = 1 + CHIP_FIELDS.index(field) * len(self.options)
+        columns = {first + self.options.index(each): weight for each, weight in mix.items()}
+        return self._steady.mean(columns, claims)
+
+    def edge(self, option: Option, other: Option, claims: int = 1) -> Estimate:
+        """The chips that one option gains over another."""
+        own, others = (1 + self.options.index(each) for each in (option, other))
+        products = self.chips.of_samples
+        squares = products[:, own, own] + products[:, others, others]
+        if not (squares - 2 * products[:, own, others]).any():
+            return Estimate(0.0, 0.0, 0.0)  # exactly: rounding must not make a tie clear
+        return self.mean({option: 1, other: -1}, claims=claims)
+
+    def rate(self, event: str, option: Option) -> Estimate:
+        return self.events.rate(EVENTS.index(event), self.options.index(option))
 
     @property
-    def _options(self) -> int:
-        return int(self.hits.shape[1])
+    def _controls(self) -> int:
+        return int(self.chips.of_samples.shape[1]) - 1 - len(CHIP_FIELDS) * len(self.options)
 
     @cached_property
-    def _steady(self) -> SteadySums:
-        controls = self.products.shape[1] - 1 - len(CHIP_MEASURES) * self._options
-        return without_luck(self.products, judged_controls(controls))
-
-    def ranking(self) -> list[int]:
-        # Rounding keeps options that play alike in their order, whatever the last bits say.
-        totals = self._steady.products[0, 1 : 1 + self._options].round(4)
-        return [int(option) for option in np.argsort(-totals, kind="stable")]
-
-    def mean(self, measure: str, option: int, claims: int = 1) -> Estimate:
-        column = 1 + CHIP_MEASURES.index(measure) * self._options + option
-        return self._steady.mean(column, claims=claims)
-
-    def edge(self, option: int, other: int, claims: int = 1) -> Estimate:
-        own, others = 1 + option, 1 + other
-        squares = self.products[:, own, own] + self.products[:, others, others]
-        if not (squares - 2 * self.products[:, own, others]).any():
-            return Estimate(0.0, 0.0, 0.0)  # exactly: rounding must not make a tie clear
-        return self._steady.mean(own, others, claims=claims)
-
-    def is_clear(self, claims: int) -> bool:
-        best, *others = self.ranking()
-        return all(self.edge(best, other, claims).low > 0 for other in others)
+    def _steady(self) -> SteadyGroups:
+        return self.chips.without_luck(judged_controls(self._controls))
 
 
-@dataclass(frozen=True)
-class Verdict:
-    """A tally, and how many claims its intervals must allow for, given how it was gathered."""
+def price(workers: Workers, plan: Plan, options: Sequence[Option], deals: range) -> RolloutSums:
+    """Roll these options out on those deals, which must begin at a multiple of `plan.chain`.
 
-    tally: RolloutSums
-    claims: int  # one for each look that could have stopped it
-    edge_claims: int  # also allows for the best pair being picked from many
+    Ranges that do not overlap are independent, so one can pick a move and another price it.
+    """
+    assert deals.start % plan.chain == 0
+    chunk = min(_MOST_A_CHUNK, 1 + int(_WORK_A_CHUNK / plan.cost(options)))
+    when = plan.position.seat - 1, plan.position.round
+    reduce = partial(_sum_up, tuple(options), plan.chain, *when)
+    job, label = plan.job_for(options), _("Playing it out")
+    sums: RolloutSums = workers.total(job, deals, reduce, label, plan.whole_chains(chunk))
+    return sums
 
 
-def tally_rollouts(fields: Fields, deals: range) -> RolloutSums:
-    reached, hero = hero_rows(fields)
-    events = (
-        hero["status"] == OUT,
-        (hero["status"] == PLAYING) & (hero["laid_opening"] == 0) & (hero["void"] == 0),
-        hero["void"],
+def _sum_up(
+    options: tuple[Option, ...], chain: int, hero: int, round_: int, fields: Fields, deals: range
+) -> RolloutSums:
+    reached = np.flatnonzero(fields["reached"][:, 0, hero])
+    numbers = deals.start + reached
+
+    def own(name: str) -> NDArray[np.int64]:
+        return fields[name][reached, :, hero].astype(np.int64)
+
+    columns = [np.ones(len(reached), np.int64), *map(own, CHIP_FIELDS)]
+    columns += [own(JUDGED_LUCK)] if JUDGED_LUCK in fields else []
+    columns += [own(START_LUCK)[:, 0]] if START_LUCK in fields else []
+    turns = fields.get(TURN_LOG, np.zeros((0, len(TURN_COLUMNS)), np.int32))
+    taken, thrown = _first_turns(turns, hero, round_, len(deals), options)
+    unopened = (own("status") == PLAYING) & (own("laid_opening") == 0) & (own("void") == 0)
+    events = np.stack([own("status") == OUT, unopened, taken[reached], own("void") != 0], axis=1)
+    return RolloutSums(
+        options,
+        GroupedProducts.of(np.column_stack(columns), numbers, chain),
+        GroupedRates.of(events, np.array(True), numbers // chain),
+        thrown,
     )
-    columns = [np.ones(len(reached), np.int64), *(hero[name] for name in CHIP_FIELDS)]
-    columns += [hero[JUDGED_LUCK]] if JUDGED_LUCK in hero else []
-    columns += [hero[START_LUCK][:, 0]] if START_LUCK in hero else []
-    products = fold_products(np.column_stack(columns), deals.start + reached)
-    return RolloutSums(np.array(events, np.int64).sum(axis=1), products)
 
 
-def fixed_rollouts(workers: Workers, job: Job, rollouts: int) -> Verdict:
-    return Verdict(_play(workers, job, range(rollouts)), 1, _pairs(job))
-
-
-def rollouts_to_precision(workers: Workers, job: Job, error: float) -> Verdict:
-    def widest_shown(tally: RolloutSums) -> float:
-        best, second = tally.ranking()[:2]
-        shown = (
-            tally.mean("chips", best),
-            tally.mean("chips", second),
-            tally.edge(best, second, _pairs(job)),
-        )
-        margin = max(estimate.margin for estimate in shown)
-        if margin > error and samples_needed(tally.count, margin, error) > MAX_ROLLOUTS:
-            raise InputError(
-                _(
-                    "an error of {error:g} needs over {most:,} rollouts",
-                    error=error,
-                    most=MAX_ROLLOUTS,
-                )
-            )
-        return margin
-
-    play = partial(_play, workers, job)
-    tally = sample_to_precision(play, widest_shown, error, MAX_ROLLOUTS, 2 * FIRST_LOOK)
-    return Verdict(tally, 1, _pairs(job))
-
-
-def rollouts_until_clear(workers: Workers, job: Job, most: int) -> Verdict:
-    """Look after each doubling. The 5% of error is shared out over all looks and pairs."""
-    looks = doubling_looks(most)
-    claims = len(looks) * _pairs(job)
-    tally = sample_until(partial(_play, workers, job), lambda sums: sums.is_clear(claims), looks)
-    return Verdict(tally, len(looks), claims)
-
-
-def _play(workers: Workers, job: Job, deals: range) -> RolloutSums:
-    chunk = min(_ROLLOUTS_A_CHUNK, _GAMES_A_CHUNK // len(job.branches))
-    tally: RolloutSums = workers.total(job, deals, tally_rollouts, "Playing it out", chunk)
-    return tally
-
-
-def _pairs(job: Job) -> int:
-    return math.comb(len(job.branches), 2)
+def _first_turns(
+    turns: NDArray[np.int32],
+    hero: int,
+    round_: int,
+    deals: int,
+    options: tuple[Option, ...],
+) -> tuple[NDArray[np.bool_], NDArray[np.int64]]:
+    """Whether the next player took the hero's discard, by [deal, option]; and `thrown`."""
+    log = dict(zip(TURN_COLUMNS, turns.T, strict=False))
+    deal, branch = log["index"], log["branch"]
+    own = np.flatnonzero((log["seat"] == hero) & (log["round"] == round_))
+    after = np.minimum(own + 1, len(turns) - 1)
+    follows = (after > own) & (deal[after] == deal[own]) & (branch[after] == branch[own])
+    taken = np.zeros((deals, len(options)), bool)
+    taken[deal[own], branch[own]] = follows & (log["action"][after] == PILE)
+    takes_pile = np.array([option.action == "pile" for option in options])
+    return taken, np.bincount(log["discard"][own[takes_pile[branch[own]]]], minlength=4 * LANE)

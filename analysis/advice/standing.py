@@ -39,6 +39,11 @@ class Standing:
         """To going out."""
         return sum(self._unseen[c] for c in hands.outs(self.cards, self._open, self.rules))
 
+    @property
+    def has_few_outs(self) -> bool:
+        """Far from going out nearly any card helps, and a count of outs says little."""
+        return 2 * self.outs < self.unseen_cards
+
     @cached_property
     def opening_gap(self) -> int:
         return int(features.nearest_openings(self._terms, self._bag.once)[0])

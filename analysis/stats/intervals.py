@@ -82,7 +82,7 @@ def rate(hits: float, count: float) -> Estimate:
     return Estimate(hits / count, low, high)
 
 
-def grouped_rate(groups: float, size: int, hits: float, squares: float) -> Estimate:
+def grouped_rate(groups: float, size: float, hits: float, squares: float) -> Estimate:
     """A rate among groups whose members go together, such as the seats of a deal.
 
     `squares` sums each group's hits squared. This is Wilson's interval at the number of independent
@@ -119,13 +119,18 @@ class RatioSums(NamedTuple):
         return self.top / self.bottom if self.bottom else math.nan
 
     @property
+    def scatter(self) -> float:
+        """The sum of the squares by which each top misses its share of the ratio."""
+        ratio = self.value
+        return max(0, self.top_squares - ratio * (2 * self.products - ratio * self.bottom_squares))
+
+    @property
     def margin(self) -> float:
         """By the delta method. For a mean over clusters, it is the cluster-robust margin."""
         if self.samples < 2 or not self.bottom:
             return math.nan
-        ratio, freedom = self.value, self.samples - 1
-        scatter = self.top_squares - ratio * (2 * self.products - ratio * self.bottom_squares)
-        error = math.sqrt(max(0, scatter) * self.samples / freedom) / abs(self.bottom)
+        freedom = self.samples - 1
+        error = math.sqrt(self.scatter * self.samples / freedom) / abs(self.bottom)
         return t_quantile(freedom) * error
 
     def as_rate(self) -> Estimate:

@@ -75,15 +75,23 @@ class SteadySums:
 def without_luck(products: Any, controls: Controls) -> SteadySums:
     """From `fold_products`. Each fold is priced by the others."""
     folds = products.astype(float)
-    whole = folds.sum(axis=0)
-    kept = len(whole) - len(controls.means)
+    kept = folds.shape[1] - len(controls.means)
     steady = np.zeros((kept, kept))
+    for fold, weights in zip(folds, luck_weights(folds, controls), strict=True):
+        steady += weights.T @ fold @ weights
+    return SteadySums(steady)
+
+
+def luck_weights(folds: Floats, controls: Controls) -> list[Floats]:
+    """For each fold, the matrix that turns its rows into those with the luck taken out."""
+    whole, found = folds.sum(axis=0), []
+    kept = len(whole) - len(controls.means)
     for fold in folds:
         prices = _prices(whole - fold, kept, controls.units)
         weights = np.vstack([np.eye(kept), -prices])
         weights[0] += controls.means @ prices
-        steady += weights.T @ fold @ weights
-    return SteadySums(steady)
+        found.append(weights)
+    return found
 
 
 def _prices(products: Floats, kept: int, units: Floats) -> Floats:

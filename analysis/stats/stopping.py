@@ -31,10 +31,14 @@ def sample_to_precision(
     done = min(first, most)
     sums = sample(range(done))
     while (margin := margin_of(sums)) > error and done < most:
-        wanted = math.ceil(min(most, _MOST_GROWTH * done, samples_needed(done, margin, error)))
+        wanted = min(most, next_size(done, margin, error))
         sums += sample(range(done, wanted))
         done = wanted
     return sums
+
+
+def next_size(done: int, margin: float, error: float) -> int:
+    return math.ceil(min(_MOST_GROWTH * done, samples_needed(done, margin, error)))
 
 
 def samples_needed(done: int, margin: float, error: float) -> float:
@@ -53,9 +57,9 @@ def sample_until(
     return sums
 
 
-def doubling_looks(most: int) -> list[int]:
+def doubling_looks(most: int, first: int = FIRST_LOOK) -> list[int]:
     """The last is at `most`, unless that would add little."""
-    looks = [min(FIRST_LOOK, most)]
+    looks = [min(first, most)]
     while _LEAST_GROWTH * looks[-1] <= most:
         looks.append(min(2 * looks[-1], most))
     return looks

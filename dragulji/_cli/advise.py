@@ -4,19 +4,35 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from dragulji._cli.options import AsJson, Players, RulesFile, Scheduler, Seed, Threads
-from dragulji.analysis.text.messages import _
+from dragulji._cli.options import (
+    AsJson,
+    OpponentNames,
+    PlayersOrImplied,
+    RulesFile,
+    Scheduler,
+    Seed,
+    Threads,
+)
+from dragulji.analysis.text.messages import _, speaking
 from dragulji.sim.base.cards import HAND_SIZE
 from dragulji.sim.base.errors import InputError
 
 
 def advise(
-    cards: Annotated[list[str], Argument(help="Your 16 cards, or 17 after the draw.")],
-    open_card: Annotated[str, Option("--open", metavar="CARD", help="The open card.")],
-    players: Players = 4,
-    seat: Annotated[int, Option("--seat", help="Your seat; 1 plays first.")] = 1,
-    round_: Annotated[int, Option("--round", help="1 to pass, 3 to drop.")] = 1,
-    passed: Annotated[int, Option("--passed", help="How many have passed.")] = 0,
+    cards: Annotated[
+        list[str] | None, Argument(help="Your 16 cards, or 17 with the one just drawn last.")
+    ] = None,
+    open_card: Annotated[
+        str | None, Option("--open", metavar="CARD", help="The open card.")
+    ] = None,
+    players: PlayersOrImplied = None,
+    seat: Annotated[int | None, Option("--seat", help="Your seat. Default: 1, who starts.")] = None,
+    round_: Annotated[
+        int | None, Option("--round", help="1 to pass, 3 to drop. Default: 1.")
+    ] = None,
+    passed: Annotated[
+        int | None, Option("--passed", help="How many have passed. Default: 0.")
+    ] = None,
     dropped: Annotated[int | None, Option("--dropped", help="How many have dropped.")] = None,
     seen: Annotated[
         list[str] | None, Option("--seen", metavar="CARDS", help="Cards under the top, quoted.")
@@ -30,7 +46,13 @@ def advise(
         list[str] | None,
         Option("--shown", metavar="SEAT:GEMS", help="The gems, if any, of a player who left."),
     ] = None,
-    opponents: Annotated[str, Option("--opponents", metavar="P", help="How they play.")] = "expert",
+    from_pile: Annotated[
+        bool, Option("--from-pile", help="The seventeenth card came from the pile.")
+    ] = False,
+    played: Annotated[
+        str | None, Option("--played", metavar="ACTION", help="Price your own move: pile, 7H...")
+    ] = None,
+    opponents: OpponentNames = None,
     policy: Annotated[str, Option("--policy", metavar="P", help="How you play on.")] = "expert",
     error: Annotated[
         float | None, Option("--error", metavar="CHIPS", help="Go on to this margin of error.")
@@ -38,6 +60,7 @@ def advise(
     rollouts: Annotated[
         str | None, Option("--rollouts", metavar="N", help="Play exactly this many.")
     ] = None,
+    lang: Annotated[str, Option("--lang", metavar="en|sr", help="English or Serbian.")] = "en",
     rules: RulesFile = None,
     seed: Seed = 0,
     threads: Threads = None,
@@ -49,40 +72,43 @@ def advise(
     from dragulji.analysis.advice import advise as advice
     from dragulji.analysis.hands.hand import read_cards
 
-    if (
-        len(cards) > 1
-        and (seen or taken or shown)
-        and len(read_cards("hand", " ".join(cards))) > HAND_SIZE
-    ):
-        raise InputError(
-            _(
-                "{card} could be a seventeenth card or belong to an option; "
-                "put the hand and each list of cards in quotes",
-                card=cards[-1],
+    with speaking(lang):
+        typed = " ".join(cards) if cards else None
+        if typed and open_card is None:
+            raise InputError(_("give the open card: --open"))
+        in_doubt = cards and len(cards) > 1 and (seen or taken or shown)
+        if cards and in_doubt and len(read_cards("hand", typed)) > HAND_SIZE:
+            raise InputError(
+                _(
+                    "{card} could be a seventeenth card or belong to an option; "
+                    "put the hand and each list of cards in quotes",
+                    card=cards[-1],
+                )
             )
+        result = advice.advise(
+            typed,
+            open=open_card,
+            players=players,
+            seat=seat,
+            round=round_,
+            passed=passed,
+            dropped=dropped,
+            seen=seen,
+            pile=pile,
+            taken=_by_seat("--taken", taken) or None,
+            shown=_by_seat("--shown", shown) or None,
+            from_pile=from_pile,
+            played=played,
+            opponents=opponents or "expert",
+            policy=policy,
+            error=error,
+            rollouts=rollouts,
+            seed=seed,
+            rules=rules,
+            threads=threads,
+            scheduler=scheduler,
         )
-    result = advice.advise(
-        " ".join(cards),
-        open=open_card,
-        players=players,
-        seat=seat,
-        round=round_,
-        passed=passed,
-        dropped=dropped,
-        seen=seen,
-        pile=pile,
-        taken=_by_seat("--taken", taken),
-        shown=_by_seat("--shown", shown),
-        opponents=opponents,
-        policy=policy,
-        error=error,
-        rollouts=rollouts,
-        seed=seed,
-        rules=rules,
-        threads=threads,
-        scheduler=scheduler,
-    )
-    show(result, as_json)
+        show(result, as_json)
 
 
 def _by_seat(flag: str, entries: list[str] | None) -> dict[int, str]:

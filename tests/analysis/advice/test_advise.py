@@ -1,10 +1,7 @@
-import numpy as np
 import pytest
 
 import dragulji as dg
-from dragulji.analysis.advice import rollouts
-from dragulji.analysis.advice.effort import plan_effort
-from dragulji.analysis.stats.luck import fold_products
+from dragulji.analysis.advice import effort, race
 
 FAIR = "4H 5H 6H 9S 9D KC QC 2S 3D 8C JH AS 10D 5C JK 7S"
 GREAT = "3H 4H 5H 6H 9S 9D 9C KC QC JC 2S 3S JK 7S AH 5D"
@@ -55,6 +52,9 @@ def test_opponents_who_kept_are_tougher_than_those_who_keep_anything():
 def test_the_pile_is_taken_when_it_gives_the_opening():
     advice = dg.advise(FAIR, round=2, pile="3H", **TABLE)
     assert (advice.best, advice.clear, advice.options.no_opening_rate["pile"]) == ("pile", True, 0)
+    assert advice.reasons[0] == "3H completes your opening."
+    assert advice.discard in FAIR.split() and advice.discard not in "4H 5H 6H JK 7S"
+    assert f"Then discard {advice.discard}." in str(advice)
 
 
 def test_seventeen_cards_rank_each_distinct_discard():
@@ -68,6 +68,7 @@ def test_a_winning_discard_goes_out():
         "2H 3H 4H 5H 2C 3C 4C 9S 9H 9D KS KH KD QC QH QD 6S", round=4, rollouts=100, **TABLE
     )
     assert (advice.best, advice.options.out_rate.iloc[0]) == ("discard 6S", 1)
+    assert "Go out, discarding 6S" in str(advice)
 
 
 def test_at_a_big_table_the_seen_cards_that_matter_are_held_out():
@@ -94,51 +95,83 @@ def test_error_sets_the_margin_and_threads_change_nothing():
     assert 0.5 < one["edge_ci95"][1] - one["edge"] <= 0.6
 
 
-def test_a_true_tie_is_too_close_to_call():
+def test_in_a_true_tie_either_will_do():
     # With no chips at stake every option is worth exactly nothing.
     rules = dg.Rules(chips=dict.fromkeys(dg.Rules().to_dict()["chips"], 0), max_rounds=1)
     advice = dg.advise(FAIR, rules=rules, rollouts=200, **TABLE)
-    assert not advice.clear
-    assert "\n\nToo close to call" in repr(advice)
+    assert (advice.clear, advice.equal, advice.reasons) == (False, ["keep", "pass"], [])
+    assert "\n\nEither will do" in repr(advice)
 
 
 def test_slower_play_and_more_options_get_fewer_rollouts():
     def most(cards, policy):
-        job = dg.advise(cards, rollouts=100, open="7D", opponents=policy, policy=policy)._job
-        return plan_effort(job, 1).most_rollouts
+        plan = dg.advise(cards, rollouts=100, open="7D", opponents=policy, policy=policy)._plan
+        return plan.affords(plan.options, plan.budget)
 
-    assert most(FAIR, "greedy") > most(FAIR, "strong") > most(FAIR, "expert") > 4000
-    assert 400 <= most(f"{FAIR} KD", "expert") < 2000
+    assert most(FAIR, "greedy") > most(FAIR, "strong") > most(FAIR, "expert") > 1500
+    assert 400 <= most(f"{FAIR} KD", "expert") < most(FAIR, "expert")
 
 
 def test_expert_plays_by_default():
     assert "as expert, against expert" in repr(dg.advise(FAIR, open="7D", rollouts=100))
 
 
-def test_options_that_play_alike_tie_exactly_with_luck_taken_out():
-    chips, luck, other = np.random.default_rng(1).integers(-99, 99, (3, 1000, 1))
-    rows = np.zeros((1000, 13), np.int64)
-    rows[:, 0], rows[:, 1:3], rows[:, 11:] = 1, chips + luck, np.hstack([luck, other]) << 16
-    sums = rollouts.RolloutSums(np.zeros((3, 2), np.int64), fold_products(rows, range(1000)))
-    assert (sums.edge(0, 1), sums.ranking(), sums.is_clear(1)) == ((0, 0, 0), [0, 1], False)
+def test_close_discards_are_offered_together_and_bad_ones_get_few_rollouts(monkeypatch):
+    monkeypatch.setattr(effort, "_MOST_GAMES", 40_000)
+    advice = dg.advise(f"{FAIR} KD", **TABLE)
+    options, said = advice.options, advice.to_dict()["verdict"]
+    offered, avoided = (part.split(":")[1].split() for part in said.split(". ")[:2])
+    assert said.startswith("Throw any of these") and advice.equal[0] == advice.best
+    assert [f"discard {card}" for card in offered] == advice.equal
+    assert {"4H", "5H", "6H", "JK"} <= set(avoided) and len(offered) + len(avoided) == 17
+    assert set(options.rollouts[advice.equal]) == {advice.rollouts}
+    assert options.rollouts["discard 5H"] < advice.rollouts / 2
+    assert options.chips.is_monotonic_decreasing
+    sources = options[["chips_gems", "chips_bonuses", "chips_penalties", "chips_fees"]]
+    assert sources.sum(axis=1).to_numpy() == pytest.approx(options.chips.to_numpy())
 
 
-def test_stopping_when_clear_keeps_its_error_rate():
-    class Coins:
-        """Two options of equal worth and heavy-tailed results."""
+def test_the_next_player_takes_a_wild_more_often_than_junk():
+    taken = dg.advise(f"{FAIR} KD", rollouts=300, **TABLE).options
+    assert taken.taken_rate_low["discard JK"] > 0.7 > 0.5 > taken.taken_rate["discard AS"] > 0.1
 
-        def total(self, job, deals, reduce, label, chunk):
-            chips = np.round(20 * generator.standard_t(5, (len(deals), 2))).astype(np.int64)
-            rows = np.zeros((len(deals), 1 + 2 * len(rollouts.CHIP_MEASURES)), np.int64)
-            rows[:, 0], rows[:, 1:3] = 1, chips
-            return rollouts.RolloutSums(np.zeros((3, 2), np.int64), fold_products(rows, deals))
 
-    class TwoOptions:
-        branches = (0, 1)
+def test_a_played_move_is_priced_and_explained(cli):
+    flags = "--open=7D", "--opponents=greedy", "--policy=greedy", "--rollouts=400", "--played"
+    bad = cli("advise", f"{FAIR} KD", *flags, "5♥", "--json").json
+    assert (bad["played"], bad["loss_rollouts"]) == ("discard 5H", 400)
+    assert 0 < bad["loss_ci95"][0] < bad["loss"] < bad["loss_ci95"][1]
+    assert "short of an opening, against 2 for 5H" in bad["loss_reasons"][0]
+    best = cli("advise", f"{FAIR} KD", *flags, bad["best"], "--json").json
+    assert (best["loss"], best["loss_ci95"], best["options"]) == (0, [0, 0], bad["options"])
+    assert "Your move, 'pass', loses" in cli("advise", GREAT, *flags, "Pass").out
 
-    generator = np.random.default_rng(1)
-    verdicts = [rollouts.rollouts_until_clear(Coins(), TwoOptions(), 8000) for _ in range(300)]
-    assert np.mean([each.tally.is_clear(each.edge_claims) for each in verdicts]) <= 0.06
+
+def test_watching_changes_nothing_and_can_stop_the_work(monkeypatch):
+    monkeypatch.setattr(race, "_WORK_AN_UPDATE", 100_000)
+    seen, asked = [], {"played": "pass", "open": "7D", "rollouts": 1000, "players": 2}
+    watched = dg.advise(FAIR, on_update=lambda advice: seen.append(advice.to_dict()), **asked)
+    assert watched.to_dict() == seen[-1] == dg.advise(FAIR, **asked).to_dict()
+    assert seen[0]["rollouts"] < 1000 and "loss" not in seen[0]
+    with pytest.raises(ZeroDivisionError):
+        dg.advise(FAIR, rollouts="100M", on_update=lambda advice: 1 / 0, **TABLE)
+
+
+def test_mixed_opponents_sit_in_order_after_the_player():
+    def first_takes(*opponents):
+        advice = dg.advise(
+            f"{FAIR} KD", open="7D", policy="greedy", opponents=opponents, rollouts=200
+        )
+        assert "Seat 1 of 3" in str(advice)
+        return advice.options.taken_rate["discard JK"]
+
+    assert first_takes("greedy", "random") > 0.7 > first_takes("random", "greedy")
+
+
+def test_advice_keeps_the_language_that_it_was_asked_in(cli):
+    advice = dg.advise(FAIR, lang="sr", rollouts=1000, **TABLE)
+    assert f"{advice.edge:.2f}".replace(".", ",") in advice.to_dict()["verdict"]
+    assert advice.best == "keep" and "1.000" in str(advice)
 
 
 @pytest.mark.parametrize(
@@ -155,6 +188,14 @@ def test_stopping_when_clear_keeps_its_error_rate():
         ("--seat 2 --passed 1 --shown 1:8S", "at most two gems"),
         ("--taken 8S", "a seat and cards"),
         ("--seat 3 --seen 3H KD", "in quotes"),
+        ("--played drop", "the moves here are: keep, pass"),
+        ("--played 4H", "the moves here are"),
+        ("KD --played 3H", "not in the hand"),
+        ("KD --played stock", "you have drawn"),
+        ("KD --played out\u00a0KD", "cannot go out"),
+        ("KD --seat 2 --from-pile --played KD", "just taken from the pile"),
+        ("--lang de", "unknown language"),
+        ("--players 5 --opponents greedy --opponents racer", "table of 3, not of 5"),
         ("--error 0", "above 0"),
         ("--error 1 --rollouts 500", "not both"),
         ("--seat 2 --passed 1 --opponents greedy", "impossible or vanishingly rare"),
@@ -162,7 +203,7 @@ def test_stopping_when_clear_keeps_its_error_rate():
     ],
 )
 def test_bad_positions_are_refused(cli, flags, cause):
-    outcome = cli("advise", FAIR, "--open", "7D", *flags.split())
+    outcome = cli("advise", FAIR, "--open", "7D", *flags.split(" "))
     assert (outcome.status, outcome.out) == (2, "")
     assert cause in outcome.err
 

@@ -76,7 +76,7 @@ def test_only_the_next_player_makes_a_discard_unsafe():
 def test_counts_of_outs_agree_with_hand_and_always_favour_the_better_discard():
     generator, checked = random.Random(1), 0
     pack = [card_name(c) for c in ALL_CARDS for _ in range(copies_in_play(c, CARD_BY_NAME["7D"]))]
-    for _ in range(60):
+    for _ in range(150):
         hand = generator.sample(pack, 17)
         better, worse = generator.sample(sorted(set(hand)), 2)
         said = why(position(" ".join(hand)), better, worse)
@@ -85,7 +85,7 @@ def test_counts_of_outs_agree_with_hand_and_always_favour_the_better_discard():
             left = dg.Hand(hand, "7D").discards.set_index("discard").copies_left
             assert (int(found[1]), int(found[2])) == (left[better], left[worse])
             checked += 1
-    assert checked > 5
+    assert checked > 3
 
 
 def test_a_card_from_the_pile_and_its_twin_may_go_only_to_go_out():

@@ -1,0 +1,249 @@
+"""`Advice`: what a race of the options found, as figures and in words."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from dragulji.analysis.advice.effort import Plan
+from dragulji.analysis.advice.options import Option, kept_after, wins_without
+from dragulji.analysis.advice.race import Race
+from dragulji.analysis.advice.reasons import reasons
+from dragulji.analysis.advice.rollouts import EVENTS
+from dragulji.analysis.advice.verdicts import say_chance, say_loss, say_option, say_verdict
+from dragulji.analysis.display.blocks import Block, Items, Lead, TextTable
+from dragulji.analysis.display.shown import Shown
+from dragulji.analysis.stats.intervals import Estimate
+from dragulji.analysis.text.messages import _, local_digits, ngettext, speaking
+from dragulji.analysis.text.wording import figure_text
+from dragulji.sim.base.cards import card_name
+from dragulji.sim.hand.hands import distance
+from dragulji.sim.play.job import CHIP_FIELDS
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_PILE = Option("pile")
+
+
+class Advice(Shown):
+    """What `dragulji.advise` found. The options are in order, best first."""
+
+    def __init__(
+        self,
+        plan: Plan,
+        race: Race,
+        opponents: str,
+        lang: str,
+        played: Option | None = None,
+        rematch: Race | None = None,  # of the best and the played move, on fresh deals
+    ) -> None:
+        self._plan, self._position, self._race = plan, plan.position, race
+        self._opponents, self._lang, self._played, self._rematch = opponents, lang, played, rematch
+
+    @property
+    def best(self) -> str:
+        """keep, pass, drop, stock, pile, a discard such as "discard 7H", or "out 7H"."""
+        return str(self._race.best)
+
+    @property
+    def equal(self) -> list[str]:
+        """The best, and then the other moves that are not shown to be worse."""
+        return [str(each) for each in self._race.ranking if each in self._race.contenders]
+
+    @property
+    def clear(self) -> bool:
+        """Whether every other move is shown to be worse."""
+        return len(self._race.contenders) == 1
+
+    @property
+    def edge(self) -> float:
+        """Chips that the best option gains over the runner-up."""
+        return self._race.edge(self._race.ranking[1]).value
+
+    @property
+    def edge_ci95(self) -> list[float]:
+        return self._race.edge(self._race.ranking[1]).ci95
+
+    @property
+    def rollouts(self) -> int:
+        """Of the best option. Those that were soon shown to be worse had fewer."""
+        return self._race.count
+
+    @property
+    def discard(self) -> str | None:
+        """The card to throw after taking the pile, if that is among the `equal` moves."""
+        return card_name(self._then.card) if self._then else None
+
+    @property
+    def reasons(self) -> list[str]:
+        """What speaks for the best move, against the first and last that are shown to be worse."""
+        race = self._race
+        worse = [each for each in race.ranking if each not in race.contenders]
+        if len(worse) < 2:
+            return self._reasons_against(worse[0]) if worse else []
+        found = self._reasons_against(worse[0])[:2] + self._reasons_against(worse[-1])[:2]
+        return list(dict.fromkeys(found))
+
+    @property
+    def loss(self) -> float | None:
+        """The chips that `played` gives up against the best. It is never below 0."""
+        return None if self._loss is None else max(0.0, self._loss.value)
+
+    @property
+    def loss_ci95(self) -> list[float] | None:
+        return None if self._loss is None else [self._loss.low, max(0.0, self._loss.high)]
+
+    @property
+    def options(self) -> "pd.DataFrame":
+        """By action: chips, their sources, and the chances of what follows."""
+        import pandas as pd
+
+        rows = {
+            str(option): {
+                column: value
+                for name, estimate in self._figures(option).items()
+                for column, value in estimate.columns(name).items()
+            }
+            for option in self._race.ranking
+        }
+        table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("action")
+        return table.assign(rollouts=[self._count(each) for each in self._race.ranking])
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `dragulji advise --json` prints."""
+        options = []
+        for option in self._race.ranking:
+            entry: dict[str, Any] = {"action": str(option)}
+            for name, estimate in self._figures(option).items():
+                entry |= estimate.entries(name)
+            options.append(entry | {"rollouts": self._count(option)})
+        with speaking(self._lang):
+            return {
+                "open": card_name(self._position.open_card),
+                "cards": [card_name(card) for card in self._position.hand],
+                "seat": self._position.seat,
+                "round": self._position.round,
+                "best": self.best,
+                "discard": self.discard,
+                "equal": self.equal,
+                "clear": self.clear,
+                "edge": self.edge,
+                "edge_ci95": self.edge_ci95,
+                **self._played_entries(),
+                "rollouts": self.rollouts,
+                "seed": self._plan.job.seed,
+                "options": options,
+                "verdict": self._sentence(),
+                "reasons": self.reasons,
+                "assumptions": self._position.assumptions(),
+            }
+
+    def _played_entries(self) -> dict[str, Any]:
+        if self._played is None or self._loss is None:
+            return {}
+        return {
+            "played": str(self._played),
+            "loss": self.loss,
+            "loss_ci95": self.loss_ci95,
+            "loss_rollouts": self._rematch.count if self._rematch else 0,
+            "loss_reasons": self._loss_reasons(),
+        }
+
+    @cached_property
+    def _loss(self) -> Estimate | None:
+        if self._played and self._rematch:
+            return self._rematch.latest.edge(self._race.best, self._played)
+        return Estimate(0.0, 0.0, 0.0) if self._played == self._race.best else None
+
+    def _loss_reasons(self) -> list[str]:
+        loses = self._loss is not None and self._loss.low > 0
+        return self._reasons_against(self._played) if self._played and loses else []
+
+    def _reasons_against(self, worse: Option) -> list[str]:
+        with speaking(self._lang):
+            return reasons(self._position, self._race.best, worse, self._plan.job.rules)
+
+    @cached_property
+    def _then(self) -> Option | None:
+        """The discard that the rollouts of the pile went on with."""
+        if _PILE not in self._race.contenders:
+            return None
+        card, position = int(self._race.latest.thrown.argmax()), self._position
+        kept = kept_after((*position.hand, position.pile), card)
+        wins = distance(kept, position.open_card, self._plan.job.rules) == 0
+        return Option("out" if wins else "discard", card)
+
+    def _count(self, option: Option) -> int:
+        return self._race.sums_of(option).count
+
+    def _figures(self, option: Option) -> dict[str, Estimate]:
+        events = ("out", "no_opening", "void", *["taken"] * option.throws)
+        figures = {field: self._race.chips(option, field) for field in CHIP_FIELDS}
+        sums = self._race.sums_of(option)
+        return figures | {f"{event}_rate": sums.rate(event, option) for event in events}
+
+    def _sentence(self) -> str:
+        return say_verdict(self._race, self._named(self._race.best), self._then)
+
+    def _named(self, option: Option) -> Option:
+        """In words, a discard that goes out is always called so."""
+        wins = option.throws and wins_without(option.card, self._position, self._plan.job.rules)
+        return option._replace(action="out") if wins else option
+
+    def _table(self) -> TextTable:
+        ranking, rows = self._race.ranking, []
+        headers = [_("Option"), _("Chips"), _("Gems"), _("Bonuses"), _("Penalties"), _("Fees")]
+        headers += [_("Goes out"), _("No opening"), *[_("Next takes it")] * ranking[0].throws]
+        raced = len(self._race.stages) > 1
+        for option in ranking:
+            figures = self._figures(option)
+            row = [say_option(*option), local_digits(str(figures["chips"]))]
+            row += [figure_text(figures[field].value, "+.1f") for field in CHIP_FIELDS[1:]]
+            row += [f"{figures[name].value:.0%}" for name in ("out_rate", "no_opening_rate")]
+            row += [say_chance(figures["taken_rate"])] if option.throws else []
+            rows.append(row + [figure_text(self._count(option))] * raced)
+        return TextTable(headers + [_("Rollouts")] * raced, rows)
+
+    def _notes(self) -> Iterator[str]:
+        job = self._plan.job
+        table = {"seed": job.seed, "policy": job.policies[-1].name, "opponents": self._opponents}
+        if len(self._race.stages) > 1:
+            yield _(
+                "An option got no more rollouts once it was shown to be worse. Seed {seed}, "
+                "95% intervals. You play on as {policy}, against {opponents}.",
+                **table,
+            )
+        else:
+            yield ngettext(
+                "{n:,} rollout of each option, seed {seed}, 95% intervals. "
+                "You play on as {policy}, against {opponents}.",
+                "{n:,} rollouts of each option, seed {seed}, 95% intervals. "
+                "You play on as {policy}, against {opponents}.",
+                self.rollouts,
+                **table,
+            )
+        if self._rematch:
+            yield ngettext(
+                "Your move was priced on {n:,} further rollout, which did not pick the best.",
+                "Your move was priced on {n:,} further rollouts, which did not pick the best.",
+                self._rematch.count,
+            )
+        voids = (sums.events.sums[1, EVENTS.index("void")].max() for sums in self._race.stages)
+        if void := int(max(voids)):
+            yield ngettext(
+                "Up to {n:,} rollout of an option was void, and counts as 0.",
+                "Up to {n:,} rollouts of an option were void, and count as 0.",
+                void,
+            )
+        yield from self._position.assumptions()
+
+    def _blocks(self) -> list[Block]:
+        with speaking(self._lang):
+            blocks: list[Block] = ["\n".join(self._position.describe()), Lead(self._sentence())]
+            blocks += [Items(why)] if (why := self.reasons) else []
+            if self._played and self._loss is not None:
+                played, best = self._named(self._played), self._named(self._race.best)
+                blocks.append(Lead(say_loss(played, best, self._loss)))
+                more = [line for line in self._loss_reasons() if line not in why]
+                blocks += [Items(more)] if more else []
+            return [*blocks, self._table(), "\n".join(self._notes())]

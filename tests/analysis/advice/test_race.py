@@ -1,0 +1,112 @@
+"""Races of made-up options whose worth is known, on deals that go together in chains."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from dragulji.analysis.advice import race as racing
+from dragulji.analysis.advice.advise import _answer
+from dragulji.analysis.advice.effort import Plan
+from dragulji.analysis.advice.options import Option
+from dragulji.analysis.advice.rollouts import price
+from dragulji.sim.base.rules import Rules
+from dragulji.sim.play.job import CHIP_FIELDS, JUDGED_LUCK, Branch, Job
+
+POSITION = SimpleNamespace(seat=1, round=4, has_drawn=True)
+OUT_RATE = 0.3
+
+
+class MadeUp:
+    """Workers. Each chain has luck of its own, for all options and for each."""
+
+    def __init__(self, worths, apart=1):
+        self.worths, self.apart = np.array(worths), apart
+
+    def total(self, job, deals, reduce, label, chunk):
+        random = np.random.default_rng([job.seed, deals.start])
+        shape, chains = (len(deals), len(self.worths)), np.arange(len(deals)) // job.deals_per_start
+
+        def by_chain(columns):
+            return random.normal(size=(chains[-1] + 1, columns))[chains]
+
+        luck = np.rint(
+            8 * random.normal(size=(len(deals), 1)) + self.apart * random.normal(size=shape)
+        )
+        noise = 3 * by_chain(shape[1]) + 6 * random.standard_t(5, shape)
+        chips = np.rint(self.worths + luck + 6 * by_chain(1) + self.apart * noise)
+        out = np.broadcast_to(random.random(chains[-1] + 1)[chains, None] < OUT_RATE, shape)
+        fields = dict.fromkeys((*CHIP_FIELDS, "laid_opening", "void"), np.zeros(shape))
+        fields |= {
+            "chips": chips,
+            JUDGED_LUCK: luck * 2**16,
+            "status": out,
+            "reached": np.ones(shape),
+        }
+        played = [branch.card for branch in job.branches]
+        fields = {name: values[:, played, None] for name, values in fields.items()}
+        return reduce(fields, deals)
+
+
+def plan_of(count, seed, chain=8):
+    options = [Option("discard", card) for card in range(count)]
+    branches = tuple(Branch((0,), action="discard", card=card) for card in range(count))
+    job = Job(Rules(), (), branches, seed, (), deals_per_start=chain)
+    return Plan(POSITION, job, dict.fromkeys(options, 1000), 1000)
+
+
+def share(found):
+    return np.mean(list(found))
+
+
+def covers(estimate, truth):
+    return estimate.low <= truth <= estimate.high
+
+
+def test_intervals_cover_although_the_deals_of_a_chain_go_together():
+    first, second = plan_of(2, 0).options
+    found = [price(MadeUp([1, 0]), plan_of(2, n), [first, second], range(323)) for n in range(400)]
+    assert {sums.count for sums in found} == {323}
+    assert 0.92 <= share(covers(sums.mean({first: 1}), 1) for sums in found) <= 0.98
+    assert 0.92 <= share(covers(sums.edge(first, second), 1) for sums in found) <= 0.98
+    assert 0.92 <= share(covers(sums.rate("out", first), OUT_RATE) for sums in found) <= 0.98
+
+
+def test_a_race_keeps_the_true_best_and_its_intervals_cover():
+    worths = [0, 0, -0.5, -6, -10]
+    options = plan_of(5, 0).options
+    races = [
+        racing.race_until_clear(racing.Track(MadeUp(worths), plan_of(5, n))) for n in range(80)
+    ]
+    assert share(options[0] in race.contenders for race in races) >= 0.95
+    assert share(len(race.contenders) == 1 for race in races) <= 0.05
+    assert share(race.sums_of(options[4]).count < race.count for race in races) >= 0.95
+    for option, worth in zip(options, worths, strict=True):
+        assert share(covers(race.chips(option), worth) for race in races) >= 0.93
+
+
+def test_dropping_options_leaves_the_sums_of_the_others_as_they_were():
+    plan = plan_of(4, 1)
+    pair = plan.options[1::2]
+    whole, part = (price(MadeUp([0, 1, 2, 3]), plan, o, range(320)) for o in (plan.options, pair))
+    assert whole.only(pair).edge(*pair) == part.edge(*pair)
+    assert whole.only(pair).rate("out", pair[0]) == part.rate("out", pair[0])
+
+
+def test_a_loss_is_not_inflated_by_picking_the_best():
+    def advice(seed):
+        plan = plan_of(6, seed)
+        return _answer(MadeUp([0] * 5 + [-3]), plan, "", plan.options[5], None, 320, None)
+
+    found = [advice(seed) for seed in range(120)]
+    on_the_same_deals = share(each._race.edge(each._played).value for each in found)
+    assert share(each.loss for each in found) == pytest.approx(3, abs=0.25)
+    assert on_the_same_deals > 3.5
+    assert share(low <= 3 <= high for low, high in (each.loss_ci95 for each in found)) >= 0.9
+
+
+def test_options_that_play_alike_tie_exactly_with_luck_taken_out():
+    plan = plan_of(2, 1, chain=1)
+    race = racing.race_until_clear(racing.Track(MadeUp([0, 0], apart=0), plan))
+    assert (race.edge(plan.options[1]), race.contenders) == ((0, 0, 0), list(plan.options))
+    assert race.count == plan.first_look
