@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from jinja2 import Environment, PackageLoader
 
 from dragulji.analysis.card.chart import chart_of, draw_chart
-from dragulji.analysis.card.fitting import fit_count
+from dragulji.analysis.card.making import make_counts
 from dragulji.analysis.card.words import say_count, say_decision, say_legend
 from dragulji.analysis.compute.paired import paired_gain
 from dragulji.analysis.compute.workers import Scheduler, open_workers
@@ -17,14 +17,13 @@ from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.files.safe_files import write_new
 from dragulji.analysis.files.text_files import FilePath
+from dragulji.analysis.policies.lineup import Opponents, Policies, opponents_if_any, table_size
 from dragulji.analysis.policies.point_count import PointCount
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
-from dragulji.analysis.policies.presets import shipped_count
-from dragulji.analysis.solving.equilibrium import Solver
 from dragulji.analysis.solving.keep_samples import ROUNDS
 from dragulji.analysis.stats.figures import negated
 from dragulji.analysis.stats.intervals import Estimate
-from dragulji.analysis.text.counts import check_players, check_seed, parse_count
+from dragulji.analysis.text.counts import check_seed, parse_count
 from dragulji.analysis.text.messages import (
     _,
     check_language,
@@ -33,28 +32,28 @@ from dragulji.analysis.text.messages import (
     ngettext,
     speaking,
 )
-from dragulji.sim.base.errors import InputError, one_of
+from dragulji.sim.base.errors import one_of
 from dragulji.sim.base.rules import Rules
-from dragulji.sim.play.job import Branch, Job
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 DEFAULT_DEALS = 50_000
-_MOST_DEALS_TO_FIT_ON = 40_000
 
 
 @dataclass(frozen=True, repr=False)
 class Card(Shown):
-    """What `dragulji.card` made. Its figures are chips a deal against the full solution's table."""
+    """What `dragulji.card` made. Its figures are chips a deal at the table that it is for."""
 
     policy: Policy
     _counts: dict[str, PointCount]
     _players: int
+    _opponents: Opponents | None  # None: the full solution's own kind
     _lang: str
     _gain: Estimate
     _cost: Estimate
     _deals: int
+    _solved_deals: int  # 0 unless it was solved for this card
     _seed: int
     _rules: Rules
 
@@ -101,6 +100,7 @@ class Card(Shown):
         """What `dragulji card --json` prints."""
         return {
             "players": self._players,
+            "opponents": self._opponents and self._opponents.names(self._players),
             "lines": self.lines,
             "counts": {decision: asdict(count) for decision, count in self._counts.items()},
             "conditions": {decision: self.policy.settings[decision] for decision in ROUNDS},
@@ -109,6 +109,7 @@ class Card(Shown):
             "gain": self.gain,
             "gain_ci95": self.gain_ci95,
             "deals": self._deals,
+            "solved_deals": self._solved_deals,
             "seed": self._seed,
         }
 
@@ -124,12 +125,20 @@ class Card(Shown):
             local_digits(f"{each.value:.2f} ± {each.margin:.2f}")
             for each in (self._gain, self._cost)
         )
-        yield _(
-            "Against solved opponents, the card gains {gain} chips a deal over never passing or "
-            "dropping, and costs {cost} against the full solution.",
-            gain=gain,
-            cost=cost,
-        )
+        if self._opponents:
+            yield _(
+                "Against these opponents, the card gains {gain} chips a deal over never passing or "
+                "dropping, and costs {cost} against the full solution.",
+                gain=gain,
+                cost=cost,
+            )
+        else:
+            yield _(
+                "Against solved opponents, the card gains {gain} chips a deal over never passing "
+                "or dropping, and costs {cost} against the full solution.",
+                gain=gain,
+                cost=cost,
+            )
         if self._gain.low > 2 * self._gain.margin:  # else the share is mostly noise
             share = self.gain / (self.gain + self.cost)
             yield _("It keeps {share:.0%} of the solution's gain.", share=share)
@@ -147,10 +156,19 @@ class Card(Shown):
                 self._deals,
                 seed=self._seed,
             )
+        if self._solved_deals:
+            yield ngettext(
+                "It was solved for this table on {n:,} other deal.",
+                "It was solved for this table on {n:,} other deals.",
+                self._solved_deals,
+            )
 
     def _blocks(self) -> list[Block]:
         with speaking(self._lang):
             blocks: list[Block] = [Heading(self._title())]
+            if self._opponents:
+                names = self._opponents.counted(self._players)
+                blocks.append(_("Opponents, in seat order after you: {names}.", names=names))
             for decision, count in self._counts.items():
                 blocks += [
                     Heading(say_decision(decision)),
@@ -177,8 +195,9 @@ def card_page(made: Card, language: str) -> str:
 
 
 def card(
-    players: int = 4,
+    players: int | None = None,
     *,
+    opponents: Policies | None = None,
     lang: str = "en",
     solution: PolicyLike | None = None,
     deals: int | str = DEFAULT_DEALS,
@@ -187,35 +206,21 @@ def card(
     threads: int | None = None,
     scheduler: Scheduler = None,
 ) -> Card:
-    """The shipped card for this table size, or a new one fitted to a `solution` from `solve`.
+    """The card for this table: the shipped one, or one solved anew for `rules` or `opponents`.
 
-    Its cost and gain are measured on `deals` deals that it was not fitted on.
+    `opponents` is one policy, or a list in seat order after the player. With a `solution` from
+    `solve`, the card is fitted to that. Its cost and gain are measured on `deals` other deals.
     """
-    players, seed, house = check_players(players), check_seed(seed), resolve_rules(rules)
+    rivals, given = opponents_if_any(opponents), None if solution is None else Policy(solution)
+    players, seed, house = table_size(players, rivals), check_seed(seed), resolve_rules(rules)
     deals, lang = parse_count("deals", deals, low=2), check_language(lang)
-    full = Policy(BEST_POLICY if solution is None else solution)
-    solved = full._seated(players, house)
     with open_workers(threads, scheduler) as workers:
-        if solution is None:
-            counts = {decision: shipped_count(decision, players) for decision in ROUNDS}
-        elif isinstance(solved.passing, str) or isinstance(solved.dropping, str):
-            raise InputError(
-                _("{policy} is not a solution; make one with dragulji solve", policy=full.name)
-            )
-        else:
-            models = {"pass": solved.passing, "drop": solved.dropping}
-            solver, counts = Solver(workers, house, players, solved, None, seed), {}
-            fitting = range(deals, deals + max(2000, min(deals, _MOST_DEALS_TO_FIT_ON)))
-            for decision in ROUNDS:
-                samples = solver.samples(models, decision, fitting)
-                counts[decision] = fit_count(
-                    samples, samples.values(models[decision]), decision, players
-                )
-        conditions: dict[str, Any] = {d: counts[d].condition() for d in ROUNDS}
-        policy = Policy(full, name=f"the card for {players}", **conditions)
-        stubborn = replace(solved, passing="never", dropping="never")
-        heroes = (solved, stubborn, policy._seated(players, house))
-        branches = tuple(Branch((0,) * players, hero) for hero in range(len(heroes)))
-        job = Job(house, heroes, branches, seed, ("chips",))
+        made = make_counts(workers, given, rivals, players, house, seed, deals)
+        conditions: dict[str, Any] = {d: made.counts[d].condition() for d in ROUNDS}
+        policy = Policy(given or BEST_POLICY, name=f"the card for {players}", **conditions)
+        solver = made.solver
+        heroes = solver.hero(made.models), solver.card_play, policy._seated(players, house)
+        job = solver.job(made.models, heroes, ("chips",))
         cost, loss = paired_gain(workers, job, range(deals), _("Measuring the card"))
-    return Card(policy, counts, players, lang, negated(loss), cost, deals, seed, house)
+    figures = negated(loss), cost, deals, made.solved_deals
+    return Card(policy, made.counts, players, rivals, lang, *figures, seed, house)

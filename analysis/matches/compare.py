@@ -1,4 +1,4 @@
-"""`dragulji.compare`: how many chips a deal one policy wins from a table of another."""
+"""`dragulji.compare`: how many chips a deal one policy wins from the rest of a table."""
 
 import math
 from typing import TYPE_CHECKING, Any
@@ -15,9 +15,11 @@ from dragulji.analysis.matches.rotations import (
     checked_plan,
     measure_edge,
 )
+from dragulji.analysis.policies.lineup import Opponents, Policies, read_opponents, table_size
 from dragulji.analysis.policies.policy import Policy, PolicyLike
 from dragulji.analysis.stats.intervals import Estimate
 from dragulji.analysis.text.wording import counted
+from dragulji.sim.base.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,7 +29,7 @@ if TYPE_CHECKING:
 class Comparison(Shown):
     """What `dragulji.compare` found."""
 
-    def __init__(self, a: str, b: str, plan: MatchPlan, edge: Edge) -> None:
+    def __init__(self, a: str, b: Opponents, plan: MatchPlan, edge: Edge) -> None:
         self._a, self._b, self._plan, self._edge = a, b, plan, edge
 
     @property
@@ -82,14 +84,15 @@ class Comparison(Shown):
 
     def to_dict(self) -> dict[str, Any]:
         """What `dragulji compare --json` prints."""
-        head = {"a": self._a, "b": self._b, "players": self._plan.players, "seed": self._plan.seed}
-        return head | self._edge.to_dict()
+        players = self._plan.players
+        head = {"a": self._a, "b": self._b.name, "opponents": self._b.names(players)}
+        return head | {"players": players, "seed": self._plan.seed} | self._edge.to_dict()
 
     def _parts(self) -> list[tuple[str, Estimate]]:
         return [*self._edge.sources.items(), ("total", self._edge.chips)]
 
     def _finding(self) -> str:
-        chips, table = self._edge.chips, f"{self._plan.players - 1} × {self._b}"
+        chips, table = self._edge.chips, self._b.counted(self._plan.players)
         if chips.low <= 0 <= chips.high:
             return f"{self._a} has no clear edge over {table}: {chips} chips a deal"
         amount = f"{abs(chips.value):.2f} ± {chips.margin:.2f} chips a deal"
@@ -122,9 +125,10 @@ class Comparison(Shown):
 
 def compare(
     a: PolicyLike,
-    b: PolicyLike,
+    b: Policies | None = None,
     *,
-    players: int = 4,
+    opponents: Policies | None = None,
+    players: int | None = None,
     deals: int | str | None = None,
     error: float | None = None,
     seed: int = 0,
@@ -134,11 +138,16 @@ def compare(
 ) -> Comparison:
     """Play one `a` against a table of `b`, as often in every seat.
 
-    `deals` counts games: 40,000 by default. With `error`, play until the 95% interval is within
-    that many chips on either side; `deals` is then the most to play.
+    `b`, or by its usual name `opponents`, is one policy or a list in seat order after `a`. `deals`
+    counts games: 40,000 by default. With `error`, play until the 95% interval is within that many
+    chips on either side; `deals` is then the most to play.
     """
-    plan, house = checked_plan(players, deals, error, seed), resolve_rules(rules)
-    challenger, others = (Policy(each)._seated(plan.players, house) for each in (a, b))
+    named = [each for each in (b, opponents) if each is not None]
+    if len(named) != 1:
+        raise InputError("name the rest of the table once: after the challenger, or as opponents")
+    rivals, house = read_opponents(named[0]), resolve_rules(rules)
+    plan = checked_plan(table_size(players, rivals), deals, error, seed)
+    challenger, others = Policy(a)._seated(plan.players, house), rivals.seated(plan.players, house)
     with open_workers(threads, scheduler) as workers:
         edge = measure_edge(workers, challenger, others, house, plan)
-    return Comparison(challenger.name, others.name, plan, edge)
+    return Comparison(challenger.name, rivals, plan, edge)

@@ -1,8 +1,9 @@
-"""One challenger against a table of another policy, with as much luck taken out as is fair.
+"""One challenger against the rest of a table, with as much luck taken out as is fair.
 
 Each deal is played once with the challenger in each seat, and that group is one sample. A table of
-the other policy alone would sum to zero over the group, so it is a paired baseline that need not be
-played. What luck is left is regressed away on *controls*, whose means are known exactly.
+one other policy would sum to zero over the group, so it is a paired baseline that need not be
+played. A mixed table moves round with the challenger. What luck is left is regressed away on
+*controls*, whose means are known exactly, whoever plays.
 
 Between very unlike policies, the games of one deal end alike wherever the challenger sits, and
 sharing it wastes them. If the first groups show that, each later game gets a deal of its own.
@@ -20,6 +21,7 @@ from numpy.typing import NDArray
 from dragulji.analysis.compute.judging import CHIPS_A_CARD, judged
 from dragulji.analysis.compute.workers import Workers
 from dragulji.analysis.hands.exact_odds import holding_odds_for_any_open
+from dragulji.analysis.policies.lineup import RestOfTable, in_each_seat
 from dragulji.analysis.stats.intervals import Estimate, grouped_rate, standard_error
 from dragulji.analysis.stats.luck import Controls, fold_products, without_luck
 from dragulji.analysis.stats.stopping import sample_to_precision
@@ -113,26 +115,26 @@ def checked_plan(
 
 
 def rotation_job(
-    challenger: SeatedPolicy, others: SeatedPolicy, rules: Rules, plan: MatchPlan
+    challenger: SeatedPolicy, table: RestOfTable, rules: Rules, plan: MatchPlan
 ) -> Job:
-    seats = range(plan.players)
-    branches = tuple(
-        Branch(tuple(int(seat != mine) for seat in seats), judged=mine) for mine in seats
-    )
-    return judged(Job(rules, (challenger, others), branches, plan.seed, _FIELDS))
+    others = in_each_seat(table, plan.players)
+    moving = others.branch()
+    branches = tuple(Branch(moving.by_seat(mine), judged=mine) for mine in range(plan.players))
+    return judged(Job(rules, (*others.policies, challenger), branches, plan.seed, _FIELDS))
 
 
 def measure_edge(
-    workers: Workers, challenger: SeatedPolicy, others: SeatedPolicy, rules: Rules, plan: MatchPlan
+    workers: Workers, challenger: SeatedPolicy, table: RestOfTable, rules: Rules, plan: MatchPlan
 ) -> Edge:
-    job, players = rotation_job(challenger, others, rules, plan), plan.players
-    label, chunk = f"{challenger.name} against {others.name}", _GAMES_PER_CHUNK // players
+    others, players = in_each_seat(table, plan.players), plan.players
+    job, chunk = rotation_job(challenger, others, rules, plan), _GAMES_PER_CHUNK // players
+    label = f"{challenger.name} against {', '.join(each.name for each in others.policies)}"
     piloted = min(PILOT_GROUPS, plan.groups)
     pilot = workers.total(job, range(piloted), products_by_fold, label, chunk)
     # Either design is unbiased, and the pilot's weight is fixed, so its games can count too.
     shares = piloted == plan.groups or _sharing_pays(pilot)
     if not shares:
-        job = replace(job, branches=(Branch((1,) * players, hero_plays=0),))
+        job = replace(job, branches=(others.branch(),))
     each = 1 if shares else players  # deals a group
 
     def play(groups: range) -> Any:

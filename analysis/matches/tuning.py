@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,14 +14,15 @@ from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.files.text_files import FilePath
+from dragulji.analysis.policies.lineup import Opponents, Policies, opponents_if_any, table_size
 from dragulji.analysis.policies.policy import Policy, PolicyLike, check_policy_path
 from dragulji.analysis.stats.intervals import Estimate
-from dragulji.analysis.text.counts import check_players, check_seed, parse_count
+from dragulji.analysis.text.counts import check_seed, parse_count
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.progress import progress_bar
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.bots.settings import FIXED_SETTINGS, SETTINGS
-from dragulji.sim.play.job import Branch, Fields, Job
+from dragulji.sim.play.job import Fields, Job
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -39,7 +40,7 @@ class Tuning(Shown):
 
     policy: Policy
     _original: Policy
-    _opponents: Policy
+    _opponents: Opponents
     _gain: Estimate
     _deals: int
     _seed: int
@@ -90,8 +91,8 @@ class Tuning(Shown):
 def tune(
     policy: PolicyLike,
     *,
-    players: int = 4,
-    opponents: PolicyLike | None = None,
+    players: int | None = None,
+    opponents: Policies | None = None,
     deals: int | str = DEFAULT_GAMES,
     generations: int | str = DEFAULT_GENERATIONS,
     out: FilePath | None = None,
@@ -102,10 +103,11 @@ def tune(
 ) -> Tuning:
     """Find the settings that win most at this table. `deals` counts the games played in tuning.
 
-    With no `opponents`, each generation plays against the best settings so far.
+    `opponents` is one policy, or a list in seat order after the player. With none, each generation
+    plays against the best settings so far.
     """
-    original, players, seed = Policy(policy), check_players(players), check_seed(seed)
-    rivals = None if opponents is None else Policy(opponents)
+    original, rivals = Policy(policy), opponents_if_any(opponents)
+    players, seed = table_size(players, rivals), check_seed(seed)
     generations = parse_count("generations", generations, high=10_000)
     games = parse_count("deals", deals, low=2 * _CANDIDATES * generations)
     table = _Table(players, resolve_rules(rules), seed)
@@ -121,7 +123,7 @@ def tune(
         with progress_bar("Tuning", generations) as advance:
             for generation in range(generations):
                 steps = search.ask()
-                field = rivals or _moved(original, search.mean)
+                field = rivals or Opponents((_moved(original, search.mean),))
                 first = generation * per_generation
                 candidates = [_moved(original, step) for step in steps]
                 chips = table.play(workers, candidates, field, range(first, first + per_generation))
@@ -129,11 +131,12 @@ def tune(
                 advance(1)
         tuned = Policy(_moved(original, search.mean), name=f"tuned {original.name}")
         fresh = range(games, games + max(2, int(games * _SHARE_FOR_CHECKING)))
-        job = table.job([tuned, original], rivals or original)
+        field = rivals or Opponents((original,))
+        job = table.job([tuned, original], field)
         gain = paired_gain(workers, job, fresh, "Checking on fresh deals")[0]
     if out is not None:
         tuned.save(out)
-    return Tuning(tuned, original, rivals or original, gain, len(fresh), seed)
+    return Tuning(tuned, original, field, gain, len(fresh), seed)
 
 
 @dataclass(frozen=True)
@@ -142,15 +145,14 @@ class _Table:
     rules: Rules
     seed: int
 
-    def job(self, candidates: list[Policy], field: Policy) -> Job:
+    def job(self, candidates: list[Policy], field: Opponents) -> Job:
         """Every candidate plays the same deals in the same seat."""
-        everyone = tuple(each._seated(self.players, self.rules) for each in (field, *candidates))
-        table = Branch((0,) * self.players)
-        branches = tuple(replace(table, hero_plays=1 + at) for at in range(len(candidates)))
-        return Job(self.rules, everyone, branches, self.seed, ("chips",))
+        others = field.seated(self.players, self.rules)
+        heroes = [each._seated(self.players, self.rules) for each in candidates]
+        return others.job(self.rules, heroes, self.seed, ("chips",))
 
     def play(
-        self, workers: Workers, candidates: list[Policy], field: Policy, deals: range
+        self, workers: Workers, candidates: list[Policy], field: Opponents, deals: range
     ) -> NDArray[np.int64]:
         job = self.job(candidates, field)
         return np.asarray(workers.total(job, deals, _total_chips, "This generation", chunk=200))

@@ -26,6 +26,7 @@ class KeepModel:
 
     weights: NDArray[np.float64]  # [rivals ahead, rivals behind, term]
     rules: Rules
+    opponents: str = ""  # the table that it replies to, in words; empty for its own kind
 
 
 # A word or a condition, or one rule for each table size.
@@ -60,7 +61,11 @@ def write_fold_rule(rule: FoldRule) -> Any:
 
 
 def show_fold_rule(rule: FoldRule) -> str:
-    return rule if isinstance(rule, str) else f"fitted for {', '.join(map(str, rule))} players"
+    if isinstance(rule, str):
+        return rule
+    tables = {each.opponents if isinstance(each, KeepModel) else "" for each in rule.values()}
+    against = f" against {min(tables)}" if len(tables) == 1 and all(tables) else ""
+    return f"fitted for {', '.join(map(str, rule))} players{against}"
 
 
 def _read_text(decision: str, value: object) -> str:
@@ -83,7 +88,8 @@ def _write_model(model: KeepModel, players: int) -> dict[str, Any]:
         )
         for ahead, behind in situations(players)
     }
-    return {"terms": " ".join(terms), "weights": weights, "rules": model.rules.to_dict()}
+    table = {"terms": " ".join(terms), "weights": weights, "rules": model.rules.to_dict()}
+    return table | ({"opponents": model.opponents} if model.opponents else {})
 
 
 def _read_model(table: Mapping[str, Any], players: int) -> KeepModel:
@@ -100,7 +106,7 @@ def _read_model(table: Mapping[str, Any], players: int) -> KeepModel:
                 weights[ahead, behind, column] = float(weight)
         if not np.isfinite(weights).all():
             raise ValueError("a weight is not a number")
-        return KeepModel(weights, Rules(**table["rules"]))
+        return KeepModel(weights, Rules(**table["rules"]), str(table.get("opponents", "")))
     except KeyError as error:
         raise InputError(f"the fitted model for {players} players lacks {error}") from None
     except (AttributeError, TypeError, ValueError) as error:

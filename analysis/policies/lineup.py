@@ -1,11 +1,11 @@
 """Who sits where: one policy for the whole table, or one for each seat."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from itertools import groupby, islice
 from typing import Any, cast
 
-from dragulji.analysis.policies.policy import Policy, PolicyLike
+from dragulji.analysis.policies.policy import Policy, PolicyLike, without_folding
 from dragulji.analysis.text.counts import (
     DEFAULT_PLAYERS,
     Sizes,
@@ -17,7 +17,7 @@ from dragulji.analysis.text.messages import _, ngettext
 from dragulji.sim.base.cards import MAX_PLAYERS
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.rules import Rules
-from dragulji.sim.play.job import Branch
+from dragulji.sim.play.job import Branch, Job
 from dragulji.sim.play.seated_policy import SeatedPolicy
 
 Policies = PolicyLike | Iterable[PolicyLike]
@@ -67,6 +67,20 @@ class SeatedOpponents:
         plays = len(self.policies) + hero
         return Branch((0, *self.order), plays, from_hero=self.is_mixed, **how)
 
+    def job(
+        self, rules: Rules, heroes: Sequence[SeatedPolicy], seed: int, fields: tuple[str, ...]
+    ) -> Job:
+        """A branch for each hero: all play the same deals in the same seats."""
+        branches = tuple(self.branch(hero) for hero in range(len(heroes)))
+        return Job(rules, (*self.policies, *heroes), branches, seed, fields)
+
+
+RestOfTable = SeatedOpponents | SeatedPolicy
+
+
+def in_each_seat(rest: RestOfTable, players: int) -> SeatedOpponents:
+    return rest if isinstance(rest, SeatedOpponents) else SeatedOpponents.alike(rest, players)
+
 
 @dataclass(frozen=True)
 class Opponents:
@@ -94,6 +108,9 @@ class Opponents:
         bare = len(runs) > 1
         return ", ".join(name if bare and n == 1 else f"{n} × {name}" for n, name in runs)
 
+    def names(self, players: int) -> list[str]:
+        return [each.name for each in self.at(players)]
+
     def at(self, players: int) -> list[Policy]:
         """A policy for each seat after the player."""
         if self.players not in (None, players):
@@ -110,6 +127,10 @@ class Opponents:
             )
         return list(self.policies) * ((players - 1) // len(self.policies))
 
+    def never_folding(self) -> "Opponents":
+        staying = {each: without_folding(each) for each in self.policies}
+        return Opponents(tuple(staying[each] for each in self.policies))
+
     def seated(self, players: int, rules: Rules) -> SeatedOpponents:
         listed, distinct = self.at(players), list(dict.fromkeys(self.policies))
         policies = tuple(each._seated(players, rules) for each in distinct)
@@ -125,6 +146,10 @@ def read_opponents(opponents: Policies) -> Opponents:
         if not 0 < len(opponents) < MAX_PLAYERS:
             raise InputError(_("a table has 1 to {most} opponents", most=MAX_PLAYERS - 1))
     return Opponents(tuple(read_policies(opponents)))
+
+
+def opponents_if_any(opponents: Policies | None) -> Opponents | None:
+    return None if opponents is None else read_opponents(opponents)
 
 
 def table_size(players: int | None, opponents: Opponents | None) -> int:

@@ -19,7 +19,7 @@ from dragulji.analysis.runs.simulation import simulate
 from dragulji.analysis.studies.chase_prices import TARGETS, ChasePrices
 from dragulji.analysis.studies.chasing import chase_prices
 from dragulji.analysis.studies.classes import HAND_CLASS
-from dragulji.analysis.studies.folds import FoldRates
+from dragulji.analysis.studies.folds import FoldRates, rates_in_runs
 from dragulji.analysis.studies.gems import GemWorth, gem_worth
 from dragulji.analysis.studies.house_rules import HouseRuleEffects, house_rule_effects
 from dragulji.analysis.studies.keep import keep_values
@@ -78,7 +78,7 @@ def gather(plan: ReportPlan, workers: Workers) -> Data:
             plan=plan,
             plays={run.players: read_play(run) for run in runs},
             chips={run.players: chips_by_seat(run) for run in alike},
-            folds=FoldRates(runs),
+            folds=rates_in_runs(runs),
             passing=keep_values(players=sizes, by=by_seat, policy=policy, **study("pass")),
             dropping=keep_values(
                 players=sizes, decision="drop", by=by_playing, policy=policy, **study("drop")

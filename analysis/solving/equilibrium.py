@@ -1,6 +1,6 @@
 """Best replies for Dragulji's pass and drop decisions: the sampling behind `best_reply`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from dragulji.analysis.compute.workers import Workers
 from dragulji.analysis.policies.fold_rules import MODEL_SHAPE
+from dragulji.analysis.policies.lineup import SeatedOpponents
 from dragulji.analysis.policies.policy import Policy
 from dragulji.analysis.solving.best_reply import Models, damped_replies, moments
 from dragulji.analysis.solving.keep_samples import (
@@ -21,12 +22,13 @@ from dragulji.analysis.solving.keep_samples import (
 from dragulji.analysis.stats.luck import Floats
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.bots.keep_model import TERM_NAMES
-from dragulji.sim.play.job import Fields
+from dragulji.sim.play.job import Fields, Job
 from dragulji.sim.play.seated_policy import SeatedPolicy
 
 # Histories that are rare in play still need an answer, so some deals are spent on them.
 _SHARE_OF_ANY_HISTORY = 0.12
 _GROWTH, _STEPS_OF_GROWTH = 1.15, 11  # later steps, which count for most, get more deals
+_STEPS_TO_SETTLE = 4
 
 
 @dataclass(frozen=True)
@@ -35,14 +37,18 @@ class Solver:
     rules: Rules
     players: int
     card_play: SeatedPolicy
-    opponents: SeatedPolicy | None  # None: they use the same models
+    opponents: SeatedOpponents | None  # None: they use the same models
     seed: int
 
     def hero(self, models: Models) -> SeatedPolicy:
         return replace(self.card_play, passing=models["pass"], dropping=models["drop"])
 
-    def table(self, models: Models) -> SeatedPolicy:
-        return self.opponents or self.hero(models)
+    def table(self, models: Models) -> SeatedOpponents:
+        return self.opponents or SeatedOpponents.alike(self.hero(models), self.players)
+
+    def job(self, models: Models, heroes: Sequence[SeatedPolicy], fields: tuple[str, ...]) -> Job:
+        """Each of the heroes at the table of these models."""
+        return self.table(models).job(self.rules, heroes, self.seed, fields)
 
     def replies(
         self, start: Models, deals: range, steps: int, near_start: bool = False
@@ -59,6 +65,11 @@ class Solver:
             }
 
         return damped_replies(sample, start, self.players, steps, near_start)
+
+    def settled(self, known: Models, deals: range, near_start: bool = True) -> Models:
+        """The end of a few replies that start from the solution of a like table."""
+        *_earlier, models = self.replies(known, deals, _STEPS_TO_SETTLE, near_start)
+        return models
 
     def samples(self, models: Models, decision: str, deals: range) -> Samples:
         """The decision as it comes up in play, without what comes of it."""

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from dragulji.analysis.compute.judging import judged
 from dragulji.analysis.compute.paired import hero_rows
+from dragulji.analysis.policies.lineup import RestOfTable, in_each_seat
 from dragulji.analysis.stats.luck import Floats
 from dragulji.sim.base.actions import DROP_ROUND, PASS_ROUND
 from dragulji.sim.base.rules import Rules
@@ -18,7 +19,6 @@ from dragulji.sim.play.job import (
     FACT_FIELDS,
     JUDGED_LUCK,
     LUCK_FIELDS,
-    Branch,
     Fields,
     Job,
     Start,
@@ -59,7 +59,7 @@ class Samples:
 
 def decision_job(
     rules: Rules,
-    table: SeatedPolicy,
+    table: RestOfTable,
     hero: SeatedPolicy,
     players: int,
     decision: str,
@@ -69,12 +69,13 @@ def decision_job(
     extras: bool = False,
 ) -> Job:
     """With `any_history`, every count of earlier passes is as likely, however rare in play."""
-    keeping = Branch((0,) * players, 1, "keep")
+    others = in_each_seat(table, players)
+    keeping = others.branch(action="keep")
     branches = keeping, replace(keeping, action=decision, played_on=_FOLDS_PLAYED_ON)
     fields = ("chips", "reached", *FACT_FIELDS)
     fields += ("open_card", *EXTRA_FIELDS) if extras else ()
     start = Start(round=ROUNDS[decision], conditioned=any_history)
-    job = judged(Job(rules, (table, hero), branches, seed, fields, start))
+    job = judged(Job(rules, (*others.policies, hero), branches, seed, fields, start))
     return job if job.evaluator else replace(job, fields=(*fields, *LUCK_FIELDS))
 
 

@@ -3,16 +3,15 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from threadpoolctl import threadpool_limits
 
-from dragulji.analysis.compute.paired import hero_values
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.files.text_files import FilePath
 from dragulji.analysis.policies.fold_rules import KeepModel
+from dragulji.analysis.policies.lineup import Opponents, Policies, opponents_if_any, table_size
 from dragulji.analysis.policies.policy import (
     DEFAULT_POLICY,
     Policy,
@@ -22,13 +21,12 @@ from dragulji.analysis.policies.policy import (
 )
 from dragulji.analysis.solving.best_reply import Models
 from dragulji.analysis.solving.equilibrium import Solver, first_guess, models_of
+from dragulji.analysis.solving.fold_counts import fold_counts, rates_by_seat
 from dragulji.analysis.solving.keep_samples import ROUNDS
 from dragulji.analysis.stats.intervals import Estimate, rate
-from dragulji.analysis.text.counts import check_players, check_seed, parse_count
-from dragulji.sim.base.actions import DROPPED, PASSED
+from dragulji.analysis.text.counts import check_seed, parse_count
 from dragulji.sim.base.progress import notice, progress_bar
 from dragulji.sim.base.rules import Chips
-from dragulji.sim.play.job import Branch, Fields, Job
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -45,10 +43,10 @@ class Solution(Shown):
     """What `dragulji.solve` found."""
 
     policy: Policy
-    _opponents: Policy | None
+    _opponents: Opponents | None
     _exploitability: Estimate
     _scored_deals: int
-    _counts: list[list[int]]  # by seat: deals, passes, drops
+    _counts: list[list[int]]  # by seat: deals, passes, drops, void deals
     _steps: list[dict[str, float]]
     _seed: int
 
@@ -64,15 +62,7 @@ class Solution(Shown):
     @property
     def rates(self) -> "pd.DataFrame":
         """By seat: the shares of deals that the solution passes and drops."""
-        import pandas as pd
-
-        rows = [
-            {"seat": seat, "deals": deals}
-            | rate(passes, deals).columns("pass_rate")
-            | rate(drops, deals).columns("drop_rate")
-            for seat, (deals, passes, drops) in enumerate(self._counts, 1)
-        ]
-        return pd.DataFrame(rows).set_index("seat")
+        return rates_by_seat(self._counts)
 
     @property
     def convergence(self) -> "pd.DataFrame":
@@ -90,6 +80,7 @@ class Solution(Shown):
             rates[f"{name}_ci95"] = [estimate.ci95 for estimate in estimates]
         return {
             "players": len(self._counts),
+            "opponents": self._opponents and self._opponents.names(len(self._counts)),
             **rates,
             "deals_by_seat": [counts[0] for counts in self._counts],
             "exploitability": self.exploitability,
@@ -105,7 +96,7 @@ class Solution(Shown):
 
         rows = [
             (str(seat), share(passes, deals), share(drops, deals), f"{deals:,}")
-            for seat, (deals, passes, drops) in enumerate(self._counts, 1)
+            for seat, (deals, passes, drops, _void) in enumerate(self._counts, 1)
         ]
         return [TextTable(("Seat", "Passes", "Drops", "Deals"), rows), self._finding()]
 
@@ -121,10 +112,10 @@ class Solution(Shown):
 
 
 def solve(
-    players: int = 4,
+    players: int | None = None,
     *,
     policy: PolicyLike = DEFAULT_POLICY,
-    opponents: PolicyLike | None = None,
+    opponents: Policies | None = None,
     deals: int | str = DEFAULT_DEALS,
     steps: int | str = DEFAULT_STEPS,
     out: FilePath | None = None,
@@ -135,15 +126,15 @@ def solve(
 ) -> Solution:
     """Solve when to pass and drop, for `policy`'s card play at a table of its own kind.
 
-    With `opponents`, find the best reply to that fixed table instead. `deals` are those fitted on;
-    about a third as many again go to testing the result.
+    With `opponents`, one policy or a list in seat order after the player, find the best reply to
+    that fixed table instead. `deals` are those fitted on; about a third as many again go to testing
+    the result.
     """
-    players, seed, house = check_players(players), check_seed(seed), resolve_rules(rules)
-    card_play = without_folding(Policy(policy))
-    rivals = None if opponents is None else Policy(opponents)
+    card_play, rivals = without_folding(Policy(policy)), opponents_if_any(opponents)
+    players, seed, house = table_size(players, rivals), check_seed(seed), resolve_rules(rules)
     steps = parse_count("steps", steps, high=100)
     deals = parse_count("deals", deals, low=max(1000, 80 * steps), high=MAX_DEALS)
-    table = rivals._seated(players, house) if rivals else None
+    table = rivals.seated(players, house) if rivals else None
     if out is not None:
         card_play._text()
         check_policy_path(out)
@@ -167,7 +158,7 @@ def solve(
             testing,
         )
         counts = fold_counts(solver, models, testing[: max(100, int(deals * _SHARE_FOR_RATES))])
-    solved = with_models(card_play, models, solver, name=f"solved for {players}")
+    solved = with_models(card_play, models, solver, rivals)
     if out is not None:
         solved.save(out)
     return Solution(
@@ -175,28 +166,15 @@ def solve(
     )
 
 
-def with_models(card_play: Policy, models: Models, solver: Solver, name: str) -> Policy:
+def with_models(
+    card_play: Policy, models: Models, solver: Solver, rivals: Opponents | None
+) -> Policy:
+    against = rivals.counted(solver.players) if rivals else ""
     folding: dict[str, Any] = {
-        decision: {solver.players: KeepModel(weights, solver.rules)}
+        decision: {solver.players: KeepModel(weights, solver.rules, against)}
         for decision, weights in models.items()
     }
-    return Policy(card_play, name=name, **folding)
-
-
-def fold_counts(solver: Solver, models: Models, deals: range) -> list[list[int]]:
-    """By seat: the hero's deals, passes and drops."""
-    table = Branch((0,) * solver.players, hero_plays=1)
-    players = solver.table(models), solver.hero(models)
-    job = Job(solver.rules, players, (table,), solver.seed, ("status",))
-    counts: list[list[int]] = solver.workers.total(job, deals, _count_folds, "Counting").tolist()
-    return counts
-
-
-def _count_folds(fields: Fields, deals: range) -> Any:
-    players = fields["status"].shape[2]
-    status, seats = hero_values(fields["status"], deals)[:, 0], np.array(deals) % players
-    chosen = (seats, seats[status == PASSED], seats[status == DROPPED])
-    return np.column_stack([np.bincount(each, minlength=players) for each in chosen])
+    return Policy(card_play, name=f"solved for {solver.players}", **folding)
 
 
 def _iterate(solver: Solver, deals: range, steps: int) -> tuple[Models, list[dict[str, float]]]:

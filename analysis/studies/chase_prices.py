@@ -20,6 +20,7 @@ from dragulji.analysis.display.plots import (
     zero_line,
 )
 from dragulji.analysis.display.shown import Shown
+from dragulji.analysis.policies.lineup import Opponents
 from dragulji.analysis.policies.policy import Policy
 from dragulji.analysis.policies.spec import HARD_CHASE
 from dragulji.analysis.stats.differences import paired_rate_gain
@@ -66,7 +67,15 @@ def meld_name(meld: str) -> str:
 class ChasePrices(Shown):
     """What `dragulji.chase_prices` found."""
 
-    def __init__(self, policy: Policy, deals: int, seed: int, sums: dict[int, Any]) -> None:
+    def __init__(
+        self,
+        policy: Policy,
+        opponents: Opponents | None,
+        deals: int,
+        seed: int,
+        sums: dict[int, Any],
+    ) -> None:
+        self._opponents = opponents
         self._policy, self._deals, self._seed, self._sums = policy, deals, seed, sums
 
     @property
@@ -173,7 +182,7 @@ class ChasePrices(Shown):
                 "interval."
             ),
             _("For gems, what is laid is the gem super group."),
-            played_note(self._deals, self._policy.name, self._seed),
+            played_note(self._deals, self._policy.name, self._seed, self._opponents),
         )
         return [TextTable(headers, rows), "\n".join(notes)]
 

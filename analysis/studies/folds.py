@@ -1,6 +1,7 @@
 """`dragulji.fold_rates`: how often each seat passes and drops."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from dragulji.analysis.compute.workers import Scheduler, open_workers
@@ -9,13 +10,15 @@ from dragulji.analysis.display.figures import show_share
 from dragulji.analysis.display.plots import Labels, point_series, sample_note
 from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
+from dragulji.analysis.policies.lineup import Opponents, Policies, opponents_if_any, sizes_to_fit
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
 from dragulji.analysis.runs.run import Run
 from dragulji.analysis.runs.simulation import simulate
+from dragulji.analysis.solving.fold_counts import COUNTED, count_folds, rates_by_seat
 from dragulji.analysis.stats.figures import estimate_in
 from dragulji.analysis.studies.notes import played_note, void_note
 from dragulji.analysis.studies.sizes import USUAL_SIZES
-from dragulji.analysis.text.counts import Sizes, check_seed, parse_count, table_sizes
+from dragulji.analysis.text.counts import Sizes, check_seed, parse_count
 from dragulji.analysis.text.messages import N_, _
 from dragulji.sim.base.errors import one_of
 
@@ -37,20 +40,38 @@ _AT_BOTH_ENDS = {
         "The table drops {share:.0%} of hands at {players} players, and {last:.0%} at {most}."
     ),
 }
+_PLAYER_NEVER = {"pass": N_("The player never passes."), "drop": N_("The player never drops.")}
+_PLAYER_AT_ONE_SIZE = {
+    "pass": N_("The player passes {share:.0%} of hands at {players} players."),
+    "drop": N_("The player drops {share:.0%} of hands at {players} players."),
+}
+_PLAYER_AT_BOTH_ENDS = {
+    "pass": N_(
+        "The player passes {share:.0%} of hands at {players} players, and {last:.0%} at {most}."
+    ),
+    "drop": N_(
+        "The player drops {share:.0%} of hands at {players} players, and {last:.0%} at {most}."
+    ),
+}
 
 
 class FoldRates(Shown):
     """What `dragulji.fold_rates` found."""
 
-    def __init__(self, runs: Sequence[Run]) -> None:
+    def __init__(
+        self,
+        seats: Mapping[int, "pd.DataFrame"],
+        policy: str,
+        opponents: Opponents | None,
+        deals: int,
+        void_deals: int,
+        seed: int,
+    ) -> None:
         import pandas as pd
 
-        self._deals, self._seed = runs[0].deals, runs[0].seed
-        seats = {
-            run.players: run.summary().assign(void_deals=run.to_dict()["void_deals"])
-            for run in runs
-        }
         self._seats = pd.concat(seats, names=["players"])
+        self._policy, self._opponents = policy, opponents
+        self._deals, self._void_deals, self._seed = deals, void_deals, seed
 
     @property
     def table(self) -> "pd.DataFrame":
@@ -79,9 +100,12 @@ class FoldRates(Shown):
 
     def _finding(self, decision: str) -> str:
         rates = self._seats[f"{decision}_rate"].groupby("players").mean()
+        never, at_one, at_ends = _NOBODY, _AT_ONE_SIZE, _AT_BOTH_ENDS
+        if self._opponents:
+            never, at_one, at_ends = _PLAYER_NEVER, _PLAYER_AT_ONE_SIZE, _PLAYER_AT_BOTH_ENDS
         if not rates.any():
-            return _(_NOBODY[decision])
-        sentence = (_AT_BOTH_ENDS if len(rates) > 1 else _AT_ONE_SIZE)[decision]
+            return _(never[decision])
+        sentence = (at_ends if len(rates) > 1 else at_one)[decision]
         ends = {"players": rates.index[0], "most": rates.index[-1]}
         return _(sentence, share=rates.iloc[0], last=rates.iloc[-1], **ends)
 
@@ -94,34 +118,55 @@ class FoldRates(Shown):
             )
             for row in self._seats.reset_index().to_dict("records")
         ]
-        void = self._seats["void_deals"].groupby("players").first().sum()
         notes = (
-            _("Shares of all deals, with 95% intervals."),
-            played_note(self._deals, self._seats["policy"].iloc[0], self._seed),
-            void_note(int(void)),
+            _("Shares of the player's deals in that seat, with 95% intervals.")
+            if self._opponents
+            else _("Shares of all deals, with 95% intervals."),
+            played_note(self._deals, self._policy, self._seed, self._opponents),
+            void_note(self._void_deals),
         )
         headers = _("Players"), _("Seat"), _("Passes"), _("Drops")
         return [self._finding("pass"), TextTable(headers, rows, ()), " ".join(notes)]
 
 
+def rates_in_runs(runs: Sequence[Run]) -> FoldRates:
+    """Of whoever sat in each seat, with a run for each table size."""
+    seats = {
+        run.players: run.summary().assign(void_deals=run.to_dict()["void_deals"]) for run in runs
+    }
+    void = sum(int(rows["void_deals"].iloc[0]) for rows in seats.values())
+    policy = seats[runs[0].players]["policy"].iloc[0]
+    return FoldRates(seats, policy, None, runs[0].deals, void, runs[0].seed)
+
+
 def fold_rates(
-    players: Sizes = USUAL_SIZES,
+    players: Sizes | None = None,
     *,
     policy: PolicyLike = BEST_POLICY,
+    opponents: Policies | None = None,
     deals: int | str = 20_000,
     seed: int = 0,
     rules: RulesLike = None,
     threads: int | None = None,
     scheduler: Scheduler = None,
 ) -> FoldRates:
-    """How often each seat passes and drops, in `deals` deals at each table size."""
-    sizes, deals, seed = table_sizes(players), parse_count("deals", deals), check_seed(seed)
-    table, house = Policy(policy), resolve_rules(rules)
-    for size in sizes:
-        table._seated(size, house)  # refuses a size that it was not fitted for
+    """How often each seat passes and drops, in `deals` deals at each table size.
+
+    With `opponents`, the rates are those of the one `policy`, who takes each seat in turn.
+    """
+    player, rivals, house = Policy(policy), opponents_if_any(opponents), resolve_rules(rules)
+    sizes, seed = sizes_to_fit(players, rivals, USUAL_SIZES), check_seed(seed)
+    deals = parse_count("deals", deals, low=sizes[-1] if rivals else 1)
+    heroes = {size: player._seated(size, house) for size in sizes}  # refuses an unfitted size
+    tables = {size: rivals.seated(size, house) for size in sizes} if rivals else {}
     with open_workers(threads, scheduler) as workers:
-        runs = [
-            simulate(size, deals, table, seed=seed, rules=house, rows=False, scheduler=workers)
-            for size in sizes
-        ]
-    return FoldRates(runs)
+        if not rivals:
+            play = partial(simulate, seed=seed, rules=house, rows=False, scheduler=workers)
+            return rates_in_runs([play(size, deals, player) for size in sizes])
+        seats = {}
+        for size, others in tables.items():
+            job = others.job(house, [heroes[size]], seed, COUNTED)
+            counts = workers.total(job, range(deals), count_folds, f"{size} players")
+            seats[size] = rates_by_seat(counts.tolist()).assign(void_deals=counts[:, -1])
+    void = sum(int(rows["void_deals"].sum()) for rows in seats.values())
+    return FoldRates(seats, player.name, rivals, deals, void, seed)

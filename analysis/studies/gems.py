@@ -13,18 +13,19 @@ from dragulji.analysis.display.figures import show_chips
 from dragulji.analysis.display.plots import Labels, point_series
 from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
+from dragulji.analysis.policies.lineup import Opponents, Policies, opponents_if_any, sizes_to_fit
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
 from dragulji.analysis.stats.figures import THIN_DEALS, sign_of
 from dragulji.analysis.stats.intervals import Estimate
 from dragulji.analysis.stats.luck import fold_products, without_luck
 from dragulji.analysis.studies.notes import played_note, void_note
 from dragulji.analysis.studies.sizes import USUAL_SIZES
-from dragulji.analysis.text.counts import Sizes, check_seed, parse_count, table_sizes
+from dragulji.analysis.text.counts import Sizes, check_seed, parse_count
 from dragulji.analysis.text.messages import _, ngettext, pgettext
 from dragulji.sim.base.cards import ALL_CARDS, HAND_SIZE, JOKER, copies_in_play, gems_of
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.game.stepper import Stepper
-from dragulji.sim.play.job import JUDGED_LUCK, Branch, Fields, Job, Start
+from dragulji.sim.play.job import JUDGED_LUCK, Fields, Job, Start
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -44,7 +45,15 @@ _COLUMNS = 1 + _COLUMNS_AN_ACTION * len(ACTIONS)
 class GemWorth(Shown):
     """What `dragulji.gem_worth` found."""
 
-    def __init__(self, policy: str, hands: int, seed: int, sums: Mapping[int, Any]) -> None:
+    def __init__(
+        self,
+        policy: str,
+        opponents: Opponents | None,
+        hands: int,
+        seed: int,
+        sums: Mapping[int, Any],
+    ) -> None:
+        self._opponents = opponents
         self._policy, self._hands, self._seed, self._sums = policy, hands, seed, sums
 
     @property
@@ -131,7 +140,7 @@ class GemWorth(Shown):
             for size in self._sums
         ]
         void = sum(self._void(size, action) for size in self._sums for action in ACTIONS)
-        played = played_note(self._hands * DEALS_A_HAND, self._policy, self._seed)
+        played = played_note(self._hands * DEALS_A_HAND, self._policy, self._seed, self._opponents)
         return [
             self._finding(),
             TextTable((_("Players"), _("If you keep"), _("If you pass")), rows, ()),
@@ -140,9 +149,10 @@ class GemWorth(Shown):
 
 
 def gem_worth(
-    players: Sizes = USUAL_SIZES,
+    players: Sizes | None = None,
     *,
     policy: PolicyLike = BEST_POLICY,
+    opponents: Policies | None = None,
     deals: int | str = 10_000,
     seed: int = 0,
     rules: RulesLike = None,
@@ -151,21 +161,27 @@ def gem_worth(
 ) -> GemWorth:
     """Price a gem against a joker: seat 1 gets 15 random cards, and then the one or the other.
 
-    Both hands are kept and passed, in `deals` deals a table: ten for each set of 15 cards.
+    Both hands are kept and passed, in `deals` deals a table: ten for each set of 15 cards. The
+    other seats play as `opponents` do, or else as `policy` does.
     """
-    sizes, deals, seed = table_sizes(players), parse_count("deals", deals), check_seed(seed)
-    table, house, hands = Policy(policy), resolve_rules(rules), max(2, -(-deals // DEALS_A_HAND))
-    seated = {size: (table._seated(size, house),) for size in sizes}
+    player, rivals, house = Policy(policy), opponents_if_any(opponents), resolve_rules(rules)
+    sizes, seed = sizes_to_fit(players, rivals, USUAL_SIZES), check_seed(seed)
+    hands, rest = (
+        max(2, -(-parse_count("deals", deals) // DEALS_A_HAND)),
+        rivals or Opponents((player,)),
+    )
+    tables = {size: (rest.seated(size, house), player._seated(size, house)) for size in sizes}
     sums = {}
     with open_workers(threads, scheduler) as workers:
-        for size in sizes:
-            branches = tuple(Branch((0,) * size, action=action) for action in ACTIONS)
+        for size, (others, hero) in tables.items():
+            seated = (*others.policies, hero)
+            branches = tuple(others.branch(action=action) for action in ACTIONS)
             starts = _SwappedStarts(size, house, seed, hands)
-            job = Job(house, seated[size], branches, seed, ("chips", "void"), starts, DEALS_A_HAND)
+            job = Job(house, seated, branches, seed, ("chips", "void"), starts, DEALS_A_HAND)
             played, chunk = range(hands * _DEALS_A_PAIR), _PAIRS_A_CHUNK * _DEALS_A_PAIR
             label = _("Gem or joker, {players} players", players=size)
             sums[size] = workers.total(judged(job), played, _swap_products, label, chunk)
-    return GemWorth(table.name, hands, seed, sums)
+    return GemWorth(player.name, rivals, hands, seed, sums)
 
 
 def swapped_hands(seed: int, number: int, open_card: int) -> list[tuple[int, ...]]:

@@ -12,24 +12,25 @@ from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.figures import show_chips, show_share
 from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
+from dragulji.analysis.policies.lineup import Opponents, Policies, opponents_if_any, table_size
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy
 from dragulji.analysis.solving.best_reply import Models
 from dragulji.analysis.solving.equilibrium import Solver, models_of
-from dragulji.analysis.solving.solve import MAX_DEALS, fold_counts
+from dragulji.analysis.solving.fold_counts import fold_counts
+from dragulji.analysis.solving.solve import MAX_DEALS
 from dragulji.analysis.stats.figures import estimate_in
 from dragulji.analysis.stats.intervals import rate
-from dragulji.analysis.text.counts import check_players, check_seed, parse_count
+from dragulji.analysis.text.counts import check_seed, parse_count
 from dragulji.analysis.text.messages import _, ngettext, pgettext
 from dragulji.sim.base.progress import progress_bar
 from dragulji.sim.base.rules import CHOICES, SWITCHES, Rules, with_rule
-from dragulji.sim.play.job import Branch, Job
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
 CONTROL = "no change"
-_STEPS = 4
+_SHARES_FOR_THE_REPLY = 2  # where each rule has one
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,10 +39,12 @@ class HouseRuleEffects(Shown):
 
     `changed` is the share of first-round decisions that differ from the shipped advice, and `cost`
     the chips a deal lost by keeping that advice. The first row shows what solving anew does alone.
+    With opponents, the advice is not the shipped one but the best reply to them.
     """
 
     table: "pd.DataFrame"
     _players: int
+    _opponents: Opponents | None
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         from matplotlib.ticker import PercentFormatter
@@ -85,6 +88,9 @@ class HouseRuleEffects(Shown):
             int(self.table["deals"].iloc[0]),
             players=self._players,
         )
+        if self._opponents:
+            against = self._opponents.counted(self._players)
+            note += " " + _("All advice here is solved against {opponents}.", opponents=against)
         return TextTable((*headers, _("Passes"), _("Drops")), rows, note=note)
 
 
@@ -94,20 +100,26 @@ def shown_rule(rule: str) -> str:
 
 
 def house_rule_effects(
-    players: int = 4,
+    players: int | None = None,
     *,
+    opponents: Policies | None = None,
     deals: int | str = 600_000,
     seed: int = 0,
     rules: RulesLike = None,
     threads: int | None = None,
     scheduler: Scheduler = None,
 ) -> HouseRuleEffects:
-    """Switch each house rule in turn and solve anew. The `deals` are shared among the rules."""
+    """Switch each house rule in turn and solve anew. The `deals` are shared among the rules.
+
+    `opponents` play as they always do, whatever the rule.
+    """
     import pandas as pd
 
-    players, seed, house = check_players(players), check_seed(seed), resolve_rules(rules)
-    variants = _variants(house)
-    each = max(200, parse_count("deals", deals, high=MAX_DEALS) // len(variants))
+    rivals = opponents_if_any(opponents)
+    players, seed, house = table_size(players, rivals), check_seed(seed), resolve_rules(rules)
+    variants, others = _variants(house), rivals.seated(players, house) if rivals else None
+    shares = len(variants) + (_SHARES_FOR_THE_REPLY if rivals else 0)
+    each = max(200, parse_count("deals", deals, high=MAX_DEALS) // shares)
     shipped = Policy(BEST_POLICY)._seated(players, Rules())
     start = models_of(BEST_POLICY, players)
     rows = {}
@@ -116,12 +128,15 @@ def house_rule_effects(
         threadpool_limits(1),
         progress_bar("House rules", len(variants)) as advance,
     ):
-        solver = Solver(workers, house, players, shipped, None, seed)
+        solver = Solver(workers, house, players, shipped, others, seed)
+        if others:  # else every row would show the change of table, and not that of the rule
+            unused = range(2 * each, (2 + _SHARES_FOR_THE_REPLY) * each)
+            start = solver.settled(start, unused)
         for name, variant in variants.items():
             rows[name] = _effect(replace(solver, rules=variant), start, each)
             advance(1)
     return HouseRuleEffects(
-        pd.DataFrame.from_dict(rows, orient="index").rename_axis("rule"), players
+        pd.DataFrame.from_dict(rows, orient="index").rename_axis("rule"), players, rivals
     )
 
 
@@ -138,14 +153,14 @@ def _variants(rules: Rules) -> dict[str, Rules]:
 
 
 def _effect(solver: Solver, shipped: Models, deals: int) -> dict[str, float]:
-    *_earlier, models = solver.replies(shipped, range(deals), _STEPS, near_start=True)
+    models = solver.settled(shipped, range(deals))
     fresh = range(deals, deals + deals // 2)
     heroes = solver.hero(models), solver.hero(shipped)
-    branches = tuple(Branch((0,) * solver.players, hero) for hero in range(len(heroes)))
-    job = Job(solver.rules, heroes, branches, solver.seed, ("chips",))
-    (cost,) = paired_gain(solver.workers, job, fresh, "Measuring")
+    (cost,) = paired_gain(
+        solver.workers, solver.job(models, heroes, ("chips",)), fresh, "Measuring"
+    )
     probe = fresh[: len(fresh) // 4]
-    seen, passes, drops = map(sum, zip(*fold_counts(solver, models, probe), strict=True))
+    seen, passes, drops, _void = map(sum, zip(*fold_counts(solver, models, probe), strict=True))
     hands = solver.samples(models, "pass", probe)
     differs = (hands.values(models["pass"]) < 0) != (hands.values(shipped["pass"]) < 0)
     return {

@@ -24,7 +24,10 @@ class Checkpoint:
         self.path = Path(f"{Path(out).expanduser()}.checkpoint")
         policies = [
             policy and policy._resolved(size) | {"name": ""}
-            for policy in (course.start, course.opponents)
+            for policy in (
+                course.start,
+                *(course.opponents.policies if course.opponents else [None]),
+            )
             for size in course.sizes
         ]
         asked = [policies, course.sizes, course.rules.to_dict(), course.deals, course.generations]

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dragulji.analysis.compute.workers import Workers
+from dragulji.analysis.policies.lineup import Opponents, SeatedOpponents
 from dragulji.analysis.policies.policy import Policy, without_folding
 from dragulji.sim.base.progress import progress_bar
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.learnt.network import Layers
-from dragulji.sim.play.job import Branch, Fields
+from dragulji.sim.play.job import Fields
 from dragulji.sim.play.lessons import LessonJob
 from dragulji.sim.play.seated_policy import SeatedPolicy
 
@@ -32,7 +33,7 @@ class Networks(NamedTuple):
 @dataclass(frozen=True)
 class Course:
     start: Policy
-    opponents: Policy | None  # None: the learner's own kind
+    opponents: Opponents | None  # None: the learner's own kind
     sizes: Sequence[int]
     rules: Rules
     deals: int
@@ -66,13 +67,12 @@ def _lessons(
     label = "Trying moves" if choices else "Playing for the evaluator"
     with progress_bar(label, len(deals)) as advance:
         for size, folding, part in _shares(course.sizes, deals):
-            policies = _table(course, networks.player, size, folding)
+            others, learner = _table(course, networks.player, size, folding)
             horizon = (_HORIZON if size < _BIG_TABLE else _HORIZON_AT_BIG_TABLES) if choices else 0
-            branch = Branch((0,) * size, hero_plays=1)
             job = LessonJob(
                 course.rules,
-                policies,
-                (branch,),
+                (*others.policies, learner),
+                (others.branch(),),
                 course.seed,
                 (),
                 evaluator=networks.evaluator,
@@ -96,16 +96,17 @@ def _shares(sizes: Sequence[int], deals: range) -> Iterator[tuple[int, bool, ran
 
 def _table(
     course: Course, player: Layers | None, size: int, folding: bool
-) -> tuple[SeatedPolicy, ...]:
+) -> tuple[SeatedOpponents, SeatedPolicy]:
     """The opponents, and the learner."""
-
-    def seated(policy: Policy) -> SeatedPolicy:
-        return (policy if folding else without_folding(policy))._seated(size, course.rules)
-
-    learner = seated(course.start)
+    learner = (course.start if folding else without_folding(course.start))._seated(
+        size, course.rules
+    )
     if player:
         learner = replace(learner, style="learnt", network=player)
-    return seated(course.opponents) if course.opponents else learner, learner
+    if not course.opponents:
+        return SeatedOpponents.alike(learner, size), learner
+    others = course.opponents if folding else course.opponents.never_folding()
+    return others.seated(size, course.rules), learner
 
 
 def _as_they_are(fields: Fields, deals: range) -> Fields:

@@ -1,6 +1,5 @@
 """`dragulji.train`: learn card play for a table, as a policy."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
@@ -11,6 +10,7 @@ from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.files.text_files import FilePath
+from dragulji.analysis.policies.lineup import Opponents, Policies, opponents_if_any, sizes_to_fit
 from dragulji.analysis.policies.networks import PlayerNetwork, shipped_evaluator
 from dragulji.analysis.policies.policy import (
     Policy,
@@ -20,12 +20,11 @@ from dragulji.analysis.policies.policy import (
     without_folding,
 )
 from dragulji.analysis.stats.intervals import Estimate
-from dragulji.analysis.text.counts import Sizes, check_seed, parse_count, table_sizes
+from dragulji.analysis.text.counts import Sizes, check_seed, parse_count
 from dragulji.analysis.training.checkpoints import Checkpoint
 from dragulji.analysis.training.generations import Course, Networks, improve
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.progress import notice, progress_bar
-from dragulji.sim.play.job import Branch, Job
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -82,8 +81,8 @@ class Training(Shown):
 def train(
     policy: PolicyLike = "expert",
     *,
-    players: Sizes = 4,
-    opponents: PolicyLike | None = None,
+    players: Sizes | None = None,
+    opponents: Policies | None = None,
     deals: int | str = DEFAULT_DEALS,
     generations: int | str = DEFAULT_GENERATIONS,
     out: FilePath | None = None,
@@ -118,14 +117,15 @@ def train(
 
 def checked_course(
     policy: PolicyLike,
-    players: int | Iterable[int],
-    opponents: PolicyLike | None,
+    players: Sizes | None,
+    opponents: Policies | None,
     deals: int | str,
     generations: int | str,
     seed: int,
     rules: RulesLike,
 ) -> Course:
-    start, sizes = Policy(policy), table_sizes(players)
+    start, rivals = Policy(policy), opponents_if_any(opponents)
+    sizes = sizes_to_fit(players, rivals)
     if start._spec.style != "learnt" and start._spec.settings != Policy("strong")._spec.settings:
         raise InputError(
             f"training starts from expert, strong or a trained policy, not {start.name}"
@@ -134,7 +134,7 @@ def checked_course(
     generations = parse_count("generations", generations, high=12)
     course = Course(
         start,
-        None if opponents is None else Policy(opponents),
+        rivals,
         sizes,
         resolve_rules(rules),
         parse_count("deals", deals),
@@ -174,8 +174,7 @@ def follow(workers: Workers, course: Course, checkpoint: Checkpoint | None) -> N
 
 
 def _gain(workers: Workers, course: Course, trained: Policy, size: int, deals: range) -> Estimate:
-    policies = (course.opponents or course.start, trained, course.start)
-    seated = tuple(without_folding(each)._seated(size, course.rules) for each in policies)
-    branches = tuple(Branch((0,) * size, hero_plays=number) for number in (1, 2))
-    job = Job(course.rules, seated, branches, course.seed, ("chips",))
+    others = (course.opponents or Opponents((course.start,))).never_folding()
+    heroes = [without_folding(each)._seated(size, course.rules) for each in (trained, course.start)]
+    job = others.seated(size, course.rules).job(course.rules, heroes, course.seed, ("chips",))
     return paired_gain(workers, job, deals, f"Checking at {size} players")[0]

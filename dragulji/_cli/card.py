@@ -5,13 +5,22 @@ from typing import Annotated
 
 from typer import Option
 
-from dragulji._cli.options import AsJson, Players, RulesFile, Scheduler, Seed, Threads
+from dragulji._cli.options import (
+    AsJson,
+    OpponentNames,
+    PlayersOrImplied,
+    RulesFile,
+    Scheduler,
+    Seed,
+    Threads,
+)
 from dragulji.analysis.text.messages import _
 from dragulji.sim.base.errors import InputError
 
 
 def card(
-    players: Players = 4,
+    players: PlayersOrImplied = None,
+    opponents: OpponentNames = None,
     lang: Annotated[str, Option("--lang", metavar="en|sr", help="English or Serbian.")] = "en",
     out: Annotated[
         Path | None, Option("--out", metavar="FILE.html", help="Write the printable page.")
@@ -29,7 +38,7 @@ def card(
     scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show the pass/keep card to take to the table, and what it costs."""
+    """Show the pass/keep card for a table, solved if need be, and what it costs."""
     from dragulji._cli.results import show, tell_written
     from dragulji.analysis.card.card import card as make_card
     from dragulji.analysis.files.safe_files import check_new
@@ -43,6 +52,7 @@ def card(
         check_new(out)
     result = make_card(
         players,
+        opponents=opponents,
         lang=lang,
         solution=solution,
         deals=deals,

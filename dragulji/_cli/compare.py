@@ -5,7 +5,16 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from dragulji._cli.options import AsJson, Players, RulesFile, Scheduler, Seed, Threads
+from dragulji._cli.options import (
+    AsJson,
+    OpponentNames,
+    Players,
+    PlayersOrImplied,
+    RulesFile,
+    Scheduler,
+    Seed,
+    Threads,
+)
 
 Games = Annotated[
     str | None,
@@ -26,8 +35,12 @@ Plot = Annotated[
 
 def compare(
     a: Annotated[str, Argument(help="The challenger's policy.")],
-    b: Annotated[str, Argument(help="The policy of everyone else.")],
-    players: Players = 4,
+    b: Annotated[
+        list[str] | None,
+        Argument(metavar="[B]...", help="One policy for the rest, or one a seat after A."),
+    ] = None,
+    opponents: OpponentNames = None,
+    players: PlayersOrImplied = None,
     deals: Games = None,
     error: Error = None,
     plot: Plot = None,
@@ -37,14 +50,15 @@ def compare(
     scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
-    """Measure what one policy wins from a table of another."""
+    """Measure what one policy wins from the rest of a table."""
     from dragulji._cli.results import show_with_plot
     from dragulji.analysis.matches.compare import compare as run
 
     show_with_plot(
         lambda: run(
             a,
-            b,
+            b or None,
+            opponents=opponents,
             players=players,
             deals=deals,
             error=error,

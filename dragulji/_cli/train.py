@@ -1,25 +1,32 @@
 """`dragulji train`."""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from dragulji._cli.options import AsJson, RulesFile, Scheduler, Seed, Threads, sizes_in
+from dragulji._cli.options import (
+    AsJson,
+    Generations,
+    OpponentNames,
+    PolicyOut,
+    RulesFile,
+    Scheduler,
+    Seed,
+    Threads,
+    sizes_in,
+)
 
 
 def train(
-    out: Annotated[Path, Option("--out", metavar="POLICY.toml", help="A new file to write.")],
+    out: PolicyOut,
     policy: Annotated[str, Argument(help="expert, strong or a trained policy.")] = "expert",
     players: Annotated[
-        str, Option("--players", metavar="N", help="Table sizes, as 4, 2,4,6 or 2-9.")
-    ] = "4",
-    opponents: Annotated[
         str | None,
-        Option("--opponents", metavar="P", help="A fixed table. Default: its own kind."),
+        Option("--players", metavar="N", help="Table sizes, as 3, 2,4,6 or 2-9. Default: 4."),
     ] = None,
+    opponents: OpponentNames = None,
     deals: Annotated[str, Option("--deals", metavar="N", help="Deals to learn from.")] = "600k",
-    generations: Annotated[str, Option("--generations", metavar="N", help="Steps to take.")] = "2",
+    generations: Generations = "2",
     rules: RulesFile = None,
     seed: Seed = 0,
     threads: Threads = None,
@@ -32,7 +39,7 @@ def train(
 
     result = learn(
         policy,
-        players=sizes_in(players),
+        players=None if players is None else sizes_in(players),
         opponents=opponents,
         deals=deals,
         generations=generations,

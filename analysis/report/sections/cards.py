@@ -26,7 +26,6 @@ from dragulji.analysis.report.data import Data, deals_for
 from dragulji.analysis.stats.figures import THIN_DEALS, sign_of
 from dragulji.analysis.stats.intervals import Estimate
 from dragulji.analysis.text.messages import _, ngettext
-from dragulji.sim.base.rules import Rules
 
 # Each is in its own language, whatever the report's.
 _LANGUAGES = {"en": "Printable card in English", "sr": "Kartica za štampu na srpskom"}
@@ -46,10 +45,8 @@ def card_blocks(data: Data) -> list[Block]:
         "Chips a deal for the card's user, at a table of expert; {n:,} deals a row.",
         deals,
     )
-    caveat = _("The card was solved for the default rules, and is measured under yours.")
     return [
         Heading(_("The card")),
-        *([caveat] if data.plan.rules != Rules() else []),
         BySize({size: _card(size, card) for size, card in data.cards.items()}),
         TextTable(headers, rows, note=note, links=csv_links("card-worth", pd.DataFrame(numbers))),
     ]

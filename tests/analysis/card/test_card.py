@@ -94,8 +94,30 @@ def test_a_card_is_fitted_to_a_solution_only():
 
 def test_the_serbian_card_has_no_english_left():
     def sentences(lang, players, rules):
-        text = str(dg.card(players, lang=lang, deals=1000, rules=rules))
+        text = str(
+            dg.card(players, lang=lang, solution=rules and "strong", deals=1000, rules=rules)
+        )
         return set(re.findall(r"[A-Za-z]{3,}(?: [a-z]+)*", text))
 
     for players, rules in ((2, None), (6, dg.Rules(max_rounds=50))):
         assert sentences("en", players, rules) & sentences("sr", players, rules) == {"Dragulji"}
+
+
+def test_house_rules_get_a_card_solved_for_them(cli, tmp_path):
+    (tmp_path / "dear.toml").write_text("[chips]\npass_fee = 100\ndrop_fee = 100\n")
+    outcome = cli("card", "--players", 2, "--rules", tmp_path / "dear.toml", "--deals", 2, "--json")
+    assert outcome.json["lines"] == {"pass": ["Always keep."], "drop": ["Always keep."]}
+    assert outcome.json["solved_deals"] and "solved for the default rules" not in outcome.err
+
+
+def test_a_loose_table_gets_a_card_that_beats_the_shipped_one_there():
+    table = ["greedy", "greedy", "greedy:drop=distance>=5"]
+    made = dg.card(opponents=table, deals=2)
+    assert "after you: 2 × greedy, greedy:drop=distance>=5." in str(made)
+    own, shipped = (dg.compare(each, table, deals=4000) for each in (made.policy, "expert-card"))
+    assert own.edge_ci95[0] > shipped.edge_ci95[1]
+
+
+def test_the_usual_table_gets_the_shipped_card():
+    usual = dg.card(opponents=["expert"] * 2, deals=100).to_dict()
+    assert usual == dg.card(3, deals=100).to_dict() | {"opponents": ["expert"] * 2}

@@ -1,0 +1,132 @@
+"""The result of `dragulji.sweep`: its table and its plots."""
+
+from collections.abc import Mapping, Sequence
+from itertools import product
+from numbers import Real
+from typing import TYPE_CHECKING, Any
+
+from dragulji.analysis.display import plot_style
+from dragulji.analysis.display.blocks import Block, TextTable
+from dragulji.analysis.display.plots import (
+    Cell,
+    Labels,
+    error_bars,
+    heat_map,
+    name_ticks,
+    zero_line,
+)
+from dragulji.analysis.display.shown import Shown
+from dragulji.analysis.matches.rotations import RATES, Edge, MatchPlan
+from dragulji.analysis.stats.intervals import Estimate
+from dragulji.sim.base.errors import one_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+_LETTERS_A_TICK, _LETTERS_A_ROW, _LETTERS_ACROSS = 16, 24, 36
+_MOST_NAMED = 3
+
+
+class Sweep(Shown):
+    """What `dragulji.sweep` found."""
+
+    def __init__(
+        self, grid: Mapping[str, Sequence[Any]], match: str, plan: MatchPlan, edges: list[Edge]
+    ) -> None:
+        self._keys, self._points = list(grid), list(product(*grid.values()))
+        self._match, self._plan, self._edges = match, plan, edges
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        """The edge, and the challenger's win, pass, drop and void rates; an index level a name."""
+        import pandas as pd
+
+        index = (
+            pd.MultiIndex.from_tuples(self._points, names=self._keys)
+            if len(self._keys) > 1
+            else pd.Index([v for (v,) in self._points], name=self._keys[0], tupleize_cols=False)
+        )
+        return pd.DataFrame([edge.columns() for edge in self._edges], index=index)
+
+    def plot(self, ax: "Axes | None" = None, *, column: str = "edge") -> "Axes":
+        """Plot the edge or one of the table's rates: by value, or for a grid as a heat map."""
+        one_of("column", column, ("edge", *RATES))
+        return self._heat_map(ax, column) if len(self._keys) > 1 else self._line(ax, column)
+
+    def _line(self, ax: "Axes | None", column: str) -> "Axes":
+        ax, values = plot_style.get_axes(ax), [value for (value,) in self._points]
+        numeric = all(isinstance(v, Real) and not isinstance(v, bool) for v in values)
+        places = values if numeric else list(range(len(values)))
+        points = sorted(zip(places, self._estimates(column), strict=True))
+        error_bars(ax, [points], joined=numeric, percent=column != "edge")
+        if not numeric:
+            name_ticks(ax, [plot_style.wrapped(shown(value), _LETTERS_A_TICK) for value in values])
+        if column == "edge" and ax.get_ylim()[0] < 0 < ax.get_ylim()[1]:
+            zero_line(ax)
+        plot_style.label_axes(
+            ax,
+            plot_style.wrapped(self._finding(column)),
+            f"{self._keys[0]}\n{self._sample()}",
+            "Chips a deal" if column == "edge" else column.replace("_", " ").capitalize(),
+        )
+        return ax
+
+    def _heat_map(self, ax: "Axes | None", column: str) -> "Axes":
+        """The last name runs across, and the others down."""
+        scale, cells = 1 if column == "edge" else 100, {}
+        for (*down, across), figure, edge in zip(
+            self._points, self._estimates(column), self._edges, strict=True
+        ):
+            row = plot_style.wrapped(", ".join(map(shown, down)), _LETTERS_A_ROW)
+            scaled = Estimate(*(scale * each for each in figure))
+            cells[row, plot_style.wrapped(shown(across), _LETTERS_A_ROW)] = Cell(scaled, edge.games)
+        rows, columns = (list(dict.fromkeys(side)) for side in zip(*cells, strict=True))
+        *down, across = self._keys
+        labels = Labels(self._finding(column), across, ", ".join(down), f"{self._sample()}.")
+        rate = f"{column.replace('_', ' ').capitalize()}, per cent."
+        unit = "Chips a deal." if column == "edge" else rate
+        slanted = max(map(len, columns)) * len(columns) > _LETTERS_ACROSS
+        return heat_map(ax, cells, rows, columns, labels, unit, slanted=slanted)
+
+    def _sample(self) -> str:
+        games = min(edge.games for edge in self._edges)
+        least = "at least " * any(edge.games > games for edge in self._edges)
+        return f"{self._match}; {least}{games:,} games a point, 95% intervals"
+
+    def _estimates(self, column: str) -> list[Estimate]:
+        return [edge.chips if column == "edge" else edge.rates[column] for edge in self._edges]
+
+    def _finding(self, column: str) -> str:
+        estimates, what = self._estimates(column), column.replace("_", " ")
+        best, keys, is_grid = max(estimates), " and ".join(self._keys), len(self._keys) > 1
+        level = [
+            point
+            for point, each in zip(self._points, estimates, strict=True)
+            if each.high >= best.low
+        ]
+        if len(level) == len(estimates) > 1:
+            return f"{keys} make{'s' * (not is_grid)} no clear difference to the {what}"
+        amount = f"{best} chips a deal" if column == "edge" else f"{best.value:.1%}"
+        if len(level) > (1 if is_grid else _MOST_NAMED):
+            tied = f"{len(level)} of the {len(estimates)} points in a tie"
+            unclear = tied if is_grid else f"no clear best value of {keys}"
+            return f"The {what} reaches {amount}, with {unclear}"
+        values = (" or ".join(map(shown, each)) for each in zip(*level, strict=True))
+        where = ", ".join(map("{}={}".format, self._keys, values))
+        return f"The {what} is highest at {where}: {'up to ' * (len(level) > 1)}{amount}"
+
+    def _blocks(self) -> list[Block]:
+        rows = [
+            (*map(shown, point), str(edge.chips), f"{edge.games:,}", f"{edge.void_games:,}")
+            for point, edge in zip(self._points, self._edges, strict=True)
+        ]
+        return [
+            f"{self._finding('edge')}.",
+            TextTable((*self._keys, "Chips a deal", "Games", "Void"), rows, range(len(self._keys))),
+            f"{self._match}, seed {self._plan.seed}; ± is a 95% interval.",
+        ]
+
+
+def shown(value: object) -> str:
+    return f"{value:g}" if isinstance(value, float) else str(value)
