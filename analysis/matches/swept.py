@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-_LETTERS_A_TICK, _LETTERS_A_ROW, _LETTERS_ACROSS = 16, 24, 36
+_LETTERS_A_TICK, _LETTERS_ACROSS = 16, 48
 _MOST_NAMED = 3
 
 
@@ -78,15 +78,15 @@ class Sweep(Shown):
         for (*down, across), figure, edge in zip(
             self._points, self._estimates(column), self._edges, strict=True
         ):
-            row = plot_style.wrapped(", ".join(map(shown, down)), _LETTERS_A_ROW)
+            row = plot_style.wrapped(", ".join(map(shown, down)), _LETTERS_A_TICK)
             scaled = Estimate(*(scale * each for each in figure))
-            cells[row, plot_style.wrapped(shown(across), _LETTERS_A_ROW)] = Cell(scaled, edge.games)
+            cells[row, plot_style.wrapped(shown(across), _LETTERS_A_TICK)] = Cell(scaled, edge.games)
         rows, columns = (list(dict.fromkeys(side)) for side in zip(*cells, strict=True))
         *down, across = self._keys
-        labels = Labels(self._finding(column), across, ", ".join(down), f"{self._sample()}.")
+        labels = Labels(self._finding(column), across, ", ".join(down), f"For {self._sample()}.")
         rate = f"{column.replace('_', ' ').capitalize()}, per cent."
         unit = "Chips a deal." if column == "edge" else rate
-        slanted = max(map(len, columns)) * len(columns) > _LETTERS_ACROSS
+        slanted = max(len(line) for tick in columns for line in tick.split("\n")) * len(columns) > _LETTERS_ACROSS
         return heat_map(ax, cells, rows, columns, labels, unit, slanted=slanted)
 
     def _sample(self) -> str:
@@ -108,10 +108,13 @@ class Sweep(Shown):
         if len(level) == len(estimates) > 1:
             return f"{keys} make{'s' * (not is_grid)} no clear difference to the {what}"
         amount = f"{best} chips a deal" if column == "edge" else f"{best.value:.1%}"
-        if len(level) > (1 if is_grid else _MOST_NAMED):
-            tied = f"{len(level)} of the {len(estimates)} points in a tie"
-            unclear = tied if is_grid else f"no clear best value of {keys}"
-            return f"The {what} reaches {amount}, with {unclear}"
+        if is_grid and len(level) > 1:
+            top = map(shown, self._points[estimates.index(best)])
+            where = ", ".join(map("{}={}".format, self._keys, top))
+            tied = f"{len(level)} of the {len(estimates)} points are in a tie"
+            return f"The {what} reaches {amount} at {where}, but {tied}"
+        if len(level) > _MOST_NAMED:
+            return f"The {what} reaches {amount}, with no clear best value of {keys}"
         values = (" or ".join(map(shown, each)) for each in zip(*level, strict=True))
         where = ", ".join(map("{}={}".format, self._keys, values))
         return f"The {what} is highest at {where}: {'up to ' * (len(level) > 1)}{amount}"

@@ -31,7 +31,7 @@ def test_a_grid_names_a_best_point_only_if_it_is_clear():
 
     clear = finding({"pass_fee": [0, 9], "gem": [2], "drop": ["never"]})
     assert "highest at pass_fee=0, gem=2, drop=never" in clear
-    assert "2 of the 4 points in a tie" in finding({"pass_fee": [0, 9], "drop_fee": [1, 2]})
+    assert "2 of the 4 points are in a tie" in finding({"pass_fee": [0, 9], "drop_fee": [1, 2]})
 
 
 @pytest.mark.parametrize(
