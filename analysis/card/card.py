@@ -139,7 +139,9 @@ class Card(Shown):
                 gain=gain,
                 cost=cost,
             )
-        if self._gain.low > 2 * self._gain.margin and self.cost >= 0:  # else the share is mostly noise
+        if (
+            self._gain.low > 2 * self._gain.margin and self.cost >= 0
+        ):  # else the share is mostly noise
             share = self.gain / (self.gain + self.cost)
             yield _("It keeps {share:.0%} of the solution's gain.", share=share)
         if self._rules == Rules():

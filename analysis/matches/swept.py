@@ -80,13 +80,18 @@ class Sweep(Shown):
         ):
             row = plot_style.wrapped(", ".join(map(shown, down)), _LETTERS_A_TICK)
             scaled = Estimate(*(scale * each for each in figure))
-            cells[row, plot_style.wrapped(shown(across), _LETTERS_A_TICK)] = Cell(scaled, edge.games)
+            cells[row, plot_style.wrapped(shown(across), _LETTERS_A_TICK)] = Cell(
+                scaled, edge.games
+            )
         rows, columns = (list(dict.fromkeys(side)) for side in zip(*cells, strict=True))
         *down, across = self._keys
         labels = Labels(self._finding(column), across, ", ".join(down), f"For {self._sample()}.")
         rate = f"{column.replace('_', ' ').capitalize()}, per cent."
         unit = "Chips a deal." if column == "edge" else rate
-        slanted = max(len(line) for tick in columns for line in tick.split("\n")) * len(columns) > _LETTERS_ACROSS
+        slanted = (
+            max(len(line) for tick in columns for line in tick.split("\n")) * len(columns)
+            > _LETTERS_ACROSS
+        )
         return heat_map(ax, cells, rows, columns, labels, unit, slanted=slanted)
 
     def _sample(self) -> str:

@@ -9,6 +9,8 @@ from dragulji.analysis.matches import rotations
 from dragulji.analysis.matches.tuning import _Table
 from dragulji.analysis.policies.lineup import read_opponents
 from dragulji.analysis.studies.chasing import chase_job
+from dragulji.analysis.training import generations
+from dragulji.analysis.training.generations import Course
 from dragulji.sim.play.job import play_deals
 
 PASSER = "greedy:pass=always"
@@ -133,3 +135,10 @@ def test_house_rules_are_weighed_against_the_opponents():
     effects = dg.house_rule_effects(opponents=[PASSER, PASSER], deals=2000)
     assert effects.table["pass_rate"].max() < 0.05  # at its own table, it passes about 18%
     assert f"solved against 2 × {PASSER}" in " ".join(str(effects).split())
+
+
+def test_a_learner_sits_among_the_mixed_table():
+    course = Course(dg.Policy("strong"), read_opponents(MIXED), [4], dg.Rules(), 1000, 1, 0)
+    others, learner = generations._table(course, None, 4, folding=True)
+    chips = play_deals(others.job(course.rules, [learner], 0, ("chips",)), 0, 16)["chips"][:, 0]
+    assert (by_turns(chips) == by_turns(played_plainly("strong", MIXED, 16))).all()
