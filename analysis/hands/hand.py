@@ -1,7 +1,7 @@
 """`dragulji.Hand`. The search, and numba with it, is loaded only once an answer is wanted."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -20,13 +20,14 @@ from dragulji.analysis.files.sheet_rows import BadRows, in_brief
 from dragulji.analysis.files.sheets import Sheet, read_sheet
 from dragulji.analysis.notation.parser import check_copies, parse_cards, parse_open_card, show_cards
 from dragulji.analysis.text.counts import check_players
-from dragulji.analysis.text.messages import _
+from dragulji.analysis.text.messages import _, check_language, current_language, speaking
 from dragulji.sim.base.cards import HAND_SIZE, card_name
 from dragulji.sim.base.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from dragulji.analysis.hands.hand_draws import Widening
     from dragulji.analysis.hands.hand_study import HandStudy, Prospect
 
 
@@ -34,17 +35,28 @@ class Hand(Shown):
     """16 or 17 cards beside an open card, at a table where all `players` are still in.
 
     With 17 cards, `discards` ranks the discards, and the other figures are for the 16 cards that
-    the first of them leaves. In a notebook a hand draws itself as cards. Hands are equal if
-    their cards, open card, players and rules are.
+    the first of them leaves. Cards `seen` elsewhere do not count among the outs. In a notebook a
+    hand draws itself as cards. Hands are equal if all that they were given is, `lang` apart.
     """
 
     def __init__(
-        self, cards: str | Iterable[str], open: str, *, players: int = 4, rules: RulesLike = None
+        self,
+        cards: str | Iterable[str],
+        open: str,
+        *,
+        seen: str | Iterable[str] | None = None,
+        players: int = 4,
+        rules: RulesLike = None,
+        lang: str | None = None,
     ) -> None:
-        self._open_card = parse_open_card(open)
-        held = parse_cards(cards, (HAND_SIZE, HAND_SIZE + 1), self._open_card)
-        self._cards = sort_cards(held, self._open_card)
-        check_hand(self._cards, self._open_card)
+        self._lang = None if lang is None else check_language(lang)
+        with speaking(self._lang or current_language()):
+            self._open_card = parse_open_card(open)
+            held = parse_cards(cards, (HAND_SIZE, HAND_SIZE + 1), self._open_card)
+            self._cards = sort_cards(held, self._open_card)
+            check_hand(self._cards, self._open_card)
+            self._seen = sort_cards(read_cards("seen", seen, self._open_card), self._open_card)
+            check_known_cards(self._cards + self._seen, self._open_card)
         self._players = check_players(players)
         self._rules = resolve_rules(rules)
 
@@ -58,6 +70,10 @@ class Hand(Shown):
         return card_name(self._open_card)
 
     @property
+    def seen(self) -> list[str]:
+        return names_of(self._seen)
+
+    @property
     def distance(self) -> int:
         """The fewest cards that the hand lacks of some winning hand."""
         return self._study.best.distance
@@ -66,6 +82,21 @@ class Hand(Shown):
     def outs(self) -> dict[str, int]:
         """Each card that lowers the distance, with the copies of it left."""
         return _named_outs(self._study.best)
+
+    @property
+    def widening(self) -> "pd.DataFrame":
+        """The draws that are no outs, but leave more copies of outs after the best discard."""
+        import pandas as pd
+
+        columns = ["draw", "copies", "discards", "copies_left"]
+        return pd.DataFrame(self._widening_dicts(), columns=columns)
+
+    @property
+    def features(self) -> dict[str, int]:
+        """Those of a pass or drop condition that depend on the cards alone."""
+        from dragulji.analysis.hands.hand_study import features_of
+
+        return features_of(self._study, self._open_card, self._rules)
 
     @property
     def layout(self) -> "pd.DataFrame":
@@ -113,13 +144,34 @@ class Hand(Shown):
             "penalty": self.penalty,
             "nearest_win": layout_dict(study.nearest) | {"missing": names_of(study.missing)},
             "discards": self._discard_dicts(),
+            "seen": self.seen,
+            "widening": self._widening_dicts(),
+            "features": self.features,
         }
 
     @cached_property
     def _study(self) -> "HandStudy":
         from dragulji.analysis.hands.hand_study import study_hand
 
-        return study_hand(self._cards, self._open_card, self._rules, self._players)
+        return study_hand(self._cards, self._open_card, self._rules, self._players, self._seen)
+
+    @cached_property
+    def _widening(self) -> list["Widening"]:
+        from dragulji.analysis.hands.hand_draws import widening_draws
+
+        best, live = self._study.best, self._study.live
+        return widening_draws(best.kept, live, best.outs, self._open_card, self._rules)
+
+    def _widening_dicts(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "draw": card_name(each.draw),
+                "copies": each.copies,
+                "discards": names_of(each.discards),
+                "copies_left": each.copies_of_outs,
+            }
+            for each in self._widening
+        ]
 
     def _discard_dicts(self) -> list[dict[str, Any]]:
         return [
@@ -135,7 +187,8 @@ class Hand(Shown):
         ]
 
     def __repr__(self) -> str:
-        return f"Hand({show_cards(self._cards)!r}, open={self.open!r})"
+        seen = f", seen={show_cards(self._seen)!r}" if self._seen else ""
+        return f"Hand({show_cards(self._cards)!r}, open={self.open!r}{seen})"
 
     def __eq__(self, other: object) -> bool:
         return self._key() == other._key() if isinstance(other, Hand) else NotImplemented
@@ -144,12 +197,18 @@ class Hand(Shown):
         return hash(self._key())
 
     def _key(self) -> tuple[object, ...]:
-        return tuple(self._cards), self._open_card, self._players, self._rules
+        return tuple(self._cards), tuple(self._seen), self._open_card, self._players, self._rules
 
-    def _blocks(self) -> Iterator[Block]:
+    def _blocks(self) -> list[Block]:
         from dragulji.analysis.hands.hand_views import hand_blocks
 
-        return hand_blocks(self._cards, self._open_card, self._players, self._study)
+        given = self._cards, self._seen, self._open_card, self._players
+        with speaking(self._lang or current_language()):
+            return list(hand_blocks(*given, self._study, self._widening))
+
+    def _repr_html_(self) -> str:
+        with speaking(self._lang or current_language()):
+            return super()._repr_html_()
 
 
 def unpack_hand(

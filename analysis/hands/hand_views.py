@@ -18,18 +18,29 @@ from dragulji.analysis.display.layout_views import (
     sort_cards,
     with_gaps,
 )
+from dragulji.analysis.hands.hand_draws import Widening
 from dragulji.analysis.hands.hand_study import HandStudy, Prospect
 from dragulji.analysis.text.messages import _, ngettext
 from dragulji.analysis.text.wording import listed, signed
 from dragulji.sim.base.cards import card_name, gems_of, marriage_of
 from dragulji.sim.hand.hands import Layout
 
+_MOST_WIDENING_ROWS = 8
+
 
 def hand_blocks(
-    cards: Sequence[int], open_card: int, players: int, study: HandStudy
+    cards: Sequence[int],
+    seen: Sequence[int],
+    open_card: int,
+    players: int,
+    study: HandStudy,
+    widening: Sequence[Widening],
 ) -> Iterator[Block]:
     best = study.best
-    yield f"{_open_card_line(open_card)}\n{_('Hand: {cards}', cards=mark_cards(cards, open_card))}"
+    lines = [_open_card_line(open_card), _("Hand: {cards}", cards=mark_cards(cards, open_card))]
+    if seen:
+        lines.append(_("Seen elsewhere: {cards}", cards=mark_cards(seen, open_card)))
+    yield "\n".join(lines)
     faces = [CardGroup(_("open card"), [open_card]), CardGroup(_("hand (gems in gold)"), cards)]
     yield Cards(faces, open_card, illustration=True)
     yield "\n".join(_standing(best))
@@ -38,6 +49,14 @@ def hand_blocks(
         yield Cards(_meld_groups(study.nearest, study.missing), open_card)
         yield Heading(_("Outs, with copies left ({copies} in all):", copies=best.copies_of_outs))
         yield CardCounts(list(best.outs.items()), open_card)
+    if widening:
+        yield Heading(
+            _(
+                "Draws that widen the wait, with copies left ({copies} in all):",
+                copies=sum(each.copies for each in widening),
+            )
+        )
+        yield _widening_table(widening, open_card)
     yield Heading(_layout_title(best, players))
     groups = _meld_groups(best.layout)
     if unmelded := sort_cards(best.layout.unmelded, open_card):
@@ -46,6 +65,31 @@ def hand_blocks(
     if study.discards:
         yield Heading(_("Discards, best first:"))
         yield _discard_table(study, open_card)
+
+
+def _widening_table(widening: Sequence[Widening], open_card: int) -> TextTable:
+    """Draws that come to the same share a row."""
+    rows: dict[tuple[str, int], list[str]] = {}
+    for each in widening:
+        outcome = mark_cards(each.discards, open_card), each.copies_of_outs
+        rows.setdefault(outcome, []).append(f"{card_name(each.draw)}:{each.copies}")
+    rest = list(rows)[_MOST_WIDENING_ROWS:]
+    note = (
+        _(
+            "These leave {most} at most: {draws}",
+            most=rest[0][1],
+            draws=" ".join(draw.partition(":")[0] for outcome in rest for draw in rows[outcome]),
+        )
+        if rest
+        else ""
+    )
+    return TextTable(
+        (_("If you draw"), _("Discard one of"), _("Copies of outs then")),
+        [(" ".join(draws), *outcome) for outcome, draws in rows.items() if outcome not in rest],
+        left=(0, 1),
+        note=note,
+        prose=True,
+    )
 
 
 def _discard_table(study: HandStudy, open_card: int) -> TextTable:

@@ -9,6 +9,7 @@ from typer import Option
 from dragulji.sim.base.errors import InputError
 
 AsJson = Annotated[bool, Option("--json", help="Print one JSON value instead of text.")]
+Language = Annotated[str, Option("--lang", metavar="en|sr", help="English or Serbian.")]
 Players = Annotated[int, Option("--players", help="Players at the table, 2 to 9.")]
 Deals = Annotated[str, Option("--deals", metavar="N", help="How many deals: 250k, 1M, 1e6...")]
 RulesFile = Annotated[Path | None, Option("--rules", metavar="FILE", help="House rules, as TOML.")]

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from dragulji._cli.options import AsJson, RulesFile
-from dragulji.analysis.text.messages import _
+from dragulji._cli.options import AsJson, Language, RulesFile
+from dragulji.analysis.text.messages import _, speaking
 
 
 def settle(
@@ -19,6 +19,7 @@ def settle(
         Path | None,
         Option("--csv", metavar="FILE", help="Also write the scored sheet to a new .csv or .xlsx."),
     ] = None,
+    lang: Language = "en",
     rules: RulesFile = None,
     as_json: AsJson = False,
 ) -> None:
@@ -27,15 +28,16 @@ def settle(
     from dragulji.analysis.files.safe_files import check_new_table, write_table
     from dragulji.analysis.scoring.settlement import settle_with_notices
 
-    if csv:
-        check_new_table(csv)
-    settlement, notices = settle_with_notices(sheet, rules)
-    for notice in notices:
-        print_note(notice)
-    if csv:
-        write_table(csv, settlement.deals)
-        print(_("Wrote {file}", file=csv), file=sys.stderr)
-    show(settlement, as_json)
+    with speaking(lang):
+        if csv:
+            check_new_table(csv)
+        settlement, notices = settle_with_notices(sheet, rules)
+        for notice in notices:
+            print_note(notice)
+        if csv:
+            write_table(csv, settlement.deals)
+            print(_("Wrote {file}", file=csv), file=sys.stderr)
+        show(settlement, as_json)
 
 
 def print_note(notice: str) -> None:
