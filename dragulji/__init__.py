@@ -14,6 +14,7 @@ if _TYPE_CHECKING:
     from dragulji.analysis.advice.advise import advise as advise
     from dragulji.analysis.advice.explorer import explorer as explorer
     from dragulji.analysis.card.card import card as card
+    from dragulji.analysis.deals.sources import read_records as read_records
     from dragulji.analysis.deals.table import Table as Table
     from dragulji.analysis.files.rules_file import load_rules as load_rules
     from dragulji.analysis.hands.hand import Hand as Hand
@@ -65,6 +66,7 @@ _HOMES = {
     "load_rules": "analysis.files.rules_file",
     "load_run": "analysis.runs.run",
     "odds": "analysis.hands.odds",
+    "read_records": "analysis.deals.sources",
     "report": "analysis.report.report",
     "settle": "analysis.scoring.settlement",
     "simulate": "analysis.runs.simulation",

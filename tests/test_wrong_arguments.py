@@ -27,6 +27,7 @@ CALLS = {
     "keep_values": SMALL,
     "load_rules": {"path": EXAMPLES / "house.toml"},
     "odds": {"policy": "greedy", **SMALL},
+    "read_records": {"source": EXAMPLES / "evening.txt"},
     "settle": {"sheet": EXAMPLES / "evening.csv"},
     "simulate": SMALL,
     "sweep": {"name": "speed", "values": [1, 2], **SMALL},

@@ -3,24 +3,24 @@
 from dataclasses import replace
 
 from dragulji.analysis.deals.course import MOST_SHOWN, Course
+from dragulji.analysis.deals.limits import check_names, check_table_size
 from dragulji.analysis.deals.record import DealRecord, known_seats
 from dragulji.analysis.notation.parser import check_copies
 from dragulji.analysis.text.messages import _, ngettext
 from dragulji.analysis.text.wording import signed
-from dragulji.sim.base.cards import COPIES, HAND_SIZE, MAX_PLAYERS, MIN_PLAYERS
+from dragulji.sim.base.cards import COPIES, HAND_SIZE
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.hand.hands import best_layout, kept_gem_chips
 
-MAX_NAME = 40
-# A part of a record: ("moves", index), ("dealt", seat), ("players", 0), ("chips", 0), ("void", 0).
+# A part of a record: ("moves", index), ("dealt", seat), ("chips", 0) or ("void", 0).
 Part = tuple[str, int]
 
 
 class RecordError(InputError):
     """The reason alone. Whoever read the record knows where that part of it was written."""
 
-    def __init__(self, reason: object, part: Part = ("players", 0)) -> None:
+    def __init__(self, reason: object, part: Part) -> None:
         super().__init__(str(reason))
         self.part = part
 
@@ -52,19 +52,6 @@ def course_of(record: DealRecord, rules: Rules) -> Course:
     raise refusal
 
 
-def check_names(names: tuple[str, ...]) -> None:
-    for index, name in enumerate(names):
-        if not 0 < len(name) <= MAX_NAME or not name.isprintable():
-            raise RecordError(_("a name must have 1 to {most} printable characters", most=MAX_NAME))
-        if name in names[:index]:
-            raise RecordError(_("{player} is listed twice", player=name))
-
-
-def check_table_size(players: int) -> None:
-    if not MIN_PLAYERS <= players <= MAX_PLAYERS:
-        raise RecordError(_("a deal has 2 to 9 players, not {players}", players=players))
-
-
 def _check_seats(record: DealRecord) -> None:
     check_table_size(len(record._dealt))
     check_names(record._names or ())
@@ -94,7 +81,7 @@ def _follow(record: DealRecord, rules: Rules, untold_gems: int) -> Course:
         try:
             course.make(move)
         except InputError as error:
-            raise RecordError(error, ("moves", index)) from None
+            raise RecordError(error, ("moves", index - course.is_mid_turn)) from None
     if record._void and course.winner is not None:
         reason = _("the deal is not void: {player} has won", player=course.player(course.winner))
         raise RecordError(reason, ("void", 0))

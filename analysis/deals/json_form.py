@@ -1,13 +1,15 @@
 """A record from its JSON, or from the dict that stands for it."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
 from numbers import Real
 from typing import Any, TypeVar
 
-from dragulji.analysis.deals.checking import Part, RecordError, check_table_size
+from dragulji.analysis.deals.checking import Part, RecordError
+from dragulji.analysis.deals.limits import MAX_RESULT, check_table_size, check_version
 from dragulji.analysis.deals.record import Cards, DealRecord, RecordedMove
 from dragulji.analysis.notation.parser import parse_card, parse_cards, parse_open_card
 from dragulji.analysis.text.counts import MAX_DEALS, is_several
@@ -15,8 +17,6 @@ from dragulji.analysis.text.messages import _
 from dragulji.sim.base.cards import CARD_BY_NAME, HAND_SIZE
 from dragulji.sim.base.errors import InputError
 
-FORMAT_VERSION = 1
-MAX_RESULT = 10**6
 _DEAL_KEYS = ("version", "deal", "players", "open", "dealt", "void", "chips", "moves")
 _MOVE_KEYS = ("seat", "action", "drawn", "discard", "out", "shown")
 _ACTIONS = ("pass", "drop", "stock", "pile")
@@ -47,17 +47,6 @@ def record_from(deal: Mapping[Any, Any]) -> DealRecord:
         _switch("void", deal.get("void")),
         _names(deal.get("players"), players),
     )
-
-
-def check_version(version: int) -> None:
-    if version > FORMAT_VERSION:
-        raise InputError(
-            _(
-                "it is version {found}, and this Dragulji reads version {known}; upgrade Dragulji",
-                found=version,
-                known=FORMAT_VERSION,
-            )
-        )
 
 
 def _in_part(part: Part, read: Callable[[Any, int], _Read], value: object, given: int) -> _Read:
@@ -116,7 +105,7 @@ def _names(names: object, players: int) -> tuple[str, ...] | None:
     listed = _by_seat("players", names, players)
     if not all(isinstance(name, str) for name in listed):
         raise InputError(_("players must be a list of names"))
-    return tuple(" ".join(name.split()) for name in listed)
+    return tuple(" ".join(unicodedata.normalize("NFC", name).split()) for name in listed)
 
 
 def _by_seat(key: str, value: object, players: int) -> list[Any]:

@@ -8,6 +8,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+from dragulji.analysis.deals.text_form.writing import text_of
+from dragulji.analysis.display.blocks import Block, CardGroup, Code
+from dragulji.analysis.display.blocks import Cards as CardsBlock
+from dragulji.analysis.display.layout_views import sort_cards
+from dragulji.analysis.display.shown import Shown
+from dragulji.analysis.text.messages import _, current_language
 from dragulji.sim.base.cards import JOKER, card_name
 from dragulji.sim.hand.hands import kept_gems
 
@@ -46,7 +52,7 @@ class RecordedMove:
 
 
 @dataclass(frozen=True, repr=False)
-class DealRecord:
+class DealRecord(Shown):
     """A deal from its start, up to any point."""
 
     _open_card: int
@@ -69,6 +75,26 @@ class DealRecord:
             **ended,
             "moves": [move.to_dict() for move in self._moves],
         }
+
+    def to_text(self, lang: str = "en") -> str:
+        """The text form, in English or Serbian. Texts joined together are an evening."""
+        return text_of([self.to_dict()], lang)
+
+    def _blocks(self) -> Iterator[Block]:
+        hands = [
+            CardGroup(
+                name_of(self, seat) or _("seat {seat}", seat=seat),
+                sort_cards(hand, self._open_card),
+            )
+            for seat, hand in enumerate(self._dealt, 1)
+            if hand
+        ]
+        faces = [CardGroup(_("open card"), [self._open_card]), *hands]
+        yield CardsBlock(faces, self._open_card, stacked=True, illustration=True)
+        yield Code(str(self), "text")
+
+    def __str__(self) -> str:
+        return self.to_text(current_language()).rstrip()
 
     def __repr__(self) -> str:
         return f"DealRecord({self.to_dict()})"

@@ -9,7 +9,9 @@ from typing import Any
 
 from dragulji.analysis.deals.checking import RecordError, checked
 from dragulji.analysis.deals.json_form import record_from
+from dragulji.analysis.deals.limits import MAX_RECORDS, check_deal_count
 from dragulji.analysis.deals.record import DealRecord
+from dragulji.analysis.deals.text_form.reading import WrittenDeal, written_deals
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.files.text_files import MAX_FILE_BYTES, FilePath, decode_text, read_text
 from dragulji.analysis.text.counts import is_several
@@ -18,8 +20,6 @@ from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.rules import Rules
 
 RecordSource = DealRecord | FilePath | Mapping[str, Any] | Iterable[Any]
-
-MAX_RECORDS = 10_000
 
 
 def read_records(source: RecordSource, rules: RulesLike = None) -> list[DealRecord]:
@@ -30,22 +30,15 @@ def read_records(source: RecordSource, rules: RulesLike = None) -> list[DealReco
     in_force = resolve_rules(rules)
     is_list = is_several(source) and not isinstance(source, Mapping)
     items = list(islice(source, MAX_RECORDS + 1)) if is_list else [source]  # type: ignore[arg-type]
-    _check_count(len(items))
+    check_deal_count(len(items))
     records: list[DealRecord] = []
     for place, item in enumerate(items, 1):
         if isinstance(item, str | bytes | PathLike):
             records += _from_text_or_file(item, in_force)
         else:
             records.append(_from_object(item, in_force, place if len(items) > 1 else None))
-        _check_count(len(records))
+        check_deal_count(len(records))
     return records
-
-
-def _check_count(deals: int) -> None:
-    if not deals:
-        raise InputError(_("the record has no deals"))
-    if deals > MAX_RECORDS:
-        raise InputError(_("a record may have {most:,} deals at most", most=MAX_RECORDS))
 
 
 def _from_text_or_file(source: bytes | FilePath, rules: Rules) -> list[DealRecord]:
@@ -69,12 +62,23 @@ def _is_content(text: str) -> bool:
 def _from_text(text: str, rules: Rules) -> list[DealRecord]:
     if len(text) > MAX_FILE_BYTES:
         raise InputError(_("a record may be {most} MB at most", most=MAX_FILE_BYTES // 10**6))
+    if not text.lstrip("\ufeff \t\r\n").startswith(("[", "{")):
+        return [_from_written(deal, rules) for deal in written_deals(text)]
     deals = _parse_json(text.lstrip("\ufeff"))
-    _check_count(len(deals))
+    check_deal_count(len(deals))
     return [
         _from_object(deal, rules, place if len(deals) > 1 else None)
         for place, deal in enumerate(deals, 1)
     ]
+
+
+def _from_written(deal: WrittenDeal, rules: Rules) -> DealRecord:
+    as_json = deal.to_dict()
+    try:
+        return checked(record_from(as_json), rules)
+    except InputError as error:
+        line = deal.lines.get(error.part) if isinstance(error, RecordError) else None
+        raise (line or deal.start).refusal(error) from None
 
 
 def _parse_json(text: str) -> list[Any]:

@@ -37,9 +37,14 @@ def check_deal(deal: object, deals: int) -> int:
 
 
 def replay_deals(
-    manifest: Manifest, folder: RunFolder | None, lineup: Sequence[Policy], deals: Iterable[int]
+    manifest: Manifest,
+    folder: RunFolder | None,
+    lineup: Sequence[Policy],
+    deals: Iterable[int],
+    seat: int | None = None,
 ) -> Iterator[Replay]:
     """Play each deal again, and check it against its stored rows if there are any."""
+    seat = None if seat is None else whole_number("seat", seat, 1, manifest.players)
     job, parts = manifest.job(lineup, PART_FIELDS), folder.listed_parts() if folder else []
     part: Part | None = None
     for deal in deals:
@@ -54,7 +59,7 @@ def replay_deals(
             rows = check_reproduced(manifest, fields, alone, stored, part.deals[0], "cannot replay")
         else:
             rows = rows_table(fields, alone, manifest.names).to_pylist()
-        yield Replay(record, rows)
+        yield Replay(record, rows, job.rules, seat)
 
 
 def check_reproduced(

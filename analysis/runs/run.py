@@ -185,10 +185,12 @@ class Run(Shown):
         pieces = played.played_again(self._players(policy), chunks, turns_piece, threads)
         return as_tables(pieces, chunks, played.turns_a_deal, batches)
 
-    def replay(self, deal: int, *, policy: Policies | None = None) -> Replay:
+    def replay(
+        self, deal: int, *, seat: int | None = None, policy: Policies | None = None
+    ) -> Replay:
         """The deal, move by move. A loaded run needs any `policy` that has your own code in it."""
         deal = check_deal(deal, self.deals)
-        return next(replay_deals(self._manifest, self._folder, self._players(policy), [deal]))
+        return next(replay_deals(self._manifest, self._folder, self._players(policy), [deal], seat))
 
     def to_dict(self) -> dict[str, Any]:
         """What `dragulji simulate --json` prints."""

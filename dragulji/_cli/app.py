@@ -13,6 +13,7 @@ from dragulji._cli.compare import compare, tournament
 from dragulji._cli.hand import hand
 from dragulji._cli.odds import odds
 from dragulji._cli.policies import policies
+from dragulji._cli.record import record
 from dragulji._cli.report import report
 from dragulji._cli.rules import rules
 from dragulji._cli.runs import replay, simulate, summary
@@ -40,6 +41,7 @@ app.command(context_settings={"allow_extra_args": True})(report)
 app.command(context_settings={"allow_extra_args": True})(simulate)
 app.command()(summary)
 app.command()(replay)
+app.command()(record)
 app.command()(hand)
 app.command()(odds)
 app.command()(settle)

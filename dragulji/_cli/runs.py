@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 from dragulji._cli.options import AsJson, Lineup, RulesFile, Scheduler, SeedOrStored, Threads
+from dragulji._cli.record import AsText, RecordOut, check_record_output
 from dragulji.sim.base.errors import InputError
 
 StoredRun = Annotated[Path, Argument(metavar="RUN", help="A folder written by simulate --out.")]
@@ -76,21 +77,41 @@ def replay(
         list[str] | None,
         Option("--policy", metavar="FILE.py:NAME", help="Each policy in the run with your code."),
     ] = None,
+    seat: Annotated[
+        int | None,
+        Option("--seat", help="Show this seat's hand at each turn; record only what it saw."),
+    ] = None,
+    out: RecordOut = None,
+    as_text: AsText = False,
+    lang: Annotated[
+        str, Option("--lang", metavar="en|sr", help="The language of the text form.")
+    ] = "en",
     as_json: AsJson = False,
 ) -> None:
     """Show deals of a stored run, turn by turn."""
     from dragulji._cli.output import print_json
+    from dragulji._cli.results import tell_written
+    from dragulji.analysis.deals.saving import records_text, save_records
     from dragulji.analysis.policies.lineup import read_policies
     from dragulji.analysis.runs.folder import RunFolder
     from dragulji.analysis.runs.manifest import read_manifest
     from dragulji.analysis.runs.replay import parse_deals, replay_deals
+    from dragulji.analysis.text.messages import check_language
 
+    check_language(lang)
+    check_record_output(out, as_text, as_json)
     # Only the parts with these deals are read, so an unfinished run can be replayed too.
     manifest = read_manifest(run.expanduser())
     wanted = parse_deals(deal, manifest.deals)
     lineup = manifest.lineup(read_policies(policy) if policy else ())
-    replays = list(replay_deals(manifest, RunFolder(run), lineup, wanted))
+    replays = list(replay_deals(manifest, RunFolder(run), lineup, wanted, seat))
+    records = [each.record() for each in replays]
+    if out:
+        save_records(out, records, lang)
+        tell_written(out)
     if as_json:
         print_json([each.to_dict() for each in replays])
-    else:
+    elif as_text:
+        print(records_text(records, lang), end="")
+    elif not out:
         print(*replays, sep="\n\n")

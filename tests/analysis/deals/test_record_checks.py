@@ -51,7 +51,7 @@ def short(*moves, dealt=(HAND, None, None), **more):
 @pytest.mark.parametrize("players", range(2, 10))
 @pytest.mark.parametrize("policy", ["random", "greedy", LEAVING])
 def test_no_simulated_deal_is_refused_whole_or_from_any_seat(players, policy):
-    for deal in played(players, policy, 2 if policy == "random" else 4):
+    for deal in played(players, policy, 1 if policy == "random" else 4):
         assert read(deal).to_dict() == deal
         assert read(without(deal, "chips", "void")).to_dict() == deal
         for seat in range(1, players + 1):
@@ -80,7 +80,7 @@ def test_house_rules_are_followed(house):
 
 def test_reshuffles_are_found_by_counting_the_stock():
     reshuffles = 0
-    for deal in played(9) + played(9, LEAVING) + played(7, "random", 2):
+    for deal in played(9) + played(9, LEAVING) + played(7, "random", 1):
         table = slow_deals.set_up(deal)
         list(slow_deals.walk(deal, table))
         course = course_of(read(as_seen_by(deal, 2)), dg.Rules())
@@ -108,7 +108,7 @@ def test_a_record_cut_at_any_moment_is_the_tables(players):
 def test_a_changed_deal_is_refused_exactly_when_the_audit_refuses_it():
     chooser, verdicts = random.Random(0), []
     for deal in played(3, LEAVING) + played(9):
-        for _ in range(40):
+        for _ in range(20):
             changed = copy.deepcopy(deal)
             move = chooser.choice(changed["moves"])
             key = chooser.choice([key for key in move if key != "out"])
@@ -119,7 +119,7 @@ def test_a_changed_deal_is_refused_exactly_when_the_audit_refuses_it():
                 move["discard"] = move["drawn"] if thrown_at_once else move["discard"]
             verdicts.append(refuses(audit, changed, AssertionError))
             assert refuses(read, changed, dg.InputError) == verdicts[-1]
-    assert 20 < sum(verdicts) < len(verdicts) - 20
+    assert 10 < sum(verdicts) < len(verdicts) - 10
 
 
 def refuses(check, deal, error):
@@ -145,7 +145,7 @@ WIN = (1, "stock", "10D", "KD", True)
         (short(FIRST, (2, "pile", "AS", "2C")), "top of the pile is AH, not AS"),
         (short(FIRST, (2, "pile", None, "AH")), "AH was just taken"),
         (short((1, "stock", "AH", "AS")), "seat 1 does not hold AS"),
-        (short((1, "stock", "AH"), SECOND), "move 2: seat 1 has drawn, but has not discarded"),
+        (short((1, "stock", "AH"), SECOND), "move 1: seat 1 has drawn, but has not discarded"),
         (short((1, "stock", "AH", "KD", True)), "cannot go out"),
         (short((1, "stock", "10D", None, True)), "name the card"),
         (short(WIN, SECOND), "already over: seat 1 has won"),

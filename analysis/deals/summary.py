@@ -1,0 +1,55 @@
+"""What `dragulji record` says of the deals that it has checked."""
+
+from collections.abc import Iterator, Sequence
+
+from dragulji.analysis.deals.moments import next_moment
+from dragulji.analysis.deals.record import DealRecord, known_seats, name_of
+from dragulji.analysis.display.blocks import Block, TextTable
+from dragulji.analysis.text.messages import _, ngettext
+from dragulji.analysis.text.wording import signed
+from dragulji.sim.base.cards import card_name
+
+
+def summary_blocks(records: Sequence[DealRecord]) -> Iterator[Block]:
+    yield ngettext(
+        "{n:,} deal, and nothing in it breaks the rules.",
+        "{n:,} deals, and nothing in them breaks the rules.",
+        len(records),
+    )
+    rows = [
+        (
+            index if record._number is None else record._number,
+            card_name(record._open_card),
+            len(record._moves),
+            ", ".join(_label(record, seat) for seat in known_seats(record)),
+            _standing(record),
+            _chips(record),
+        )
+        for index, record in enumerate(records)
+    ]
+    headers = (_("Deal"), _("Open"), _("Turns"), _("Cards known"), _("Ends"), _("Chips"))
+    yield TextTable(headers, rows, left=(1, 3, 4, 5), prose=True)
+
+
+def _label(record: DealRecord, seat: int) -> str:
+    return name_of(record, seat) or _("seat {seat}", seat=seat)
+
+
+def _chips(record: DealRecord) -> str:
+    given = [(seat, each) for seat, each in enumerate(record._chips or (), 1) if each is not None]
+    return ", ".join(f"{_label(record, seat)} {signed(chips)}" for seat, chips in given)
+
+
+def _standing(record: DealRecord) -> str:
+    if moment := next_moment(record):
+        player = _label(record, moment.seat)
+        if moment.has_drawn:
+            return _("{player} to discard in round {round}", player=player, round=moment.round)
+        return _("{player} to move in round {round}", player=player, round=moment.round)
+    if record._void:
+        return _("void")
+    if record._moves[-1].out:
+        return _("{player} goes out", player=_label(record, record._moves[-1].seat))
+    left = {move.seat for move in record._moves if move.leaves}
+    winner = min(set(range(1, len(record._dealt) + 1)) - left)
+    return _("only {player} is left", player=_label(record, winner))
