@@ -7,7 +7,7 @@ from audit import kept_gems
 
 import dragulji as dg
 
-LEAVING = "greedy:pass=distance>=7,drop=distance>=6"
+LEAVING = "greedy:pass=distance>=5,drop=distance>=4"
 
 
 @cache

@@ -3,9 +3,12 @@
 from dragulji.analysis.text.messages import _
 from dragulji.sim.base.cards import MAX_PLAYERS, MIN_PLAYERS
 from dragulji.sim.base.errors import InputError
+from dragulji.sim.base.rules import MAX_ROUNDS
 
 FORMAT_VERSION = 1
 MAX_RECORDS = 10_000
+MAX_LINES = 300_000
+MAX_TURNS = MAX_PLAYERS * MAX_ROUNDS
 MAX_LINE = 1000
 MAX_NAME = 100
 MAX_RESULT = 10**6

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterable, Mapping
 from itertools import islice
 from os import PathLike
@@ -20,6 +21,9 @@ from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.rules import Rules
 
 RecordSource = DealRecord | FilePath | Mapping[str, Any] | Iterable[Any]
+
+# JSON that was pasted from a chat or a page may bring these along.
+_FENCE_OR_COMMENT = re.compile(r"^(?:```|//|#).*", re.MULTILINE)
 
 
 def read_records(source: RecordSource, rules: RulesLike = None) -> list[DealRecord]:
@@ -62,9 +66,10 @@ def _is_content(text: str) -> bool:
 def _from_text(text: str, rules: Rules) -> list[DealRecord]:
     if len(text) > MAX_FILE_BYTES:
         raise InputError(_("a record may be {most} MB at most", most=MAX_FILE_BYTES // 10**6))
-    if not text.lstrip("\ufeff \t\r\n").startswith(("[", "{")):
+    bare = _FENCE_OR_COMMENT.sub("", text.lstrip("\ufeff"))
+    if not bare.lstrip().startswith(("[", "{")):
         return [_from_written(deal, rules) for deal in written_deals(text)]
-    deals = _parse_json(text.lstrip("\ufeff"))
+    deals = _parse_json(bare)
     check_deal_count(len(deals))
     return [
         _from_object(deal, rules, place if len(deals) > 1 else None)

@@ -7,7 +7,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from dragulji.analysis.deals.limits import MAX_LINE, check_deal_count, check_version
+from dragulji.analysis.deals.limits import (
+    MAX_LINE,
+    MAX_LINES,
+    MAX_TURNS,
+    check_deal_count,
+    check_version,
+)
 from dragulji.analysis.deals.text_form.seating import QUOTED, Seating, read_seating
 from dragulji.analysis.deals.text_form.turns import read_turn
 from dragulji.analysis.deals.text_form.words import LINE_MEANINGS, TURN_MEANINGS, first_word, plain
@@ -84,7 +90,10 @@ def written_deals(text: str) -> Iterator[WrittenDeal]:
 
 def _lines(text: str) -> Iterator[Line]:
     """Without comments, and without the version, which is checked."""
-    for number, typed in enumerate(re.split(r"\r*\n|\r", text), 1):
+    typed_lines = re.split(r"\r{0,2}\n|\r", text, maxsplit=MAX_LINES)
+    if len(typed_lines) > MAX_LINES and typed_lines[-1]:
+        raise InputError(_("a record may have {most:,} lines at most", most=MAX_LINES))
+    for number, typed in enumerate(typed_lines, 1):
         content = _BEFORE_COMMENT.match(typed[: MAX_LINE + 1])
         assert content is not None
         words = unicodedata.normalize("NFC", re.sub("[\u200b\u200e\u200f\ufeff]", "", content[0]))
@@ -244,6 +253,8 @@ class _DealReader:
         deal = self.deal
         if deal.open_card is None:
             raise InputError(_("first give the open card, as in 'open 7D'"))
+        if len(deal.moves) == MAX_TURNS:
+            raise InputError(_("a deal may have {most:,} turns at most", most=MAX_TURNS))
         deal.turns[seat] += 1
         if self._round not in (None, deal.turns[seat]):
             raise InputError(

@@ -61,6 +61,12 @@ def test_no_simulated_deal_is_refused_whole_or_from_any_seat(players, policy):
             read(seen_from(read(deal), seat))
 
 
+def test_the_simulated_deals_have_every_kind_of_move():
+    moves = [move for deal in played(9, LEAVING) for move in as_seen_by(deal, 1)["moves"]]
+    assert {move["action"] for move in moves} == {"pass", "drop", "stock", "pile"}
+    assert {len(move["shown"]) for move in moves if "shown" in move} >= {0, 1}
+
+
 @pytest.mark.parametrize(
     "house",
     [{"empty_stock": "void"}, {"max_rounds": 3}, {"gems_pay": "held", "gems_at_face_value": True}],
@@ -221,6 +227,7 @@ def test_every_kind_of_source_gives_the_same_records(tmp_path):
     records = read_records(deals)
     for source in (file, str(file), json.dumps(deals), records, [deals[0], json.dumps(deals[1])]):
         assert read_records(source) == records
+    assert read_records(f"// two deals\n```json\n{json.dumps(deals)}\n```") == records
     assert read_records(records[0]) == read_records(deals[0]) == records[:1]
     with pytest.raises(dg.InputError, match="does not exist"):
         read_records(str(tmp_path / "none.txt"))

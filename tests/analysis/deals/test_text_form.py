@@ -33,7 +33,7 @@ def test_simulated_deals_survive_the_text_form_whole_seen_and_cut(players):
         for told in (deal, as_seen_by(deal, seat), as_seen_by(deal, seat, with_gems=False)):
             assert_survives(told)
             (record,) = dg.read_records(told)
-            for moment in chooser.sample(list(moments_of(record)), 2):
+            for moment in chooser.choices(list(moments_of(record)), k=2):
                 assert_survives(cut_at(record, moment))
 
 
@@ -174,6 +174,16 @@ def test_names_change_seats_through_an_evening():
 def test_a_wrong_text_is_refused_with_its_line_and_reason(text, reason):
     with pytest.raises(dg.InputError, match=reason):
         read(text)
+
+
+def test_text_past_a_limit_is_refused():
+    for line, times, limit in [
+        ("\n", 300_001, "lines"),
+        ("A ?\n", 9001, "turns"),
+        ("#" * 99, 60_000, "MB"),
+    ]:
+        with pytest.raises(dg.InputError, match=f"{limit} at most"):
+            read(START + line * times)
 
 
 def test_damaged_text_is_read_or_refused_but_never_crashes():
