@@ -1,7 +1,7 @@
 """Helpers for writing your own policy. docs/own-policy.md shows how to use them.
 
-They run compiled, inside a decision function, on the `view` that it is given. A card is a small
-whole number. Where a helper takes `without`, it answers for the hand after that discard.
+They work inside a decision function, compiled or not, on the `view` that it is given. A card is a
+small whole number. Where a helper takes `without`, it answers for the hand after that discard.
 """
 
 from collections import namedtuple
@@ -11,8 +11,11 @@ from numba import types
 from numba.extending import overload, register_jitable
 
 from dragulji.analysis.notation.parser import parse_card
-from dragulji.analysis.policies.kit_calls import checked_in_python
+from dragulji.analysis.policies.own.kit_calls import checked_in_python
+from dragulji.analysis.policies.own.kit_history import declined, discarded, pickups, shown, status
+from dragulji.analysis.policies.own.parameters import Parameter
 from dragulji.sim.base import cards as _cards
+from dragulji.sim.base.actions import DROPPED, PASSED, PLAYING
 from dragulji.sim.base.cards import COPIES, JOKER, JOKERS, LANE, NO_CARD
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.hand.bag import Bag, copies, kinds, load, minus, plus, store
@@ -30,14 +33,20 @@ from dragulji.sim.seen.user_view import UserView
 __all__ = [
     "CLUBS",
     "DIAMONDS",
+    "DROPPED",
     "HEARTS",
     "INHERIT",
     "JOKER",
     "NO_CARD",
+    "PASSED",
+    "PLAYING",
     "SPADES",
+    "Parameter",
     "can_discard",
     "card",
     "cards",
+    "declined",
+    "discarded",
     "discards",
     "distance_with",
     "distance_without",
@@ -48,8 +57,11 @@ __all__ = [
     "live_outs",
     "name",
     "outs",
+    "pickups",
     "random",
     "rank",
+    "shown",
+    "status",
     "suit",
     "unseen",
 ]

@@ -13,6 +13,7 @@ from typing import Any
 
 from dragulji._version import VERSION
 from dragulji.analysis.compute.chunks import Reducer
+from dragulji.analysis.policies.own.own_function import runs_python
 from dragulji.sim.machine.jit import SOURCE_DIGEST
 from dragulji.sim.machine.numba_internals import cloudpickle
 from dragulji.sim.play.job import Job, play_deals
@@ -22,6 +23,7 @@ def pack(job: Job, reduce: Reducer[Any]) -> bytes:
     """The job as bytes, with its users' code inside: workers may share no disk with us."""
     with ExitStack() as stack:
         if any(player.functions for player in job.policies):
+            runs_python(job.policies)  # which settles how each travels, and says so here
             for module in _users_modules():
                 cloudpickle.register_pickle_by_value(module)
                 stack.callback(cloudpickle.unregister_pickle_by_value, module)

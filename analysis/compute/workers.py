@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dragulji.analysis.compute.chunks import Reducer, Result, Scheduler, Workers, split
+from dragulji.analysis.policies.own.own_function import runs_python
 from dragulji.sim.base.errors import InputError, whole_number
 from dragulji.sim.play.job import Job, play_deals, prepare, stop_flag
 
@@ -28,6 +29,10 @@ class Threads(Workers):
         self, job: Job, chunks: Iterable[range], reduce: Reducer[Result]
     ) -> Generator[Result, None, None]:
         prepare(job)
+        if runs_python(job.policies):
+            # In this thread, Ctrl-C and a debugger reach it, and its objects need no locks.
+            yield from (reduce(play_deals(job, each.start, len(each)), each) for each in chunks)
+            return
         stop, pool = stop_flag(), ThreadPoolExecutor(self.count)
         pending: deque[Future[Any]] = deque()
         try:

@@ -2,8 +2,12 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from os import PathLike, fspath
+from os.path import relpath
+from pathlib import Path
 from typing import Any
 
 import tomli_w
@@ -12,7 +16,7 @@ from dragulji.analysis.files.safe_files import check_new, write_new
 from dragulji.analysis.files.text_files import FilePath, read_text, read_toml
 from dragulji.analysis.policies import spec as policy_spec
 from dragulji.analysis.policies.fold_rules import SHIPPED, KeepModel, show_fold_rule
-from dragulji.analysis.policies.policy_files import run_policy_file
+from dragulji.analysis.policies.own.python_files import run_policy_file
 from dragulji.analysis.policies.presets import kernel_settings, preset, shipped_rule
 from dragulji.analysis.policies.spec import PolicySpec
 from dragulji.sim.base.errors import InputError, unknown_name
@@ -30,7 +34,8 @@ class Policy:
     """A way to play: `Policy("strong", pass_="distance>=5", marriage=2, discard=my_function)`.
 
     `base` is a preset's name, with or without `:setting=value,...`, a policy file, `file.py:name`
-    or another Policy. Keywords change its settings, or replace a decision with a function.
+    or another Policy. Keywords change its settings, replace a decision with a function, or set a
+    parameter that such a function declares.
     """
 
     def __init__(
@@ -61,17 +66,27 @@ class Policy:
         return {**folding, **self._spec.settings, **self._spec.parameters}
 
     def save(self, path: FilePath) -> None:
-        """Write a new policy file."""
-        check_policy_path(path)
-        write_new(path, self._text().encode())
+        """Write a new policy file. It holds no code, but can name the Python file that does."""
+        write_new(path, self._file_at(path).encode())
 
     def __repr__(self) -> str:
         return f"Policy({self.name!r})"
+
+    def _file_at(self, path: FilePath) -> str:
+        """The text of its file. Call it before a long job, to refuse what could not be saved."""
+        check_policy_path(path)
+        if not self._spec.code:
+            return self._text()
+        code = self._spec.code
+        with suppress(ValueError):  # on another drive
+            code = relpath(code, Path(path).expanduser().resolve().parent)
+        return tomli_w.dumps(policy_spec.to_table_with_code(self._spec, Path(code).as_posix()))
 
     def _text(self) -> str:
         if self._spec.functions:
             raise InputError(
                 f"{self.name} has your own code in it, which a policy file cannot hold"
+                + "; put it in a Python file, and name it as file.py:name" * (not self._spec.code)
             )
         return tomli_w.dumps(policy_spec.to_table(self._spec))
 
@@ -157,8 +172,8 @@ def policy_from_spec(spec: PolicySpec, name: str) -> Policy:
 def without_folding(policy: Policy) -> Policy:
     """The same card play, staying in every deal."""
     spec = policy_spec.changed(policy._spec, {"pass": "never", "drop": "never"})
-    functions = {name: code for name, code in spec.functions.items() if "should" not in name}
-    return policy_from_spec(replace(spec, functions=functions), f"{policy.name}, never folding")
+    spec = policy_spec.without_functions(spec, "should_pass", "should_drop")
+    return policy_from_spec(spec, f"{policy.name}, never folding")
 
 
 def _parse(text: str) -> PolicySpec:
@@ -184,8 +199,14 @@ def _parse(text: str) -> PolicySpec:
 
 def _read_policy_file(path: str) -> PolicySpec:
     table = read_toml(path, "policy file")
+
+    def run_code(source: str) -> PolicySpec:
+        if not re.search(r"(?i)\.py(:\s*\w+\s*)?$", source):
+            raise InputError(f'write code as "file.py:name", not {source!r}')
+        return _read_python_file(str(Path(path).expanduser().parent / Path(source).expanduser()))
+
     try:
-        return policy_spec.from_table(table, preset)
+        return policy_spec.from_table(table, preset, run_code)
     except InputError as error:
         raise InputError(f"the policy file {path}: {error}") from None
 
@@ -195,7 +216,7 @@ def _read_python_file(source: str) -> PolicySpec:
         raise InputError(f"name the policy inside the file too, as {source}:name")
     path, _, name = (part.strip() for part in source.rpartition(":"))
     text = read_text(path, "policy file")
-    names = run_policy_file(path, text)
+    names, modules = run_policy_file(path, text)
     policies = [
         key for key, value in names.items() if isinstance(value, Policy) or key in DECISIONS
     ]
@@ -205,4 +226,17 @@ def _read_python_file(source: str) -> PolicySpec:
         raise unknown_name(f"policy in {path}", name, policies)
     found = names[name] if isinstance(names[name], Policy) else Policy(**{name: names[name]})
     spec: PolicySpec = found._spec
-    return replace(spec, fingerprint=spec.fingerprint.with_text(text)) if spec.functions else spec
+    if not spec.functions:
+        return spec
+    code = f"{Path(path).expanduser().resolve()}:{name}"
+    spec = replace(spec, fingerprint=spec.fingerprint.with_text(text), code=code)
+    if spec.fingerprint.objects:  # they may have changed in play
+        return spec
+    earlier = _first_read(code, spec.fingerprint, spec.compiled, modules)
+    return replace(spec, functions={d: earlier.setdefault(d, f) for d, f in spec.functions.items()})
+
+
+@lru_cache(maxsize=32)
+def _first_read(*same_code: object) -> dict[str, Any]:
+    """Keeps a file's functions, so that naming it again with other values compiles nothing."""
+    return {}

@@ -5,21 +5,26 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from dragulji.analysis.policies.fingerprints import Fingerprint
 from dragulji.analysis.policies.fold_rules import FoldRule, read_fold_rule, write_fold_rule
 from dragulji.analysis.policies.networks import PlayerNetwork, read_network, write_network
-from dragulji.analysis.policies.own_function import OwnFunction
-from dragulji.analysis.policies.parameters import Parameter, as_number
-from dragulji.analysis.policies.parameters import setting_key as setting_key
+from dragulji.analysis.policies.own.fingerprints import Fingerprint
+from dragulji.analysis.policies.own.own_function import OwnFunction
+from dragulji.analysis.policies.own.parameters import Parameter, as_number
+from dragulji.analysis.policies.own.parameters import setting_key as setting_key
 from dragulji.sim.base.errors import InputError, unknown_name, whole_number
+from dragulji.sim.base.rules import CHIP_KEYS, RULE_KEYS
 from dragulji.sim.bots.decisions import PLAY_STYLES
 from dragulji.sim.bots.settings import BONUS_SETTINGS, SETTINGS
 from dragulji.sim.seen.user_view import DECISIONS
 
-# Version 2 added the learnt style. Other policies are still written as version 1.
-FILE_VERSION = 2
+# Version 2 added the learnt style, and 3 a user's code. Each is written as the oldest that will do.
+FILE_VERSION = 3
 HARD_CHASE = 6.0  # times a meld's face value
 UNTUNED = {name: float(setting.start) for name, setting in SETTINGS.items()}
+_TAKEN_NAMES = {
+    *("name", "pass", "drop", "melds", "compiled", "players"),
+    *(*SETTINGS, *DECISIONS, *RULE_KEYS, *CHIP_KEYS),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +38,8 @@ class PolicySpec:
     fingerprint: Fingerprint = field(default_factory=Fingerprint)
     network: PlayerNetwork | None = None  # for the learnt style
     given: Mapping[str, float] = field(default_factory=dict)  # parameters not at their defaults
+    compiled: bool | None = None  # None compiles each function that can be
+    code: str = ""  # `/path/file.py:name`, if that is where all its functions are from
 
     @property
     def declared(self) -> dict[str, Parameter]:
@@ -52,16 +59,20 @@ class PolicySpec:
 
 
 def changed(spec: PolicySpec, changes: Mapping[str, object]) -> PolicySpec:
-    for typed, value in changes.items():
-        key = setting_key(typed)
+    # Functions first, since they declare parameters.
+    for typed in sorted(changes, key=lambda typed: setting_key(typed) not in DECISIONS):
+        key, value = setting_key(typed), changes[typed]
         if key in spec.folding:
             spec = replace(spec, folding={**spec.folding, key: read_fold_rule(key, value)})
         elif key in DECISIONS:
             spec = _with_function(spec, key, value)
+        elif key in spec.declared:
+            spec = replace(spec, given={**spec.given, key: spec.declared[key]._read(key, value)})
+        elif key == "compiled":
+            spec = _compiling(spec, value)
         elif key not in (*SETTINGS, "melds"):
-            raise unknown_name(
-                "policy setting", typed, (*spec.folding, *SETTINGS, "melds", *DECISIONS)
-            )
+            known = (*spec.declared, *spec.folding, *SETTINGS, "melds", *DECISIONS, "compiled")
+            raise unknown_name("policy setting", typed, known)
         elif spec.style != "valued":
             what = "a learnt policy" if spec.network else spec.style
             raise InputError(f"{what} takes only pass= and drop=, not {key}=")
@@ -72,15 +83,27 @@ def changed(spec: PolicySpec, changes: Mapping[str, object]) -> PolicySpec:
 
 
 def to_table(spec: PolicySpec) -> dict[str, Any]:
-    table: dict[str, Any] = {"version": FILE_VERSION if spec.network else 1, "style": spec.style}
+    table: dict[str, Any] = {"version": 2 if spec.network else 1, "style": spec.style}
     table |= {decision: write_fold_rule(rule) for decision, rule in spec.folding.items()}
     if spec.network:
         table["network"] = write_network(spec.network)
-    return table | ({"settings": dict(spec.settings)} if spec.settings else {})
+    numbers = {"settings": dict(spec.settings), "parameters": spec.parameters}
+    return table | {key: values for key, values in numbers.items() if values}
 
 
-def from_table(table: Mapping[str, Any], preset: Callable[[str], PolicySpec]) -> PolicySpec:
-    """A whole policy names its `style`; one written by hand can change a `base` preset instead."""
+def to_table_with_code(spec: PolicySpec, code: str) -> dict[str, Any]:
+    """The code brings its own style and network."""
+    rest = {key: value for key, value in to_table(spec).items() if key not in ("style", "network")}
+    mode = {} if spec.compiled is None else {"compiled": spec.compiled}
+    return {"version": None, "code": code} | mode | rest | {"version": FILE_VERSION}
+
+
+def from_table(
+    table: Mapping[str, Any],
+    preset: Callable[[str], PolicySpec],
+    run_code: Callable[[str], PolicySpec] | None = None,
+) -> PolicySpec:
+    """A whole policy names its `style`; another changes a `base` preset, or a user's `code`."""
     rest = dict(table)
     version = whole_number("version", rest.pop("version", FILE_VERSION), 1, 10**6)
     if version > FILE_VERSION:
@@ -90,17 +113,22 @@ def from_table(table: Mapping[str, Any], preset: Callable[[str], PolicySpec]) ->
         )
     if "style" in rest and "base" in rest:
         raise InputError("give base or style, not both")
-    if "style" in rest:
+    if "code" in rest and run_code:
+        if "style" in rest or "base" in rest:
+            raise InputError("code brings its own base and style; leave those out")
+        spec = run_code(str(rest.pop("code")))
+    elif "style" in rest:
         if (style := rest.pop("style")) not in PLAY_STYLES:
             raise unknown_name("style", style, PLAY_STYLES)
         network = read_network(rest.pop("network", None)) if style == "learnt" else None
         spec = PolicySpec(style, UNTUNED if style == "valued" else {}, network=network)
     else:
         spec = preset(str(rest.pop("base", "strong")))
-    settings = rest.pop("settings", {})
-    if not isinstance(settings, Mapping):
-        raise InputError("settings must be a table: [settings]")
-    return changed(changed(spec, rest), settings)
+    for key in ("settings", "parameters"):
+        if not isinstance(rest.setdefault(key, {}), Mapping):
+            raise InputError(f"{key} must be a table: [{key}]")
+    settings, parameters = rest.pop("settings"), rest.pop("parameters")
+    return changed(changed(changed(spec, rest), settings), parameters)
 
 
 def _number(key: str, value: Any) -> float:
@@ -126,6 +154,38 @@ def _chasing(value: object) -> dict[str, float]:
 
 
 def _with_function(spec: PolicySpec, decision: str, function: Any) -> PolicySpec:
-    functions = {**spec.functions, decision: OwnFunction(decision, function)}
+    own, others = OwnFunction(decision, function, spec.compiled), without_functions(spec, decision)
+    known = others.declared
+    for name, parameter in own.parameters.items():
+        key = setting_key(name)
+        if key in _TAKEN_NAMES or not key:
+            raise InputError(
+                f"{decision}= has a parameter {name}, which is the name of a built-in setting or "
+                "rule; give it another"
+            )
+        if repr(known.setdefault(key, parameter)) != repr(parameter):
+            raise InputError(
+                f"the parameter {key} has two different defaults; functions that share it "
+                "must declare it alike"
+            )
     fingerprint = spec.fingerprint.with_function(decision, function)
-    return replace(spec, functions=functions, fingerprint=fingerprint)
+    functions = {**others.functions, decision: own}
+    return replace(others, functions=functions, fingerprint=fingerprint, code="")
+
+
+def without_functions(spec: PolicySpec, *decisions: str) -> PolicySpec:
+    functions = {name: own for name, own in spec.functions.items() if name not in decisions}
+    if len(functions) == len(spec.functions):
+        return spec
+    rest = replace(spec, functions=functions, code="")
+    return replace(rest, given={key: spec.given[key] for key in rest.declared if key in spec.given})
+
+
+def _compiling(spec: PolicySpec, value: object) -> PolicySpec:
+    if value is None:
+        return spec
+    if as_number(value) not in (0, 1):
+        raise InputError(f"compiled must be true or false, not {value!r}")
+    wanted = bool(as_number(value))
+    functions = {name: own.compiling(wanted) for name, own in spec.functions.items()}
+    return replace(spec, functions=functions, compiled=wanted)

@@ -36,9 +36,10 @@ def policies(
         features = [{"name": name, "meaning": meaning} for name, meaning in FEATURES.items()]
         print_json({"policies": described, "settings": settings, "features": features})
         return
+    own = [key for each in listed for key in each.settings]
     rows = [
         (key, *(_shown(each.settings.get(key, "")) for each in listed))
-        for key in ("pass", "drop", *SETTINGS)
+        for key in dict.fromkeys(("pass", "drop", *SETTINGS, *own))
         if any(key in each.settings for each in listed)
     ]
     values = TextTable(("Setting", *(each.name for each in listed)), rows)

@@ -109,6 +109,13 @@ def test_users_policies_travel_without_their_files(client, tmp_path, monkeypatch
     assert dg.simulate(2, 1100, lineup, rows=False, scheduler=client).to_dict() == here
 
 
+def test_a_plain_python_policy_travels_with_its_objects_and_parameters(client):
+    limits = {"far": [3]}
+    mine = dg.Policy("greedy", should_pass=lambda v, more=0: v.distance >= limits["far"][0] + more)
+    there = dg.simulate(2, 100, dg.Policy(mine, more=2), rows=False, scheduler=client)
+    assert there.checksum == dg.simulate(2, 100, "greedy:pass=distance>=5", rows=False).checksum
+
+
 def test_a_policys_failure_on_a_worker_is_the_same_error(client):
     policy, messages = dg.Policy("greedy", discard=lambda view: 99), []
     for scheduler in (None, client):

@@ -7,7 +7,7 @@ from functools import lru_cache
 from types import CodeType
 
 from dragulji.analysis.files.text_files import read_text
-from dragulji.analysis.policies.user_code import code_within
+from dragulji.analysis.policies.own.user_code import code_within
 from dragulji.sim.base.errors import InputError
 
 _Definition = ast.FunctionDef | ast.Lambda

@@ -3,24 +3,34 @@
 import hashlib
 import inspect
 import platform
+import sys
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum
-from types import CodeType, FunctionType, ModuleType
+from itertools import islice
+from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
 from numba.extending import is_jitted
 
-from dragulji.analysis.policies.function_source import source_of
-from dragulji.analysis.policies.user_code import (
+from dragulji.analysis.policies.own.function_source import source_of
+from dragulji.analysis.policies.own.parameters import Parameter
+from dragulji.analysis.policies.own.python_view import PythonView
+from dragulji.analysis.policies.own.user_code import (
     attributes_read,
     cell_values,
     code_within,
+    is_installed,
     is_library,
     is_users,
     outer_values,
 )
+from dragulji.sim.base.errors import InputError
+from dragulji.sim.machine.numba_internals import jitable_options
+
+_MOST_PARTS = 2_000_000  # of objects; what lies beyond is left to the stored rows
 
 
 @dataclass(frozen=True)
@@ -30,15 +40,21 @@ class Fingerprint:
     digest: str = ""
     of: str = "source"  # or "bytecode", if some function has no source, as at Python's prompt
     first_release: str = ""  # the digest that Dragulji 0.1 stored, which was always of bytecode
+    objects: str = ""  # of the lists, models and so on that plain Python reaches, if any
 
     def with_function(self, decision: str, function: Any) -> "Fingerprint":
-        walk = _Walk()
+        walk = _Walk(function)
         text = " ".join(walk.value(function, None))
-        released = " ".join(_as_first_released(function, set()))
+        released, objects = "", self.objects
+        with suppress(RecursionError, InputError):  # in a library, so it never compiled
+            released = " ".join(_as_first_released(function, set()))
+        if walk.met_objects:
+            objects = _chained(objects, decision + _ObjectWalk(function).digest())
         return Fingerprint(
             _chained(self.digest, decision + text),
             self.of if walk.all_source else "bytecode",
             _chained(self.first_release, decision + released),
+            objects,
         )
 
     def with_text(self, text: str) -> "Fingerprint":
@@ -46,12 +62,13 @@ class Fingerprint:
         return replace(self, digest=digest, first_release=released)
 
     def to_table(self) -> dict[str, str]:
-        return {"digest": self.digest, "of": self.of}
+        table = {"digest": self.digest, "of": self.of}
+        return table | ({"objects": self.objects} if self.objects else {})
 
     def matches(self, stored: Mapping[str, Any], python: str | None) -> bool | None:
         """Whether it is the one stored under that Python; None if there is no telling."""
         if stored["digest"] == (self.digest if "of" in stored else self.first_release):
-            return True
+            return bool(stored.get("objects", self.objects) == self.objects)
         if "of" in stored and stored["of"] != self.of:
             return None
         comparable = stored.get("of") == "source" or python == platform.python_version()
@@ -63,14 +80,18 @@ def _chained(digest: str, text: str) -> str:
 
 
 class _Walk:
-    def __init__(self) -> None:
-        self.all_source = True
+    def __init__(self, decision: object) -> None:
+        self._decision = decision
+        self.all_source, self.met_objects = True, False
         self._seen: dict[object, int] = {}
 
     def value(self, value: Any, reader: CodeType | None) -> Iterator[str]:
         if is_jitted(value):
             value = value.py_func
-        if isinstance(value, np.ndarray):
+        elif value is not self._decision and _is_packaged_python(value):
+            yield value.__name__
+            return
+        if isinstance(value, np.ndarray) and not value.dtype.hasobject:
             yield f"{value.dtype.str}{value.shape}{hashlib.sha256(value.tobytes()).hexdigest()}"
         elif isinstance(value, np.generic):
             yield f"{value.dtype.str}{value.tobytes().hex()}"
@@ -92,6 +113,12 @@ class _Walk:
             yield from self.value(inner, reader)
         elif inspect.isfunction(value) or inspect.isbuiltin(value) or isinstance(value, np.ufunc):
             yield value.__name__
+        elif not isinstance(value, ModuleType | type | CodeType | Parameter | PythonView):
+            yield from self._object(value)
+
+    def _object(self, value: object) -> Iterator[str]:
+        self.met_objects = True
+        yield from ()
 
     def _once(self, key: object, parts: Iterator[str]) -> Iterator[str]:
         if key in self._seen:
@@ -122,6 +149,68 @@ class _Walk:
             yield str(getattr(kind, "_fields", ""))
         elif hasattr(kind, "class_type"):  # a jitclass
             yield from self.value(tuple(sorted(kind.class_type.jit_methods.items())), None)
+        else:
+            self.met_objects = True
+
+
+class _ObjectWalk(_Walk):
+    """Goes into objects as well, by what pickle would store of them, though not by its bytes."""
+
+    def __init__(self, decision: object) -> None:
+        super().__init__(decision)
+        self._alive: list[object] = []  # so that no `id` is used twice
+
+    def digest(self) -> str:
+        digest = hashlib.sha256()
+        with suppress(RecursionError):
+            for part in islice(self.value(self._decision, None), _MOST_PARTS):
+                digest.update(part.encode(errors="backslashreplace") + b" ")
+        return digest.hexdigest()
+
+    def value(self, value: Any, reader: CodeType | None) -> Iterator[str]:
+        if isinstance(value, np.ndarray) and value.dtype.names:  # its padding is arbitrary
+            value = tuple(value[name] for name in value.dtype.names)
+        elif isinstance(value, MethodType):
+            value = value.__func__, value.__self__
+        return super().value(value, reader)
+
+    def _object(self, value: object) -> Iterator[str]:
+        self._alive.append(value)
+        return self._once(id(value), self._contents(value))
+
+    def _contents(self, value: Any) -> Iterator[str]:
+        yield type(value).__qualname__
+        if type(value) is set:  # which is pickled in an order that differs between processes
+            yield from self.value(frozenset(value), None)
+            return
+        yield from self.value(value.fget if isinstance(value, property) else type(value), None)
+        try:
+            reduced = value.__reduce_ex__(2)
+        except Exception:  # such as a lock or an open file
+            return
+        for part in reduced[1:] if isinstance(reduced, tuple) else ():
+            yield from self.value(tuple(part) if isinstance(part, Iterator) else part, None)
+
+    def _class(self, kind: type) -> Iterator[str]:
+        yield kind.__qualname__
+        for each in kind.__mro__:
+            file = getattr(sys.modules.get(each.__module__), "__file__", None) or ""
+            if not (is_library(each.__module__) or is_installed(file)):
+                members = [
+                    (name, getattr(member, "__func__", member))
+                    for name, member in sorted(vars(each).items())
+                    if name in ("__call__", "__getitem__") or not name.startswith(("__", "_abc"))
+                ]
+                yield from self.value(tuple(members), None)
+
+
+def _is_packaged_python(value: object) -> bool:
+    """Whether it is a function of an installed package, and never compiled: no code of a user's."""
+    return (
+        is_users(value)
+        and is_installed(value.__code__.co_filename)
+        and jitable_options(value) is None
+    )
 
 
 def _as_first_released(value: Any, seen: set[int]) -> Iterator[str]:

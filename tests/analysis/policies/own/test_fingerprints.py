@@ -9,7 +9,7 @@ from places import SAMPLES
 from processes import output_of
 
 import dragulji as dg
-from dragulji.analysis.policies.fingerprints import Fingerprint
+from dragulji.analysis.policies.own.fingerprints import Fingerprint
 from dragulji.analysis.runs import manifest as run_manifest
 from dragulji.analysis.runs.manifest import new_manifest
 
@@ -85,7 +85,7 @@ def test_a_notebook_cell_gives_the_fingerprint_of_a_file(tmp_path):
     script = """
 import sys
 from IPython.core.interactiveshell import InteractiveShell
-from dragulji.analysis.policies.fingerprints import Fingerprint
+from dragulji.analysis.policies.own.fingerprints import Fingerprint
 shell = InteractiveShell()
 shell.run_cell("from __future__ import annotations")
 shell.run_cell(sys.stdin.buffer.read().decode()).raise_error()

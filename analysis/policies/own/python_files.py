@@ -4,29 +4,29 @@ import importlib
 import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout, suppress
 from importlib.machinery import PathFinder
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from dragulji.analysis.policies.user_code import USER_MODULE, is_library
+from dragulji.analysis.policies.own.user_code import USER_MODULE, is_library
 from dragulji.sim.base.errors import InputError
 
 
-def run_policy_file(path: str, text: str) -> dict[str, Any]:
-    """The names that the file defines."""
+def run_policy_file(path: str, text: str) -> tuple[dict[str, Any], tuple[bytes, ...]]:
+    """The names that the file defines, and the text of each module beside it that it used."""
     file = Path(path).expanduser().resolve()
     module = ModuleType(USER_MODULE)
     module.__file__ = str(file)
     try:
         # Standard output may be promised to JSON.
-        with redirect_stdout(sys.stderr), _importing_from(file.parent, module):
+        with redirect_stdout(sys.stderr), _importing_from(file.parent, module) as used:
             exec(compile(text, file, "exec"), vars(module))
     except (Exception, SystemExit) as error:
         kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
         raise InputError(f"the policy file {path}{_place(error, file)}: {kind}{error}") from error
-    return vars(module)
+    return vars(module), tuple(used)
 
 
 def _place(error: BaseException, file: Path) -> str:
@@ -41,7 +41,7 @@ def _place(error: BaseException, file: Path) -> str:
 
 
 @contextmanager
-def _importing_from(folder: Path, script: ModuleType) -> Iterator[None]:
+def _importing_from(folder: Path, script: ModuleType) -> Iterator[list[bytes]]:
     """Modules imported from the folder are then forgotten.
 
     So the next file reads them as they are by then, and two folders can each have a `helpers`.
@@ -53,10 +53,14 @@ def _importing_from(folder: Path, script: ModuleType) -> Iterator[None]:
     sys.modules[USER_MODULE] = script
     sys.path.insert(0, str(folder))
     sys.dont_write_bytecode = True  # bytecode misses an edit made within the same second
+    used: list[bytes] = []
     try:
-        yield
+        yield used
     finally:
-        _forget({USER_MODULE, *(name for name in _top_modules() - known if _is_in(name, folder))})
+        beside = {name for name in _top_modules() - known if _is_in(name, folder)}
+        for module in _forget({USER_MODULE, *beside}).values():
+            with suppress(OSError):
+                used.append(Path(vars(module).get("__file__") or "").read_bytes())
         sys.modules.update(hidden)
         sys.path.remove(str(folder))
         sys.dont_write_bytecode = wrote_bytecode

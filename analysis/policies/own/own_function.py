@@ -6,7 +6,7 @@ import re
 import reprlib
 import traceback
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from numbers import Integral
 from pathlib import PurePath
 from typing import Any
@@ -15,15 +15,16 @@ import numpy as np
 from numba import njit, types
 from numba.extending import is_jitted
 
-from dragulji.analysis.policies.parameters import declared_by, setting_key
-from dragulji.analysis.policies.python_view import VIEW_FIELDS, PythonView
-from dragulji.analysis.policies.user_code import frozen_function, is_installed
+from dragulji.analysis.policies.own.parameters import declared_by, setting_key
+from dragulji.analysis.policies.own.python_view import VIEW_FIELDS, PythonView
+from dragulji.analysis.policies.own.user_code import frozen_function, is_installed, is_library
 from dragulji.sim.base.errors import InputError, unknown_name
 from dragulji.sim.base.progress import notice_once
 from dragulji.sim.machine.numba_internals import cloudpickle
 from dragulji.sim.machine.records import type_of
 from dragulji.sim.play.choosing import Hook
 from dragulji.sim.play.hooks import DecisionError, PolicyError
+from dragulji.sim.play.seated_policy import SeatedPolicy
 from dragulji.sim.seen.user_view import UserView
 
 
@@ -42,8 +43,8 @@ class OwnFunction:
         self._told = False
         self._hindrance = "" if self._frozen else "it is an object or a method, not a function"
 
-    def compiling(self, compile_it: bool | None) -> "OwnFunction":
-        if compile_it in (None, self._compile_it):
+    def compiling(self, compile_it: bool) -> "OwnFunction":
+        if compile_it == self._compile_it:
             return self
         twin = object.__new__(OwnFunction)
         vars(twin).update(vars(self), _compile_it=compile_it)
@@ -57,18 +58,18 @@ class OwnFunction:
         if self._compile_it is not False and not (self._hook or self._hindrance):
             self._try_compiling(policy)
         if self._compile_it is False:
-            why = "compiled=False asks for that."
+            why = ""
         elif self._hook:
             return self._hook
         elif self._compile_it:
             raise self._refusal(policy, f"does not compile: {self._hindrance}")
         else:
-            why = f"It does not compile: {self._hindrance}."
+            why = f" It does not compile: {self._hindrance}."
         if not self._told:  # later calls come from threads that have no listener of their own
             self._told = True
             notice_once(
-                f"Note: {self._label()} runs as plain Python, on one thread and much slower than "
-                f"compiled code. {why}"
+                f"Note: {self._label()} runs as plain Python, on one core and much slower than "
+                f"compiled code.{why}"
             )
         return None
 
@@ -125,7 +126,7 @@ class OwnFunction:
                 function.compile(arguments)
         except Exception as error:  # numba lets some failures through in their own classes
             cause = _compile_failure(error)
-            if isinstance(error, KeyError):  # no more right in Python
+            if isinstance(error, KeyError):  # a misspelt field, which Python would not find either
                 raise self._refusal(policy, f"does not compile: {cause}") from None
             self._hindrance = cause
             return
@@ -167,15 +168,26 @@ class OwnFunction:
         return PolicyError(f"policy {policy}: {self.decision}(view) {what}")
 
 
+def runs_python(policies: Iterable[SeatedPolicy]) -> bool:
+    """Whether any function of theirs is interpreted. Finding out may take a compile."""
+    hooks = [own.compiled(each.name) for each in policies for own in each.functions.values()]
+    return None in hooks
+
+
 def _users_line(error: BaseException) -> str:
-    frames = traceback.extract_tb(error.__traceback__)[1:]
-    ours = {
-        frame.f_code.co_filename
-        for frame, _ in traceback.walk_tb(error.__traceback__)
-        if str(frame.f_globals.get("__name__")).startswith("dragulji.")
-    }
-    own = [each for each in frames if each.filename not in ours and not is_installed(each.filename)]
-    return f" ({PurePath(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
+    places = [
+        f" {_place(frame.f_code.co_filename, line)}"
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if not (
+            is_library(frame.f_globals.get("__name__")) or is_installed(frame.f_code.co_filename)
+        )
+    ]
+    return places[-1] if places else ""
+
+
+def _place(file: str, line: object) -> str:
+    in_cell = "ipykernel" in file or "ipython-input" in file  # whose file has no telling name
+    return f"(line {line} of its cell)" if in_cell else f"({PurePath(file).name}, line {line})"
 
 
 def _compile_failure(error: Exception) -> str:
@@ -187,12 +199,9 @@ def _compile_failure(error: Exception) -> str:
     text = re.sub(r"\x1b\[[0-9;]*m|Failed in nopython mode pipeline.*", "", text)
     lines = [line.strip() for line in text.splitlines() if line.strip()] or [repr(error)]
     cause = " ".join(lines[:2]) if lines[0].endswith(":") else lines[0]
-    if untyped := re.search(r"name '(\w+)': Cannot determine Numba type of <class '(.*?)'", cause):
-        name, kind = untyped[1], untyped[2].rpartition(".")[2]
-        cause = (
-            f"it calls '{name}'; put @numba.njit on the functions that it calls"
-            if kind == "function"
-            else f"it uses '{name}', of the type {kind}"
-        )
+    if untyped := re.search(r"name '(\w+)': (Cannot .*)", cause):
+        cause = f"numba cannot use '{untyped[1]}'"
+        if "<class 'function'>" in untyped[2]:
+            cause += "; put @numba.njit on the functions that it calls"
     place = re.search(r'File "(.*?)", line (\d+)', text)
-    return cause[:400] + (f" ({PurePath(place[1]).name}, line {place[2]})" if place else "")
+    return cause[:400] + (f" {_place(place[1], place[2])}" if place else "")

@@ -262,6 +262,6 @@ def test_a_bad_python_file_is_refused(tmp_path, text, message):
 
 
 def test_code_is_not_saved_in_a_policy_file(example, tmp_path):
-    with pytest.raises(dg.InputError, match="cannot hold"):
-        example.save(tmp_path / "mine.toml")
+    with pytest.raises(dg.InputError, match="cannot hold; put it in a Python file"):
+        dg.Policy(example, go_out=plain).save(tmp_path / "mine.toml")
     assert not list(tmp_path.iterdir())

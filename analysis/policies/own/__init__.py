@@ -1,0 +1,1 @@
+"""Users' own decision functions: reading, freezing, compiling, running and recognising them."""
