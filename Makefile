@@ -28,7 +28,7 @@ $(LOWEST)/.ready: pyproject.toml
 	$(PYTHON) -m venv --clear $(LOWEST)
 	grep -oE '[a-z0-9_-]+>=[0-9.]+' pyproject.toml | sed 's/>=/==/' > $(LOWEST)/bounds.txt
 	$(LOWEST)/bin/python -m pip install --quiet --disable-pip-version-check --prefer-binary \
-	    -c $(LOWEST)/bounds.txt -e '.[cluster,jupyter,train]' \
+	    -c $(LOWEST)/bounds.txt -e '.[cluster,jupyter,rl,train]' \
 	    hypothesis markdown-it-py nbclient playwright pytest setuptools
 	@touch $@
 

@@ -1,6 +1,6 @@
 """Dragulji: simulate and analyse the Serbian rummy.
 
-The public interface is the names below, `dragulji.kit` and the command line.
+The public interface is the names below, `dragulji.kit`, `dragulji.env` and the command line.
 Everything else, `dragulji.sim` and `dragulji.analysis` included, is private.
 """
 
@@ -81,6 +81,8 @@ __all__ = list(_HOMES)
 if not _TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
+        if name in ("env", "kit"):
+            return _import_module(f"dragulji.{name}")
         if name not in _HOMES:
             raise AttributeError(f"module 'dragulji' has no attribute {name!r}")
         return getattr(_import_module(f"dragulji.{_HOMES[name]}"), name)

@@ -9,7 +9,7 @@ from places import SAMPLES
 from typer.main import get_command
 
 import dragulji as dg
-from dragulji import kit
+from dragulji import env, kit
 from dragulji._cli.app import app
 from dragulji.sim.seen.conditions import FACT_NAMES
 
@@ -19,6 +19,7 @@ PINNED = SAMPLES / "surface.json"
 def python_surface():
     """Each name, with its parameters if it has any. Result classes are found by return type."""
     surface = {f"kit.{name}": _parameters(getattr(kit, name)) for name in kit.__all__}
+    surface |= {f"dg.env.{name}": _parameters(getattr(env, name)) for name in env.__all__}
     surface |= {f"kit.features().{name}": {} for name in FACT_NAMES}
     surface |= {f"dg.Rules().chips.{name}": {} for name in dg.Rules().to_dict()["chips"]}
     found, classes = [(f"dg.{name}", getattr(dg, name)) for name in dg.__all__], set()

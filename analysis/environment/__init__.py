@@ -1,0 +1,1 @@
+"""The deal as an environment for reinforcement learning."""
