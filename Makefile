@@ -52,8 +52,9 @@ messages: $(VENV)/.has-core
 	$(BIN)/pybabel -q update -i out/messages.pot -l sr_Latn -o analysis/text/locale/sr.po \
 	    --no-fuzzy-matching --ignore-obsolete --ignore-pot-creation-date
 
+# It serves the whole clone, since the notebooks link to the manual.
 lab: $(VENV)/.has-jupyter
-	$(BIN)/jupyter lab notebooks
+	$(BIN)/jupyter lab --ServerApp.root_dir=. --LabApp.default_url=/lab/tree/notebooks
 
 # Execute the notebooks in place, at full size.
 notebooks: $(VENV)/.has-dev

@@ -43,7 +43,7 @@ def sweep(
     threads: int | None = None,
     scheduler: Scheduler = None,
 ) -> Sweep:
-    """Run `compare(policy, opponents)` at each value of a policy setting or house rule.
+    """Run `compare(policy, opponents)` at each value of a setting, parameter or house rule.
 
     A dict of names and their values is a grid: every combination is played. A setting changes the
     challenger only, and a rule the whole table. `opponents` defaults to the unchanged policy, or to
@@ -51,7 +51,7 @@ def sweep(
     """
     base, rivals, house = Policy(policy), opponents_if_any(opponents), resolve_rules(rules)
     plan = checked_plan(table_size(players, rivals), deals, error, seed)
-    settings = _POLICY_KEYS
+    settings = (*base._spec.declared, *_POLICY_KEYS)
     grid = _checked_grid(name, values, settings)
     rivals = rivals or read_opponents("greedy" if grid.keys().isdisjoint(settings) else base)
     cases = [

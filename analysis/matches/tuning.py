@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -14,23 +15,21 @@ from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.files.text_files import FilePath
+from dragulji.analysis.matches.tunable import moved, names_to_tune, what_is_tuned
 from dragulji.analysis.policies.lineup import Opponents, Policies, opponents_if_any, table_size
-from dragulji.analysis.policies.policy import Policy, PolicyLike, check_policy_path
+from dragulji.analysis.policies.policy import Policy, PolicyLike
 from dragulji.analysis.stats.intervals import Estimate
 from dragulji.analysis.text.counts import check_seed, parse_count
-from dragulji.sim.base.errors import InputError
-from dragulji.sim.base.progress import progress_bar
+from dragulji.sim.base.progress import notice, progress_bar
 from dragulji.sim.base.rules import Rules
-from dragulji.sim.bots.settings import FIXED_SETTINGS, SETTINGS
 from dragulji.sim.play.job import Fields, Job
 
 if TYPE_CHECKING:
     import pandas as pd
 
-TUNED = tuple(name for name in SETTINGS if name not in FIXED_SETTINGS)
 DEFAULT_GAMES, DEFAULT_GENERATIONS = 3_000_000, 30
 _CANDIDATES = 14
-_FIRST_STEP = 0.5  # in the logarithm of each setting
+_FIRST_STEP = 0.5
 _SHARE_FOR_CHECKING = 0.1
 
 
@@ -40,6 +39,7 @@ class Tuning(Shown):
 
     policy: Policy
     _original: Policy
+    _names: tuple[str, ...]
     _opponents: Opponents
     _gain: Estimate
     _deals: int
@@ -59,7 +59,8 @@ class Tuning(Shown):
         """Each tuned setting, `before` and `after`."""
         import pandas as pd
 
-        rows = {name: (self._original.settings[name], self.policy.settings[name]) for name in TUNED}
+        before, after = self._original.settings, self.policy.settings
+        rows = {name: (before[name], after[name]) for name in self._names}
         table = pd.DataFrame.from_dict(rows, orient="index", columns=["before", "after"])
         return table.rename_axis("setting")
 
@@ -71,6 +72,7 @@ class Tuning(Shown):
             "deals": self._deals,
             "seed": self._seed,
             "opponents": self._opponents.name,
+            "tuned": list(self._names),
             "settings": self.policy.settings,
         }
 
@@ -84,13 +86,15 @@ class Tuning(Shown):
 
     def _blocks(self) -> list[Block]:
         before, after = self._original.settings, self.policy.settings
-        rows = [(name, f"{before[name]:g}", f"{after[name]:g}") for name in TUNED]
-        return [TextTable(("Setting", "Before", "After"), rows), self._finding()]
+        rows = [(name, f"{before[name]:g}", f"{after[name]:g}") for name in self._names]
+        said = f"{self._finding()} {what_is_tuned(self._original, self._names)}".rstrip()
+        return [TextTable(("Setting", "Before", "After"), rows), said]
 
 
 def tune(
     policy: PolicyLike,
     *,
+    settings: str | Iterable[str] | None = None,
     players: int | None = None,
     opponents: Policies | None = None,
     deals: int | str = DEFAULT_GAMES,
@@ -104,39 +108,40 @@ def tune(
     """Find the settings that win most at this table. `deals` counts the games played in tuning.
 
     `opponents` is one policy, or a list in seat order after the player. With none, each generation
-    plays against the best settings so far.
+    plays against the best settings so far. `settings` names what to tune, or is "all"; by default
+    it is the policy's own parameters, or if it has none the built-in settings.
     """
     original, rivals = Policy(policy), opponents_if_any(opponents)
     players, seed = table_size(players, rivals), check_seed(seed)
     generations = parse_count("generations", generations, high=10_000)
     games = parse_count("deals", deals, low=2 * _CANDIDATES * generations)
     table = _Table(players, resolve_rules(rules), seed)
-    if original._spec.style != "valued":
-        raise InputError(f"{original.name} has no settings to tune; start from strong or opener")
+    names = names_to_tune(original, settings)
     if out is not None:
-        original._text()
-        check_policy_path(out)
+        original._file_at(out)
+    if original._spec.functions and settings is None and names != tuple(original._spec.declared):
+        notice("Note: your functions declare no parameters, so only built-in settings are tuned.")
 
     per_generation = games // (generations * _CANDIDATES)
-    search = _optimiser(seed)
+    search = _optimiser(seed, len(names))
     with open_workers(threads, scheduler) as workers:
         with progress_bar("Tuning", generations) as advance:
             for generation in range(generations):
                 steps = search.ask()
-                field = rivals or Opponents((_moved(original, search.mean),))
+                field = rivals or Opponents((moved(original, names, search.mean),))
                 first = generation * per_generation
-                candidates = [_moved(original, step) for step in steps]
+                candidates = [moved(original, names, step) for step in steps]
                 chips = table.play(workers, candidates, field, range(first, first + per_generation))
                 search.tell(steps, (-chips / per_generation).tolist())
                 advance(1)
-        tuned = Policy(_moved(original, search.mean), name=f"tuned {original.name}")
+        tuned = Policy(moved(original, names, search.mean), name=f"tuned {original.name}")
         fresh = range(games, games + max(2, int(games * _SHARE_FOR_CHECKING)))
         field = rivals or Opponents((original,))
         job = table.job([tuned, original], field)
         gain = paired_gain(workers, job, fresh, "Checking on fresh deals")[0]
     if out is not None:
         tuned.save(out)
-    return Tuning(tuned, original, field, gain, len(fresh), seed)
+    return Tuning(tuned, original, names, field, gain, len(fresh), seed)
 
 
 @dataclass(frozen=True)
@@ -162,7 +167,7 @@ def _total_chips(fields: Fields, deals: range) -> Any:
     return hero_values(fields["chips"], deals).sum(axis=0, dtype=np.int64)
 
 
-def _optimiser(seed: int) -> Any:
+def _optimiser(seed: int, size: int) -> Any:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         import cma
@@ -180,14 +185,6 @@ def _optimiser(seed: int) -> Any:
         "seed": math.nan,  # leaves numpy's global generator alone
         "verbose": -9,
     }
-    search = cma.CMAEvolutionStrategy(np.zeros(len(TUNED)), _FIRST_STEP, options)
+    # It needs two dimensions at least; a spare one moves nothing.
+    search = cma.CMAEvolutionStrategy(np.zeros(max(2, size)), _FIRST_STEP, options)
     return search
-
-
-def _moved(original: Policy, steps: NDArray[np.float64]) -> Policy:
-    """Scale each setting by exp(step). One that is 0 starts from its untuned value."""
-    changes: dict[str, Any] = {}
-    for name, step in zip(TUNED, steps, strict=True):
-        start = original._spec.settings[name] or SETTINGS[name].start
-        changes[name] = min(SETTINGS[name].high, float(f"{start * math.exp(step):.3g}"))
-    return Policy(original, name=original.name, **changes)

@@ -20,6 +20,14 @@ from dragulji._cli.options import (
 def tune(
     policy: Annotated[str, Argument(help="The policy to start from.")],
     out: PolicyOut,
+    settings: Annotated[
+        list[str] | None,
+        Option(
+            "--setting",
+            metavar="NAME",
+            help="What to tune, repeated; or all. Default: your own parameters, if any.",
+        ),
+    ] = None,
     players: PlayersOrImplied = None,
     opponents: OpponentNames = None,
     deals: Annotated[str, Option("--deals", metavar="N", help="Games to tune on.")] = "3M",
@@ -36,6 +44,7 @@ def tune(
 
     result = optimise(
         policy,
+        settings=settings,
         players=players,
         opponents=opponents,
         deals=deals,

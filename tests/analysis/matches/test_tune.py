@@ -4,10 +4,11 @@ import platform
 import subprocess
 
 import pytest
-from places import ROOT
+from places import ROOT, SAMPLES
 from processes import started
 
 import dragulji as dg
+from dragulji import kit
 
 RECKLESS = "opener:opening=0.05,speed=3,foresight=0"
 
@@ -38,13 +39,59 @@ def test_refusals_write_nothing(cli, tmp_path, policy, name, cause):
     assert not list(tmp_path.iterdir())
 
 
+MINE = f"{SAMPLES / 'policy_with_parameters.py'}:mine"
+
+
+def test_a_policys_own_parameters_are_tuned_and_saved_with_its_code(cli, tmp_path):
+    out, flags = tmp_path / "tuned.toml", "--players 2 --opponents greedy --deals 20k"
+    answer = cli("tune", f"{MINE}:far=2", *flags.split(), "--generations=5", "--json", "--out", out)
+    assert answer.json["tuned"] == ["far", "late"] and answer.json["gain_ci95"][0] > 0
+    assert dg.Policy(out).settings == answer.json["settings"]
+
+
+def test_one_parameter_of_plain_python_finds_its_best_value():
+    def should_pass(view, aim=kit.Parameter(-1.0, -2, 6)):
+        return abs(aim - 3) > 4 * kit.random(view)  # and passing loses
+
+    mine = dg.Policy("greedy", should_pass=should_pass, compiled=False)
+    tuned = dg.tune(mine, players=2, opponents="random", deals=4000, generations=7)
+    assert tuned.settings.after.to_dict() == {"aim": pytest.approx(3, abs=0.4)}
+
+
+def test_it_says_what_it_tunes():
+    def tuned(function, **how):
+        mine = dg.Policy("opener", should_pass=function, compiled=False)
+        result = dg.tune(mine, players=2, deals=28, generations=1, **how)
+        changed = {key for key, was in mine.settings.items() if result.policy.settings[key] != was}
+        assert changed <= set(result.settings.index)
+        return " ".join(str(result).split())
+
+    def own(view, far=9, wary=0.5):
+        return False
+
+    assert "Tuned: far, wary. Left alone: 22 built-in settings." in tuned(own)
+    assert "Tuned: far, feed. Left alone: wary, 21 built" in tuned(own, settings=["feed", "far"])
+    assert tuned(own, settings="all").endswith("Tuned: far, wary, 22 built-in settings.")
+    assert "declare no parameters, so nothing in them is tuned" in tuned(lambda view: False)
+    for wrong, cause in (("fra", "mean 'far'"), ("pass", "with sweep"), ([], "names to tune")):
+        with pytest.raises(dg.InputError, match=cause):
+            tuned(own, settings=wrong)
+
+
+def test_a_sweep_varies_a_parameter():
+    how = {"opponents": "greedy", "players": 2, "deals": 200}
+    own = dg.sweep({"far": [3, 5], "late": [0]}, policy=MINE, **how)
+    built_in = dg.sweep("pass", ["distance>=3", "distance>=5"], policy="greedy", **how)
+    assert own.table.edge.tolist() == built_in.table.edge.tolist()
+
+
 SEARCH = """
 import json
 import numpy as np
 import dragulji as dg
 from dragulji.analysis.matches.tuning import _optimiser
 
-search, noise = _optimiser(0), np.random.default_rng(0)
+search, noise = _optimiser(0, 22), np.random.default_rng(0)
 for generation in range(6):
     steps = search.ask()
     search.tell(steps, noise.random(len(steps)).tolist())
