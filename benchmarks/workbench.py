@@ -14,6 +14,7 @@ from benchmarks.timing import SEED, deals_lasting, interleaved, ratios, spread, 
 
 POLICIES = ("greedy", "strong", "expert")
 MOST_TIMES_SIMULATING, MOST_FOR_TEN_TIMES = 3, 10
+HANDS_VALUED, MOST_SECONDS_TO_VALUE = 100_000, 5
 
 
 def main() -> None:
@@ -24,6 +25,7 @@ def main() -> None:
     if options.repeats < 1 or not options.seconds > 0:
         parser.error("--repeats and --seconds must be above zero")
     rows = [row for policy in POLICIES for row in _tables(policy, options.repeats, options.seconds)]
+    rows += _values(options.repeats)
     print(f"Four players; medians of {options.repeats} interleaved repeats, seed {SEED}\n")
     print_table(("Measure", "Median", "Range", "Target", "Met"), rows)
 
@@ -48,6 +50,23 @@ def _tables(policy: str, repeats: int, seconds: float) -> list[tuple[str, ...]]:
         rows.append(_judged(f"{name}: times simulating", cost, MOST_TIMES_SIMULATING))
         rows.append(_judged(f"{name}: {deals:,} deals to a tenth", growth, MOST_FOR_TEN_TIMES))
     return rows
+
+
+def _values(repeats: int) -> list[tuple[str, ...]]:
+    hands = dg.simulate(4, HANDS_VALUED // 4, "greedy:pass=always", rows=False).hands()
+    dg.hand_values(hands[:1])
+    measures = {
+        "first": lambda: dg.hand_values(hands),
+        "a tenth": lambda: dg.hand_values(hands[: HANDS_VALUED // 10]),
+        "last": lambda: dg.hand_values(hands, seat=4),
+    }
+    found = interleaved({name: _timed(work) for name, work in measures.items()}, repeats)
+    name, growth = f"hand_values, {HANDS_VALUED:,} hands", ratios(found["first"], found["a tenth"])
+    return [
+        _judged(f"{name}: seconds in seat 1", found["first"], MOST_SECONDS_TO_VALUE),
+        _judged(f"{name}: seconds in seat 4", found["last"], MOST_SECONDS_TO_VALUE),
+        _judged(f"{name} to a tenth", growth, MOST_FOR_TEN_TIMES),
+    ]
 
 
 def _timed(work: Callable[[], object]) -> Callable[[], float]:

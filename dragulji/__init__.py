@@ -19,6 +19,7 @@ if _TYPE_CHECKING:
     from dragulji.analysis.files.rules_file import load_rules as load_rules
     from dragulji.analysis.hands.hand import Hand as Hand
     from dragulji.analysis.hands.odds import odds as odds
+    from dragulji.analysis.hands.values import hand_values as hand_values
     from dragulji.analysis.matches.compare import compare as compare
     from dragulji.analysis.matches.sweep import sweep as sweep
     from dragulji.analysis.matches.tournament import tournament as tournament
@@ -61,6 +62,7 @@ _HOMES = {
     "explorer": "analysis.advice.explorer",
     "fold_rates": "analysis.studies.folds",
     "gem_worth": "analysis.studies.gems",
+    "hand_values": "analysis.hands.values",
     "house_rule_effects": "analysis.studies.house_rules",
     "keep_values": "analysis.studies.keep",
     "load_rules": "analysis.files.rules_file",

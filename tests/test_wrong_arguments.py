@@ -3,6 +3,7 @@
 import inspect
 
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib import pyplot
 from places import ROOT
@@ -24,6 +25,7 @@ CALLS = {
     "compare": {"a": "greedy", "b": "racer", **SMALL},
     "fold_rates": SMALL,
     "gem_worth": SMALL,
+    "hand_values": {"hands": pd.DataFrame({"open": ["7D"], "cards": [HAND]}), "rollouts": 2},
     "keep_values": SMALL,
     "load_rules": {"path": EXAMPLES / "house.toml"},
     "odds": {"policy": "greedy", **SMALL},
@@ -73,7 +75,7 @@ def test_wrong_types_raise_input_error(name, tmp_path, monkeypatch):
     if name not in ONLY_REFUSED:
         result = function(**sound)
         for member, _ in inspect.getmembers(type(result), inspect.isfunction):
-            if not member.startswith("_"):
+            if not member.startswith("_") and not isinstance(result, pd.DataFrame):
                 found += not_refused(getattr(result, member), {})
     pyplot.close("all")
     assert found == []

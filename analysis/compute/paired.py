@@ -10,7 +10,7 @@ from dragulji.analysis.compute.workers import Workers
 from dragulji.analysis.stats.intervals import Estimate, mean_from_sums
 from dragulji.analysis.stats.luck import RIDGE, fold_products, without_luck
 from dragulji.sim.game.outcome import LUCK_SCALE
-from dragulji.sim.play.job import JUDGED_LUCK, Fields, Job
+from dragulji.sim.play.job import DEALT_CARDS, JUDGED_LUCK, TURN_LOG, Fields, Job
 
 STEADY_PARTS = 64  # of a chip. With luck taken out, chips stay whole numbers of these
 _SHARE_FOR_PRICING, _FEWEST_FOR_PRICING, _MOST_FOR_PRICING = 0.05, 100, 600
@@ -25,7 +25,8 @@ def hero_values(field: NDArray[np.int32], deals: range) -> NDArray[np.int32]:
 def hero_rows(fields: Fields) -> tuple[NDArray[np.intp], dict[str, NDArray[np.int64]]]:
     """The deals whose hero came to the start, and the hero's [deal, branch] of each field."""
     deals, heroes = np.nonzero(fields["reached"][:, 0])
-    return deals, {name: field[deals, :, heroes].astype(np.int64) for name, field in fields.items()}
+    names = (name for name in fields if name not in (DEALT_CARDS, TURN_LOG))
+    return deals, {name: fields[name][deals, :, heroes].astype(np.int64) for name in names}
 
 
 def paired_gain(workers: Workers, job: Job, deals: range, label: str) -> list[Estimate]:

@@ -30,7 +30,7 @@ from dragulji.sim.base.rules import Rules
 Ways = list[int]
 Curves = dict[str, list[Fraction]]
 
-_OPENING_LENGTH = 4
+_OPENING_LENGTH, _SEQUENCE_LENGTH = 4, 3
 
 
 class _Pack:
@@ -65,8 +65,9 @@ class _Pack:
         return product
 
     def each_of(self, cards: Sequence[int]) -> Ways:
-        """Ways to hold at least one of every card named."""
-        return self.times(*(self.holding([card], 1) for card in cards), self.others_than(cards))
+        """Ways to hold every card named, as often as it is named."""
+        enough = (self.holding([card], copies) for card, copies in Counter(cards).items())
+        return self.times(*enough, self.others_than(cards))
 
     def several_of_one(self, cards: Sequence[int], copies: int) -> Ways:
         """Ways to hold at least `copies` of some card named."""
@@ -82,25 +83,37 @@ def _plus(*terms: Ways) -> Ways:
 
 
 def _opening(pack: _Pack, rules: Rules) -> Ways:
+    return _run_or_copies(pack, rules, _OPENING_LENGTH, COPIES)
+
+
+def _pure_companion(pack: _Pack, rules: Rules) -> Ways:
+    """A super sequence that is not mixed is a run like any other."""
+    return _run_or_copies(pack, rules, _SEQUENCE_LENGTH, COPIES - 1)
+
+
+def _run_or_copies(pack: _Pack, rules: Rules, length: int, most: int) -> Ways:
+    """Ways to hold a natural run of that length, or more than `most` of one suited card."""
     wild = () if rules.gems_at_face_value else gems_of(pack.open_card)
     stretches = (
-        _no_long_run(pack, [make_card(rank, suit) for rank in ranks], wild)
+        _no_long_run(pack, [make_card(rank, suit) for rank in ranks], wild, length, most)
         for suit in range(4)
         for ranks in (range(JACK), range(JACK, RANKS))
     )
     return pack.all_but(pack.times(*stretches, pack.holding([JOKER])))
 
 
-def _no_long_run(pack: _Pack, cards: Sequence[int], wild: Sequence[int]) -> Ways:
-    """Ways to draw among consecutive `cards` and hold no four in a row."""
+def _no_long_run(
+    pack: _Pack, cards: Sequence[int], wild: Sequence[int], length: int, most: int
+) -> Ways:
+    """Ways to draw among consecutive `cards`: no `length` in a row, and `most` of each at most."""
     by_run: list[Ways] = [[1]]  # indexed by the length of the run that ends at the last card
     for card in cards:
         any_run = _plus(*by_run)
         if card in wild:
-            by_run = [pack.times(any_run, pack.holding([card]))]
+            by_run = [pack.times(any_run, pack.holding([card], most=most))]
         else:
-            longer = [pack.times(ways, pack.holding([card], 1)) for ways in by_run]
-            by_run = [pack.times(any_run, pack.holding([card], most=0)), *longer][:_OPENING_LENGTH]
+            longer = [pack.times(ways, pack.holding([card], 1, most)) for ways in by_run]
+            by_run = [pack.times(any_run, pack.holding([card], most=0)), *longer][:length]
     return _plus(*by_run)
 
 
@@ -134,30 +147,41 @@ _COUNTERS: dict[str, Callable[[_Pack, Rules], Ways]] = {
     "gem": lambda pack, _: pack.several_of_one(gems_of(pack.open_card), 1),
     "gem_pair": lambda pack, _: pack.several_of_one(gems_of(pack.open_card), 2),
     "gem_super_group": lambda pack, _: pack.several_of_one(gems_of(pack.open_card), COPIES),
+    "pure_companion": _pure_companion,
 }
-EVENTS = tuple(_COUNTERS)
 
 
 def holding_odds(
-    open_card: int, held: Sequence[int], seen: Sequence[int], draws: int, rules: Rules
+    open_card: int,
+    held: Sequence[int],
+    seen: Sequence[int],
+    draws: int,
+    rules: Rules,
+    wanted: Sequence[int] = (),
 ) -> Curves:
     """For each event, the chance of holding it after 0, 1, ... `draws` random unseen cards."""
     pack = _Pack(open_card, held, seen, draws)
     every = pack.holding(ALL_CARDS)
-    curves = {}
-    for event, count in _COUNTERS.items():
-        ways = count(pack, rules)
-        curves[event] = [Fraction(ways[k], every[k]) for k in range(draws + 1)]
-    return curves
+    counts = {"wanted": pack.each_of(wanted)} if wanted else {}
+    counts |= {event: count(pack, rules) for event, count in _COUNTERS.items()}
+    return {
+        event: [Fraction(ways[k], every[k]) for k in range(draws + 1)]
+        for event, ways in counts.items()
+    }
 
 
-def holding_odds_for_any_open(draws: int, rules: Rules) -> Curves:
-    """As `holding_odds` from no cards, averaged over the open card. Its suit changes nothing."""
-    by_rank = [holding_odds(make_card(rank, 0), [], [], draws, rules) for rank in range(RANKS)]
+def holding_odds_for_any_open(
+    draws: int, rules: Rules, held: Sequence[int] = (), wanted: Sequence[int] = ()
+) -> Curves:
+    """As `holding_odds`, averaged over the cards that are left to be the open card."""
+    # Until a card is named, the open card's suit changes nothing.
+    cards = SUITED_CARDS if held or wanted else SUITED_CARDS[:RANKS]
+    left = Counter(cards * COPIES) - Counter(held)
+    by_open = {card: holding_odds(card, held, [], draws, rules, wanted) for card in left}
     return {
         event: [
-            sum((curves[event][k] for curves in by_rank), Fraction()) / RANKS
+            sum((left[card] * by_open[card][event][k] for card in left), Fraction()) / left.total()
             for k in range(draws + 1)
         ]
-        for event in EVENTS
+        for event in next(iter(by_open.values()))
     }

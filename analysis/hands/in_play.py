@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,83 +13,45 @@ from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.figures import show_share
 from dragulji.analysis.display.layout_views import meld_name
+from dragulji.analysis.hands.meld_counts import ENDINGS, MeldCounts, events_of, odds_job, tally
 from dragulji.analysis.hands.odds_question import OddsQuestion
-from dragulji.analysis.policies.policy import Policy, PolicyLike, without_folding
-from dragulji.analysis.stats.intervals import Estimate, grouped_rate
+from dragulji.analysis.policies.lineup import Opponents, Policies, opponents_if_any, table_size
+from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
+from dragulji.analysis.stats.intervals import UNKNOWN, Estimate, grouped_rate
 from dragulji.analysis.text.counts import check_seed, parse_count
 from dragulji.analysis.text.messages import _, ngettext
-from dragulji.sim.base.actions import DROPPED, NEVER, OUT, PASSED
-from dragulji.sim.base.cards import HAND_SIZE, NO_CARD
-from dragulji.sim.base.errors import InputError
-from dragulji.sim.hand.bag import bag_of
+from dragulji.sim.base.cards import HAND_SIZE
 from dragulji.sim.hand.layout import MELD_KINDS
-from dragulji.sim.hand.terms import terms_of
-from dragulji.sim.play.job import Branch, Fields, Job, Start
-from dragulji.sim.seen.features import melds_held
+from dragulji.sim.play.job import Job
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
 
-EVENTS = (*MELD_KINDS, "out")
-# `held`, `ended_first` and `left_first` split all hands between them.
-ENDINGS = ("held", "laid", "ended_first", "left_first")
-_FIELDS = (
-    *(f"{kind}_round" for kind in MELD_KINDS),
-    *(f"laid_{kind}" for kind in MELD_KINDS),
-    "status",
-    "rounds",
-    "void",
-)
 _ROUNDS_SHOWN = (3, 6, 9)
 _SHARE_PLOTTED = 0.995  # of all arrivals; the tail would squash the plot
-
-
-@dataclass(frozen=True)
-class MeldCounts:
-    """The arrays end in a pair: the seats counted, and the sum of each deal's count squared."""
-
-    void: int
-    endings: NDArray[np.int64]  # [event, ending]
-    arrivals: NDArray[np.int64]  # [event, round]; its running total is such a pair
-
-    def __add__(self, other: "MeldCounts") -> "MeldCounts":
-        return MeldCounts(
-            self.void + other.void, self.endings + other.endings, self.arrivals + other.arrivals
-        )
-
-
-def tally(seats: int, last_round: int, at_start: int, fields: Fields, chunk: range) -> MeldCounts:
-    """Count the first `seats` seats. `at_start` has a bit for each meld in the given hand."""
-    rows = {name: values[:, 0, :seats] for name, values in fields.items()}
-    out, left = rows["status"] == OUT, np.isin(rows["status"], (PASSED, DROPPED))
-    rows |= {"out_round": np.where(out, rows["rounds"], NEVER), "laid_out": out.astype(np.int32)}
-    endings = np.zeros((len(EVENTS), len(ENDINGS), 2), np.int64)
-    arrivals = np.zeros((len(EVENTS), last_round + 2, 2), np.int64)
-    # A deal's nth arrival raises its count by 1, and the count squared by 2n - 1.
-    steps = np.column_stack([np.ones(seats, np.int64), 2 * np.arange(seats) + 1])
-    for number, event in enumerate(EVENTS):
-        rounds = rows[f"{event}_round"] * (not at_start >> number & 1)
-        held = rounds != NEVER
-        counts = np.stack([held, rows[f"laid_{event}"] > 0, ~held & ~left, ~held & left]).sum(2)
-        endings[number] = np.column_stack([counts.sum(axis=1), (counts**2).sum(axis=1)])
-        np.add.at(arrivals[number], np.sort(np.where(held, rounds, last_round + 1)), steps)
-    return MeldCounts(int(rows["void"][:, 0].sum()), endings, arrivals[:, :-1])
 
 
 @dataclass(frozen=True)
 class InPlay:
     question: OddsQuestion
     job: Job
+    policy: str
+    opponents: Opponents | None
     deals: int
     seats: int  # counted in each deal
-    at_start: int
     tally: MeldCounts
 
+    @property
+    def events(self) -> tuple[str, ...]:
+        return events_of(self.question)
+
     def ending(self, event: str, ending: str) -> Estimate:
-        number = EVENTS.index(event)
-        if self.at_start >> number & 1 and ending != "laid":
+        number = self.events.index(event)
+        if ending == "laid" and event in self.question.asked:
+            return UNKNOWN
+        if self._is_certain(event) and ending != "laid":
             return Estimate(*[float(ending == "held")] * 3)
         if ending == "left_first" and self.seats == 1:
             return Estimate(0.0, 0.0, 0.0)
@@ -96,9 +59,9 @@ class InPlay:
 
     def curve(self, event: str) -> list[Estimate]:
         """The chance of having held it by each round, up to the last in which anything arrived."""
-        number = EVENTS.index(event)
+        number = self.events.index(event)
         last = np.flatnonzero(self.tally.arrivals.any(axis=(0, 2))).max(initial=0)
-        if self.at_start >> number & 1:
+        if self._is_certain(event):
             return [self.ending(event, "held")] * (last + 1)
         curve = [self._rate(sums) for sums in self.tally.arrivals[number, : last + 1].cumsum(0)]
         if self.question.hand or event == "out":  # known, not sampled
@@ -110,31 +73,34 @@ class InPlay:
 
         rows = [
             {k: v for name in ENDINGS for k, v in self.ending(event, name).columns(name).items()}
-            for event in EVENTS
+            for event in self.events
         ]
-        return pd.DataFrame(rows, pd.Index(EVENTS, name="event")).assign(deals=self.deals)
+        return pd.DataFrame(rows, pd.Index(self.events, name="event")).assign(deals=self.deals)
 
     def by_round(self) -> "pd.DataFrame":
         import pandas as pd
 
         rows = [
             {"event": event, "round": round_, **chance.columns("held"), "deals": self.deals}
-            for event in EVENTS
+            for event in self.events
             for round_, chance in enumerate(self.curve(event))
         ]
         return pd.DataFrame(rows).set_index(["event", "round"])
 
     def to_dict(self) -> dict[str, Any]:
         events: dict[str, dict[str, Any]] = {}
-        for event in EVENTS:
+        for event in self.events:
             entry = events[event] = {}
             for name in ENDINGS:
-                entry |= self.ending(event, name).entries(name)
+                if name != "laid" or event not in self.question.asked:
+                    entry |= self.ending(event, name).entries(name)
             curve = self.curve(event)
             entry["by_round"] = [chance.value for chance in curve]
             entry["by_round_ci95"] = [chance.ci95 for chance in curve]
+        others = self.opponents.at(self.job.seats) if self.opponents else []
         return {
-            "policy": self.job.policies[0].name,
+            "policy": self.policy,
+            "opponents": [each.name for each in others] or [self.policy] * (self.job.seats - 1),
             "players": self.job.seats,
             "deals": self.deals,
             "void_deals": self.tally.void,
@@ -146,16 +112,15 @@ class InPlay:
     def blocks(self) -> list[Block]:
         rounds = sorted({0, *_ROUNDS_SHOWN, self.question.draws})
         by_round, endings = [], []
-        for event in EVENTS:
+        for event in self.events:
             curve = self.curve(event)
             by_round.append((_label(event), *(_shown(curve[: r + 1][-1]) for r in rounds)))
             endings.append((_label(event), *(_shown(self.ending(event, e)) for e in ENDINGS)))
         sample = ngettext(
-            "In play: {n:,} deal of {players} × {policy}, seed {seed}, {void:,} void.",
-            "In play: {n:,} deals of {players} × {policy}, seed {seed}, {void:,} void.",
+            "In play: {n:,} deal of {table}, seed {seed}, {void:,} void.",
+            "In play: {n:,} deals of {table}, seed {seed}, {void:,} void.",
             self.deals,
-            players=self.job.seats,
-            policy=self.job.policies[0].name,
+            table=self._table(),
             seed=self.job.seed,
             void=self.tally.void,
         )
@@ -174,19 +139,22 @@ class InPlay:
         ax = plot_style.get_axes(ax, size=(8.5, 4.5))
         later = self.tally.arrivals[:, 1:, 0].sum(axis=0).cumsum()
         last = 1 + int(np.searchsorted(later, _SHARE_PLOTTED * later[-1]))
-        for event, colour, marker in zip(EVENTS, plot_style.PALETTE, "osD^v<>P", strict=False):
+        asked = self.question.asked
+        events = (*asked, "opening", "out") if asked else (*MELD_KINDS, "out", "pure_companion")
+        for event, colour, marker in zip(events, plot_style.PALETTE, "osD^v<>PX", strict=False):
             chances, lows, highs = zip(*self.curve(event)[: last + 1], strict=True)
             if chances[0] == 1:  # a flat line at 100% would squash the others
                 ax.plot([], label=_("{event} (held)", event=_label(event)), alpha=0)
                 continue
-            ax.plot(chances, label=_label(event), color=colour, marker=marker, markersize=4)
+            ax.plot(
+                chances, label=fill(_label(event), 28), color=colour, marker=marker, markersize=4
+            )
             ax.fill_between(range(len(lows)), lows, highs, color=colour, alpha=0.2, linewidth=0)
         sample = ngettext(
-            "{n:,} deal of {players} × {policy}; bands are 95% intervals",
-            "{n:,} deals of {players} × {policy}; bands are 95% intervals",
+            "{n:,} deal of {table}; bands are 95% intervals",
+            "{n:,} deals of {table}; bands are 95% intervals",
             self.deals,
-            players=self.job.seats,
-            policy=self.job.policies[0].name,
+            table=self._table(),
         )
         x = "\n".join([_("Round"), sample])
         plot_style.label_axes(ax, self._finding(), x, _("Chance of having held it"))
@@ -199,17 +167,32 @@ class InPlay:
     def _rate(self, sums: NDArray[np.int64]) -> Estimate:
         return grouped_rate(self.deals, self.seats, int(sums[0]), int(sums[1]))
 
+    def _is_certain(self, event: str) -> bool:
+        """A whole hand starts alike in every deal."""
+        return bool(self.question.hand and self.tally.arrivals[self.events.index(event), 0, 0])
+
+    def _table(self) -> str:
+        if self.opponents is None:
+            return f"{self.job.seats} × {self.policy}"
+        others = self.opponents.counted(self.job.seats)
+        return _("{policy} against {opponents}", policy=self.policy, opponents=others)
+
     def _finding(self) -> str:
-        if self.at_start & 1:
+        for event in self.question.asked[:1]:
+            share = self.ending(event, "held").value
+            return _("{event}: {share:.0%} at some time", event=_label(event), share=share)
+        if self._is_certain("opening"):
             share = self.ending("out", "held").value
             return _("{share:.0%} of plays of this hand go out", share=share)
         share = self.ending("opening", "held").value
-        if self.question.hand:
+        if self.question.known:
             return _("{share:.0%} of plays of this hand get the opening", share=share)
         return _("{share:.0%} of fresh hands get the opening", share=share)
 
     def _assumptions(self) -> list[str]:
         lines = [_("These are odds in play, with discards, the pile, and rivals who end the deal.")]
+        if self.question.asked:
+            lines.append(_("An event counts if it is true at the start, or after a discard."))
         if self.seats > 1:
             return [*lines, _("Every seat counts, and passes or drops as the policy says.")]
         lines.append(
@@ -229,43 +212,33 @@ class InPlay:
 
 def play_for_odds(
     question: OddsQuestion,
-    policy: PolicyLike,
-    players: int,
+    policy: PolicyLike | None,
+    opponents: Policies | None,
+    players: int | None,
     deals: int | str,
     seed: int,
     threads: int | None,
     scheduler: Scheduler,
 ) -> InPlay:
     deals, seed = parse_count("deals", deals), check_seed(seed)
-    rules, hand, table = question.rules, question.hand, Policy(policy)
-    if question.most_draws < HAND_SIZE * (players - 1):
-        raise InputError(
-            ngettext(
-                "{n} seen card leaves too few to deal to a table of {players}",
-                "{n} seen cards leave too few to deal to a table of {players}",
-                len(question.seen),
-                players=players,
-            )
-        )
-    open_card = NO_CARD if question.open_card is None else question.open_card
-    lineup, policies = (0,) * players, [table]
-    start, branch, seats = Start(open_card=open_card), Branch(lineup), players
-    if hand or question.seen:
-        start = Start(1, 0, open_card, conditioned=True, passed=0, hand=hand, buried=question.seen)
-        # Drawing from the stock buries the last of the seen cards, which would be there to take.
-        branch, seats = Branch(lineup, 1, "keep" if len(hand) > HAND_SIZE else "stock"), 1
-        policies.append(without_folding(table))
-    at_start = int(melds_held(terms_of(open_card, rules), bag_of(hand))) if hand else 0
-    seated = tuple(each._seated(players, rules) for each in policies)
-    job = Job(rules, seated, (branch,), seed, _FIELDS, start)
+    own = Policy(BEST_POLICY if policy is None else policy)
+    others = opponents_if_any(opponents)
+    job, seats = odds_job(question, own, others, table_size(players, others), seed)
     with open_workers(threads, scheduler) as workers:
-        reduce = partial(tally, seats, rules.max_rounds, at_start)
-        total = workers.total(job, range(deals), reduce, _("Playing"))
-    return InPlay(question, job, deals, seats, at_start, total)
+        total = workers.total(job, range(deals), partial(tally, question, seats), _("Playing"))
+    return InPlay(question, job, own.name, others, deals, seats, total)
 
 
 def _label(event: str) -> str:
-    return _("Going out") if event == "out" else meld_name(event).capitalize()
+    """A condition goes by its own text."""
+    if event in MELD_KINDS:
+        return meld_name(event).capitalize()
+    labels = {
+        "pure_companion": _("Pure companion"),
+        "wanted": _("The wanted cards"),
+        "out": _("Going out"),
+    }
+    return labels.get(event, event)
 
 
 def _shown(chance: Estimate) -> str:

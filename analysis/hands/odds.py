@@ -1,6 +1,7 @@
 """`dragulji.odds`: the answer, as tables and a plot."""
 
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from fractions import Fraction
 from math import floor, log10
 from typing import TYPE_CHECKING, Any
@@ -9,15 +10,20 @@ from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
-from dragulji.analysis.hands.exact_odds import (
-    EVENTS,
-    Curves,
-)
+from dragulji.analysis.hands.exact_odds import Curves
 from dragulji.analysis.hands.hand import Hand, read_cards, unpack_hand
-from dragulji.analysis.hands.odds_question import OddsQuestion, check_question
-from dragulji.analysis.notation.parser import parse_open_card
-from dragulji.analysis.text.counts import DEFAULT_PLAYERS, check_players, parse_count
-from dragulji.analysis.text.messages import N_, _, local_digits, ngettext
+from dragulji.analysis.hands.odds_question import OddsQuestion, check_question, read_conditions
+from dragulji.analysis.notation.parser import parse_open_card, show_cards
+from dragulji.analysis.text.counts import check_players, parse_count
+from dragulji.analysis.text.messages import (
+    N_,
+    _,
+    check_language,
+    current_language,
+    local_digits,
+    ngettext,
+    speaking,
+)
 from dragulji.analysis.text.wording import figure_text
 from dragulji.sim.base.cards import HAND_SIZE, PACK_SIZE, card_name
 from dragulji.sim.base.errors import InputError
@@ -28,6 +34,7 @@ if TYPE_CHECKING:
 
     from dragulji.analysis.compute.workers import Scheduler
     from dragulji.analysis.hands.in_play import InPlay
+    from dragulji.analysis.policies.lineup import Policies
     from dragulji.analysis.policies.policy import PolicyLike
 
 _EVENT_LABELS = {
@@ -38,6 +45,8 @@ _EVENT_LABELS = {
     "gem": N_("One gem or more"),
     "gem_pair": N_("Two gems of a suit"),
     "gem_super_group": N_("Gem super group"),
+    "pure_companion": N_("Pure companion"),
+    "wanted": N_("The wanted cards"),
 }
 _DRAWS_PLOTTED_BY_DEFAULT = 15
 
@@ -45,8 +54,8 @@ _DRAWS_PLOTTED_BY_DEFAULT = 15
 class Odds(Shown):
     """What `dragulji.odds` found."""
 
-    def __init__(self, question: OddsQuestion, played: "InPlay | None" = None) -> None:
-        self._question, self._played = question, played
+    def __init__(self, question: OddsQuestion, played: "InPlay | None", lang: str | None) -> None:
+        self._question, self._played, self._lang = question, played, lang
         self._curves = question.curves(question.draws)
 
     @property
@@ -77,15 +86,34 @@ class Odds(Shown):
 
         Where no draws were asked for, the exact plot shows the next 15.
         """
-        if self._played and not exact:
-            return self._played.plot(ax)
+        with _speaking(self._lang):
+            return self._played.plot(ax) if self._played and not exact else self._exact_plot(ax)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `dragulji odds --json` prints."""
+        question, curves = self._question, _as_floats(self._curves)
+        with _speaking(self._lang):
+            played = self._played.to_dict() if self._played else {}
+        return {
+            "open": None if question.open_card is None else card_name(question.open_card),
+            "hand": [card_name(card) for card in question.hand],
+            "holding": [card_name(card) for card in question.holding],
+            "seen": [card_name(card) for card in question.seen],
+            "wanted": [card_name(card) for card in question.wanted],
+            "draws": question.draws,
+            "exact": {event: curve[-1] for event, curve in curves.items()},
+            "by_draw": curves,
+            **played,
+        }
+
+    def _exact_plot(self, ax: "Axes | None") -> "Axes":
         from matplotlib.ticker import FuncFormatter, MaxNLocator
 
         question = self._question
         draws = question.draws or min(_DRAWS_PLOTTED_BY_DEFAULT, question.most_draws)
         ax = plot_style.get_axes(ax, size=(8.5, 4.5))
         curves = _as_floats(question.curves(draws))
-        for event, colour, marker in zip(EVENTS, plot_style.PALETTE, "osD^v<>", strict=False):
+        for event, colour, marker in zip(curves, plot_style.PALETTE, "osD^v<>PX", strict=False):
             # A flat line at 100% would squash the curves that matter.
             held = curves[event][0] == 1
             ax.plot(
@@ -98,7 +126,7 @@ class Odds(Shown):
                 clip_on=False,
                 markevery=1 + draws // 25,
             )
-        event = next((each for each in EVENTS if curves[each][0] < 1), EVENTS[0])
+        event = next((each for each in curves if curves[each][0] < 1), "opening")
         finding = ngettext(
             "{event}: {chance} after {n} blind draw",
             "{event}: {chance} after {n} blind draws",
@@ -116,25 +144,16 @@ class Odds(Shown):
         ax.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
         return ax
 
-    def to_dict(self) -> dict[str, Any]:
-        """What `dragulji odds --json` prints."""
-        question, curves = self._question, _as_floats(self._curves)
-        return {
-            "open": None if question.open_card is None else card_name(question.open_card),
-            "hand": [card_name(card) for card in question.hand],
-            "seen": [card_name(card) for card in question.seen],
-            "draws": question.draws,
-            "exact": {event: curve[-1] for event, curve in curves.items()},
-            "by_draw": curves,
-            **(self._played.to_dict() if self._played else {}),
-        }
-
     def _play(self) -> "InPlay":
         if self._played is None:
             raise InputError(_("odds in play need a policy: dragulji.odds(..., policy='strong')"))
         return self._played
 
     def _blocks(self) -> list[Block]:
+        with _speaking(self._lang):
+            return [*self._exact_blocks(), *(self._played.blocks() if self._played else [])]
+
+    def _exact_blocks(self) -> list[Block]:
         rows = [
             (event_label(event), show_percent(curve[-1]), show_one_in(curve[-1]))
             for event, curve in self._curves.items()
@@ -143,7 +162,6 @@ class Odds(Shown):
             "\n".join(self._question.describe()),
             TextTable((_("Holding"), _("Chance"), _("Odds")), rows),
             _("These are exact odds of holding the cards after blind draws, with none discarded."),
-            *(self._played.blocks() if self._played else []),
         ]
 
 
@@ -151,40 +169,61 @@ def odds(
     hand: str | Iterable[str] | Hand | None = None,
     *,
     open: str | None = None,
+    holding: str | Iterable[str] | None = None,
+    wanted: str | Iterable[str] | None = None,
+    event: str | Iterable[str] | None = None,
     draws: int | str = 0,
     seen: str | Iterable[str] | None = None,
     policy: "PolicyLike | None" = None,
+    opponents: "Policies | None" = None,
     players: int | None = None,
     deals: int | str = 20_000,
+    lang: str | None = None,
     seed: int = 0,
     rules: RulesLike = None,
     threads: int | None = None,
     scheduler: "Scheduler" = None,
 ) -> Odds:
-    """The exact chance of holding each meld once `draws` random unseen cards join the hand.
+    """The exact chance of holding each meld, or all the `wanted` cards, after `draws` blind draws.
 
-    With no `hand`, start from a fresh deal; with no `open` card either, average over all of them.
-    `seen` cards cannot be drawn. With a `policy`, also play `deals` deals at a table of `players`
-    (4 by default) to find the odds in play. A `Hand` brings its own open card, players and rules,
-    unless given others.
+    With no `hand`, start from a fresh deal that has the `holding` in it; with no `open` card,
+    average over all of them. `seen` cards cannot be drawn. With a `policy`, `opponents` or an
+    `event` (a condition, or several), also play `deals` deals at a table of `players` (4 by
+    default) to find the odds in play. A `Hand` brings its own open card, seen cards, players
+    and rules, unless given others.
     """
-    if isinstance(hand, Hand):
-        hand, open, players, rules = unpack_hand(hand, open, players, rules)
-    players = check_players(DEFAULT_PLAYERS if players is None else players)
-    open_card = None if open is None else parse_open_card(open)
-    question = OddsQuestion(
-        open_card=open_card,
-        hand=read_cards("hand", hand, open_card),
-        seen=read_cards("seen", seen, open_card),
-        draws=parse_count("draws", draws, low=0, high=PACK_SIZE - 1 - HAND_SIZE),
-        rules=resolve_rules(rules),
-    )
-    check_question(question)
-    if policy is None:
-        return Odds(question)
-    from dragulji.analysis.hands.in_play import play_for_odds  # exact odds must not wait for numba
+    lang = None if lang is None else check_language(lang)
+    with _speaking(lang):
+        if isinstance(hand, Hand):
+            seen = hand.seen if seen is None else seen
+            hand, open, own_players, rules = unpack_hand(hand, open, players, rules)
+            is_line_up = isinstance(opponents, list | tuple) and len(opponents) > 1
+            players = players if is_line_up else own_players
+        players = None if players is None else check_players(players)
+        open_card = None if open is None else parse_open_card(open)
+        question = OddsQuestion(
+            open_card=open_card,
+            hand=read_cards("hand", hand, open_card),
+            seen=read_cards("seen", seen, open_card),
+            draws=parse_count("draws", draws, low=0, high=PACK_SIZE - 1 - HAND_SIZE),
+            rules=resolve_rules(rules),
+            holding=read_cards("holding", holding, open_card),
+            wanted=read_cards("wanted", wanted, open_card),
+            conditions=read_conditions(event),
+        )
+        check_question(question)
+        if policy is None and opponents is None and not question.conditions:
+            return Odds(question, None, lang)
+        from dragulji.analysis.hands.in_play import play_for_odds  # exact odds need no numba
 
-    return Odds(question, play_for_odds(question, policy, players, deals, seed, threads, scheduler))
+        table = policy, opponents, players
+        return Odds(
+            question, play_for_odds(question, *table, deals, seed, threads, scheduler), lang
+        )
+
+
+def _speaking(lang: str | None) -> AbstractContextManager[None]:
+    return speaking(lang or current_language())
 
 
 def event_label(event: str) -> str:
@@ -209,6 +248,12 @@ def show_one_in(chance: Fraction | float) -> str:
 
 
 def _plot_basis(question: OddsQuestion) -> str:
+    if question.holding:
+        cards = show_cards(question.holding)
+        if question.open_card is None:
+            return _("Exact odds from {cards}, with any card open", cards=cards)
+        card = card_name(question.open_card)
+        return _("Exact odds from {cards}, with {card} open", cards=cards, card=card)
     if question.open_card is None:
         return _("Exact odds from a fresh deal, with any card open")
     card = card_name(question.open_card)

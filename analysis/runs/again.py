@@ -1,5 +1,6 @@
 """Playing a run's deals again in bulk, for what its rows do not hold, and checking them."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -10,13 +11,22 @@ from dragulji.analysis.compute.workers import open_workers, split
 from dragulji.analysis.policies.policy import Policy
 from dragulji.analysis.runs.folder import RunFolder
 from dragulji.analysis.runs.manifest import Manifest
-from dragulji.analysis.runs.parts import Part, Table, stored_values
+from dragulji.analysis.runs.parts import Part, show_deals, stored_values
 from dragulji.analysis.runs.totals import Totals
 from dragulji.analysis.text.counts import parse_count
 from dragulji.sim.base.errors import InputError
-from dragulji.sim.play.job import DEALT_CARDS, ENGINE_VERSION, STORED_FIELDS, TURN_LOG, Fields, Job
+from dragulji.sim.play.job import (
+    DEALT_CARDS,
+    ENGINE_VERSION,
+    STORED_FIELDS,
+    TURN_LOG,
+    Fields,
+    Job,
+    play_deals,
+)
 
 Made = TypeVar("Made")
+Maker = Callable[[Fields, range], Made]
 DEALS_IN_A_BATCH = 2000
 _SPARE_ROUNDS = 3
 _AS_DEALT = STORED_FIELDS[: STORED_FIELDS.index("round3_distance")]
@@ -38,9 +48,9 @@ class PlayedDeals:
         return (totals.turns + sum(totals.passes) + sum(totals.drops)) / totals.deals
 
     def dealt_again(
-        self, chunks: Sequence[range], make: Callable[[Fields, range], Made], threads: int | None
+        self, chunks: Sequence[range], make: Maker[Made], threads: int | None
     ) -> Iterator[Made]:
-        """With DEALT_CARDS. They do not depend on the policies, so here everyone passes at once."""
+        """With `open_card` and DEALT_CARDS. No policy changes those, so everyone passes at once."""
         table = [Policy("greedy:pass=always")] * self.manifest.players
         job = self.manifest.job(table, (*_AS_DEALT, DEALT_CARDS))
         return self._checked(job, chunks, make, threads)
@@ -48,53 +58,69 @@ class PlayedDeals:
     def played_again(
         self,
         lineup: Sequence[Policy],
+        fields: Sequence[str],
         chunks: Sequence[range],
-        make: Callable[[Fields, range], Made],
+        make: Maker[Made],
         threads: int | None,
     ) -> Iterator[Made]:
-        """With the stored fields, DEALT_CARDS and TURN_LOG."""
-        job = self.manifest.job(lineup, (*STORED_FIELDS, "digest", DEALT_CARDS, TURN_LOG))
+        deals = range(chunks[0].start, chunks[-1].stop)
+        cuts_a_part = any(0 < len(_shared(deals, p.deals)) < len(p.deals) for p in self.parts)
+        names = dict.fromkeys((*fields, "digest", *STORED_FIELDS * cuts_a_part))
+        job = self.manifest.job(lineup, tuple(names))
         rounds = _SPARE_ROUNDS + round(self.turns_a_deal / job.seats)
         return self._checked(replace(job, usual_rounds=rounds), chunks, make, threads)
 
-    def chunks(self, deals: range) -> list[range]:
-        """None of them spans two parts."""
-        parts = [part.deals for part in self.parts] or [deals]
-        shared = (range(max(deals.start, p.start), min(deals.stop, p.stop)) for p in parts)
-        return [chunk for each in shared for chunk in split(each, DEALS_IN_A_BATCH)]
-
     def _checked(
-        self,
-        job: Job,
-        chunks: Sequence[range],
-        make: Callable[[Fields, range], Made],
-        threads: int | None,
+        self, job: Job, chunks: Sequence[range], make: Maker[Made], threads: int | None
     ) -> Iterator[Made]:
-        names = [name for name in job.fields if name in STORED_FIELDS]
-        parts, part, digest = iter(self.parts), None, 0
+        """A whole part is held against its digest where the job makes one, and else its rows.
+
+        What is made of a chunk waits until all its deals have passed.
+        """
+        deals = range(chunks[0].start, chunks[-1].stop)
+        parts = deque(part for part in self.parts if _shared(deals, part.deals))
+        waiting: deque[tuple[range, Made]] = deque()
+        digest, checked = 0, deals.start if parts else deals.stop
         with (
             open_workers(threads) as workers,
             closing(workers.map(job, chunks, partial(_with_fields, make))) as played,
         ):
             for chunk, (made, fields) in zip(chunks, played, strict=True):
-                if self.folder:
-                    if part is None or chunk.start not in part.deals:
-                        part = next(each for each in parts if chunk.start in each.deals)
-                        stored = self.folder.rows(self.manifest, part, names)
-                    first = (chunk.start - part.deals.start) * job.seats
-                    self._compare(fields, chunk, stored.slice(first, len(chunk) * job.seats))
-                digest += int(fields["digest"].sum(dtype=int)) if "digest" in fields else 0
-                yield made
-        whole = sum(map(len, chunks)) == self.manifest.deals
-        if whole and "digest" in job.fields and digest != self.totals.digest:
-            raise self._changed("the run's moves: their checksum differs")
+                waiting.append((chunk, made))
+                while parts and (shared := _shared(chunk, parts[0].deals)):
+                    part, first = parts[0], shared.start - chunk.start
+                    found = {name: each[first:][: len(shared)] for name, each in fields.items()}
+                    if "digest" in found and _shared(deals, part.deals) == part.deals:
+                        digest += int(found["digest"].sum(dtype=int))
+                        if shared.stop == part.deals.stop:
+                            self._check_digest(job, part, digest)
+                            digest, checked = 0, shared.stop
+                    else:
+                        self._check_rows(part, shared, found)
+                        checked = shared.stop
+                    if shared.stop < part.deals.stop:
+                        break
+                    parts.popleft()
+                while waiting and waiting[0][0].stop <= checked:
+                    yield waiting.popleft()[1]
 
-    def _compare(self, fields: Fields, chunk: range, stored: Table) -> None:
-        for name in stored.column_names:
+    def _check_digest(self, job: Job, part: Part, digest: int) -> None:
+        assert self.folder is not None
+        if digest != self.folder.totals(self.manifest, part).digest:
+            fields = play_deals(replace(job, fields=STORED_FIELDS), part.deals[0], len(part.deals))
+            self._check_rows(part, part.deals, fields)
+            raise self._changed(f"the moves of {show_deals(part.deals)}: their checksum differs")
+
+    def _check_rows(self, part: Part, deals: range, fields: Fields) -> None:
+        assert self.folder is not None
+        names, players = [name for name in fields if name in STORED_FIELDS], self.manifest.players
+        rows = self.folder.rows(self.manifest, part, names)
+        stored = rows.slice((deals.start - part.deals.start) * players, len(deals) * players)
+        for name in names:
             differs = fields[name].ravel() != stored_values(stored, name)
             if differs.any():
-                deal, seat = divmod(int(differs.argmax()), self.manifest.players)
-                raise self._changed(f"deal {chunk[deal]}: seat {seat + 1} differs in {name}")
+                deal, seat = divmod(int(differs.argmax()), players)
+                raise self._changed(f"deal {deals[deal]}: seat {seat + 1} differs in {name}")
 
     def _changed(self, what: str) -> InputError:
         manifest = self.manifest
@@ -105,18 +131,18 @@ class PlayedDeals:
         )
 
 
-def deals_asked(deals: range | int | str | None, played: int) -> range:
-    """A range of a run's deals, or a count of its first ones."""
-    if deals is None:
-        return range(played)
+def chunks_asked(deals: range | int | str | None, played: int) -> list[range]:
+    """Of a range of a run's deals, or of a count of its first ones."""
     if not isinstance(deals, range):
-        return range(parse_count("deals", deals, high=played))
+        deals = range(played if deals is None else parse_count("deals", deals, high=played))
     if deals.step != 1 or not 0 <= deals.start < deals.stop <= played:
         raise InputError(f"deals must be an unbroken part of range(0, {played}), not {deals}")
-    return deals
+    return list(split(deals, DEALS_IN_A_BATCH))
 
 
-def _with_fields(
-    make: Callable[[Fields, range], Made], fields: Fields, chunk: range
-) -> tuple[Made, Fields]:
+def _shared(a: range, b: range) -> range:
+    return range(max(a.start, b.start), min(a.stop, b.stop))
+
+
+def _with_fields(make: Maker[Made], fields: Fields, chunk: range) -> tuple[Made, Fields]:
     return make(fields, chunk), {name: each for name, each in fields.items() if name != TURN_LOG}

@@ -24,6 +24,7 @@ from dragulji.sim.play.turn_log import TURN_COLUMNS
 Piece = dict[str, Any]
 
 MAX_ROWS = 20_000_000  # about two gigabytes
+TURN_FIELDS = ("open_card", "won", "chips", TURN_LOG)
 _ACTION_TYPE = pd.CategoricalDtype(list(ACTIONS[PASS : PILE + 1]))
 _LABELLED: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(("open", "pile_top", "drawn", "discard"), card_column),

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 # As a feature, `dropped` would be 0 in every first turn, so here it is the seat's own outcome.
 ENDINGS = ("out", "passed", "dropped")
 FEATURES = tuple(name for name in FACT_NAMES if name not in (*COLUMNS, *ENDINGS))
+_WITH_PILE = ("open_card", DEALT_CARDS, TURN_LOG)
 
 
 def with_derived(
@@ -36,7 +37,7 @@ def with_derived(
     features = [name for name in wanted if name in FEATURES]
     describe = partial(_facts, Rules(**manifest.rules))
     if not set(features).isdisjoint(PILE_FACTS):
-        described = played.played_again(lineup(), parts, describe, None)
+        described = played.played_again(lineup(), _WITH_PILE, parts, describe, None)
     elif features:
         described = played.dealt_again(parts, describe, None)
     for rows in stored([name for name in COLUMNS if name in (*wanted, "status")]):

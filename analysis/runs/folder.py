@@ -80,6 +80,12 @@ class RunFolder:
         except PartError as error:
             raise PartError(f"{error}; {self.how_to_finish()}") from None
 
+    def totals(self, manifest: Manifest, part: Part) -> Totals:
+        try:
+            return read_totals(self._parts, part, manifest.id)
+        except PartError as error:
+            raise PartError(f"{error}; {self.how_to_finish()}") from None
+
     def examine(self, manifest: Manifest) -> Contents:
         """Read and check every part."""
         contents, listed = Contents(no_totals(manifest.players)), self.listed_parts()

@@ -9,7 +9,7 @@ from dragulji.analysis.files.grids import cell_text
 from dragulji.analysis.files.text_files import FilePath
 from dragulji.analysis.policies.lineup import Policies, read_policies
 from dragulji.analysis.policies.policy import Policy
-from dragulji.analysis.runs.again import PlayedDeals, deals_asked
+from dragulji.analysis.runs.again import PlayedDeals, chunks_asked
 from dragulji.analysis.runs.derived import ENDINGS, FEATURES, with_derived
 from dragulji.analysis.runs.folder import Contents, RunFolder
 from dragulji.analysis.runs.manifest import Manifest, read_manifest
@@ -161,9 +161,8 @@ class Run(Shown):
         """
         from dragulji.analysis.runs.card_tables import as_tables, hands_piece
 
-        played = self._played()
-        chunks = played.chunks(deals_asked(deals, self.deals))
-        pieces = played.dealt_again(chunks, hands_piece, threads)
+        chunks = chunks_asked(deals, self.deals)
+        pieces = self._played().dealt_again(chunks, hands_piece, threads)
         return as_tables(pieces, chunks, self.players, batches)
 
     def turns(
@@ -178,11 +177,13 @@ class Run(Shown):
 
         `deals` and `batches` are as in `hands`, and `policy` as in `replay`.
         """
-        from dragulji.analysis.runs.card_tables import as_tables, turns_piece
+        from dragulji.analysis.runs.card_tables import TURN_FIELDS, as_tables, turns_piece
 
         played = self._played()
-        chunks = played.chunks(deals_asked(deals, self.deals))
-        pieces = played.played_again(self._players(policy), chunks, turns_piece, threads)
+        chunks = chunks_asked(deals, self.deals)
+        pieces = played.played_again(
+            self._players(policy), TURN_FIELDS, chunks, turns_piece, threads
+        )
         return as_tables(pieces, chunks, played.turns_a_deal, batches)
 
     def replay(

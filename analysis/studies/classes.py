@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from dragulji.analysis.files.grids import cell_text
 from dragulji.analysis.text.messages import pgettext
 
 OPENINGS = ("held", "1 short, 7+ outs", "1 short, 4-6 outs", "1 short, 0-3 outs", "2+ short")
@@ -31,7 +32,7 @@ def class_label(name: str, code: int) -> str | int:
     return CLASSES[name][code] if name in CLASSES else code
 
 
-def shown_label(label: str | int) -> str:
+def shown_label(label: object) -> str:
     """A label of a table's index, in the reader's language."""
     openings = {
         "held": pgettext("opening", "held"),
@@ -41,11 +42,13 @@ def shown_label(label: str | int) -> str:
         "1 short, 0-3 outs": pgettext("opening", "1 short, 0-3 outs"),
         "2+ short": pgettext("opening", "2+ short"),
     }
-    return openings.get(str(label), str(label))
+    if isinstance(label, bool | np.bool):
+        return pgettext("class", "yes") if label else pgettext("class", "no")
+    return openings.get(str(label), cell_text(str(label)))
 
 
 def shown_name(name: str) -> str:
-    """What a level of a table's index is called. The rarer facts go by their keys."""
+    """What a level of a table's index is called. Rarer facts and conditions go as typed."""
     names = {
         "players": pgettext("class", "Players"),
         "opening": pgettext("class", "Opening"),
@@ -54,4 +57,4 @@ def shown_name(name: str) -> str:
         "seat": pgettext("class", "Seat"),
         "playing": pgettext("class", "Still playing"),
     }
-    return names.get(name, name.replace("_", " ").capitalize())
+    return names.get(name, name.replace("_", " ").capitalize() if name.isidentifier() else name)

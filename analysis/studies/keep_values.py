@@ -1,21 +1,20 @@
 """The result of `dragulji.keep_values`: its table, its heat map and its findings."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.figures import show_chips
 from dragulji.analysis.display.plots import Cell, Labels, heat_map, sample_note
 from dragulji.analysis.display.shown import Shown
+from dragulji.analysis.policies.lineup import Opponents
 from dragulji.analysis.stats.figures import THIN_DEALS, sign_of
 from dragulji.analysis.stats.intervals import UNKNOWN, Estimate
-from dragulji.analysis.studies.classes import (
-    class_label,
-    shown_label,
-    shown_name,
-)
+from dragulji.analysis.studies.classes import class_label, shown_label, shown_name
+from dragulji.analysis.studies.keep_classes import built_in_codes, is_condition
+from dragulji.analysis.studies.keep_deals import MAX_SAMPLES, KeepDeals
 from dragulji.analysis.studies.keep_sums import Classes, Key, gathered
 from dragulji.analysis.studies.notes import played_note, void_note
 from dragulji.analysis.studies.sizes import sizes_text
@@ -75,9 +74,14 @@ class KeepValues(Shown):
     _cells: Classes
     _sizes: Sequence[int]
     _policy: str
+    _opponents: Opponents | None
     _deals: int
     _seed: int
     _fee: int
+    _samples: KeepDeals | None
+    _own: Mapping[
+        str, tuple[Any, "pd.Index[Any]"]
+    ]  # by function: each hand's code, and the classes
 
     @property
     def table(self) -> "pd.DataFrame":
@@ -92,6 +96,20 @@ class KeepValues(Shown):
             for key, sums in sorted(self._cells.items())
         ]
         return pd.DataFrame(rows, columns=[*self._by, *names]).set_index(list(self._by))
+
+    @property
+    def samples(self) -> "pd.DataFrame":
+        """A row for each hand: its cards, features and classes, `keep`, `fold` and `gain`."""
+        if self._samples is None:
+            raise InputError(f"samples are kept for at most {MAX_SAMPLES:,} deals in all")
+        hands, facts = self._samples.hands(), self._samples.facts
+        for name in self._by:
+            if name in self._own:
+                codes, classes = self._own[name]
+                hands[name] = classes.take(codes)
+            elif name not in hands:
+                hands[name] = [self._label(name, c) for c in built_in_codes(name, facts).tolist()]
+        return hands.assign(**self._samples.outcomes())
 
     def plot(
         self, ax: "Axes | None" = None, *, players: int | None = None, column: str = "gain"
@@ -112,8 +130,13 @@ class KeepValues(Shown):
         items = ((tuple(key[at] for at in places), sums) for key, sums in self._cells.items())
         return replace(self, _by=("players", *by), _cells=gathered(items))
 
-    def _labels(self, key: Key) -> list[str | int]:
-        return [class_label(name, code) for name, code in zip(self._by, key, strict=True)]
+    def _labels(self, key: Key) -> list[Any]:
+        return [self._label(name, code) for name, code in zip(self._by, key, strict=True)]
+
+    def _label(self, name: str, code: int) -> Any:
+        if name in self._own:
+            return self._own[name][1][code]
+        return bool(code) if is_condition(name) else class_label(name, code)
 
     def _heat_map(self, ax: "Axes | None", column: str) -> "Axes":
         if not self._cells:
@@ -223,7 +246,7 @@ class KeepValues(Shown):
             )
         notes = (
             _("Chips, with 95% intervals; each deal is played both ways."),
-            played_note(self._deals, self._policy, self._seed),
+            played_note(self._deals, self._policy, self._seed, self._opponents),
             void_note(sum(sums.void for sums in self._cells.values())),
         )
         return [*blocks, " ".join(notes)]

@@ -5,7 +5,17 @@ from typing import Annotated
 
 from typer import Option
 
-from dragulji._cli.options import AsJson, Deals, Players, RulesFile, Scheduler, Seed, Threads
+from dragulji._cli.options import (
+    AsJson,
+    Deals,
+    Language,
+    OpponentNames,
+    PlayersOrImplied,
+    RulesFile,
+    Scheduler,
+    Seed,
+    Threads,
+)
 
 
 def odds(
@@ -16,6 +26,18 @@ def odds(
     hand: Annotated[
         str | None,
         Option("--hand", metavar="CARDS", help="16 or 17 cards, quoted. Default: a fresh deal."),
+    ] = None,
+    holding: Annotated[
+        list[str] | None,
+        Option("--holding", metavar="CARDS", help="Cards dealt to you; the rest are random."),
+    ] = None,
+    wanted: Annotated[
+        list[str] | None,
+        Option("--wanted", metavar="CARDS", help="Add the chance of holding all of these."),
+    ] = None,
+    event: Annotated[
+        list[str] | None,
+        Option("--event", metavar="CONDITION", help="Add its odds in play, such as 'wilds>=2'."),
     ] = None,
     draws: Annotated[str, Option("--draws", metavar="K", help="Blind draws to add.")] = "0",
     seen: Annotated[
@@ -30,8 +52,10 @@ def odds(
         list[str] | None,
         Option("--policy", metavar="P", help="Add the odds in play, at a table of this policy."),
     ] = None,
-    players: Players = 4,
+    opponents: OpponentNames = None,
+    players: PlayersOrImplied = None,
     deals: Deals = "20k",
+    lang: Language = "en",
     seed: Seed = 0,
     rules: RulesFile = None,
     threads: Threads = None,
@@ -41,27 +65,33 @@ def odds(
     """Show the chance of holding each meld: exactly after blind draws, and in play."""
     from dragulji._cli.results import show_with_plot
     from dragulji.analysis.hands.odds import odds as find_odds
-    from dragulji.analysis.text.messages import _
+    from dragulji.analysis.text.messages import _, speaking
     from dragulji.sim.base.errors import InputError
 
-    if policy and len(policy) > 1:
-        raise InputError(_("odds takes one --policy, which fills every seat"))
-    result = show_with_plot(
-        lambda: find_odds(
-            hand,
-            open=open_card,
-            draws=draws,
-            seen=seen,
-            policy=policy[0] if policy else None,
-            players=players,
-            deals=deals,
-            seed=seed,
-            rules=rules,
-            threads=threads,
-            scheduler=scheduler,
-        ),
-        plot,
-        as_json,
-    )
-    if hand and not (result.to_dict()["draws"] or policy or as_json):
-        print(_("Add --draws K to look K cards ahead."))
+    with speaking(lang):
+        if policy and len(policy) > 1:
+            raise InputError(_("odds takes one --policy; name the others with --opponents"))
+        result = show_with_plot(
+            lambda: find_odds(
+                hand,
+                open=open_card,
+                holding=holding,
+                wanted=wanted,
+                event=event,
+                draws=draws,
+                seen=seen,
+                policy=policy[0] if policy else None,
+                opponents=opponents or None,
+                players=players,
+                deals=deals,
+                seed=seed,
+                rules=rules,
+                threads=threads,
+                scheduler=scheduler,
+            ),
+            plot,
+            as_json,
+        )
+        found = result.to_dict()
+        if (hand or holding) and not (found["draws"] or "in_play" in found or as_json):
+            print(_("Add --draws K to look K cards ahead."))

@@ -8,10 +8,10 @@ from matplotlib import pyplot
 
 import dragulji as dg
 from dragulji.analysis.deals.played import record_deal
-from dragulji.analysis.hands.in_play import EVENTS
 from dragulji.analysis.stats.intervals import grouped_rate, mean_of, rate
 from dragulji.sim.base.actions import OUT
 from dragulji.sim.base.cards import CARD_BY_NAME, NO_CARD
+from dragulji.sim.hand.layout import MELD_KINDS
 from dragulji.sim.play.job import Branch, Job, Start, play_deals
 
 HAND = "4H 5H 6H 8H QH KH 6D 8D 9C 9S 2S 3S JC AC 7S JK"
@@ -32,7 +32,7 @@ DEALT = {
 )
 def test_dealt_frequencies_match_the_exact_odds(open_name, house):
     rules, deals = dg.Rules(**house), 20_000
-    rounds = (f"{kind}_round" for kind in EVENTS[:-1])
+    rounds = (f"{kind}_round" for kind in MELD_KINDS)
     job = Job(
         rules,
         (dg.Policy("greedy:pass=always")._seated(9, rules),),
@@ -42,7 +42,7 @@ def test_dealt_frequencies_match_the_exact_odds(open_name, house):
         Start(open_card=CARD_BY_NAME.get(open_name, NO_CARD)),
     )
     rows = play_deals(job, 0, deals)
-    for event, exact in dg.odds(open=open_name, rules=rules).exact["probability"].items():
+    for event, exact in dg.odds(open=open_name, rules=rules).exact["probability"][[*DEALT]].items():
         held = DEALT[event](rows)[:, 0]
         whole = mean_of(held.mean(axis=1))
         assert abs(whole.value - exact) < 2 * whole.margin, event
@@ -55,7 +55,7 @@ def test_the_tables_agree_with_a_count_of_the_rows():
     rows["out_round"] = np.where(rows["status"] == OUT, rows["rounds"], -1)
     rows["laid_out"] = rows["status"] == OUT
     table, by_round = result.in_play, result.by_round
-    for event in EVENTS:
+    for event in (*MELD_KINDS, "out"):
         rounds = rows[f"{event}_round"]
         assert table.loc[event, "laid"] == pytest.approx((rows[f"laid_{event}"] > 0).mean())
         assert table.loc[event, "left_first"] == ((rounds < 0) & (rows["status"] > OUT)).mean()
@@ -65,7 +65,7 @@ def test_the_tables_agree_with_a_count_of_the_rows():
                 expected = grouped_rate(2500, 3, counts.sum(), (counts**2).sum())
                 assert tuple(by_round.loc[event, round_])[:3] == pytest.approx(expected)
         assert by_round.loc[event, "held"].iloc[-1] == table.loc[event, "held"]
-    assert list(table[["held", "ended_first", "left_first"]].sum(axis=1)) == pytest.approx([1] * 8)
+    assert list(table[["held", "ended_first", "left_first"]].sum(axis=1)) == pytest.approx([1] * 9)
     assert (table["laid"] <= table["held"]).all() and table.loc["opening", "left_first"] > 0
 
 

@@ -22,7 +22,10 @@ HAND = "4H 5H 6H 8H QH KH 6D 8D 9C 9S 2S 3S JC AC 7S JK"
 @pytest.mark.parametrize("case", ODDS)
 def test_the_reference_odds(cli, case):
     flags = ["--open", case["open"], "--hand", case["hand"], "--draws", case["draws"]]
-    assert cli("odds", *flags, "--json").json["exact"] == pytest.approx(case["exact"], abs=1e-12)
+    found = cli("odds", *flags, "--json").json["exact"]
+    assert {event: found[event] for event in case["exact"]} == pytest.approx(
+        case["exact"], abs=1e-12
+    )
 
 
 def melds_by_event(open_card, house):
@@ -89,7 +92,9 @@ def test_seen_cards_leave_a_fresh_deal():
 
 def test_what_is_held_is_certain_and_with_no_draws_the_rest_is_impossible():
     curves = dg.odds(dg.Hand(HAND, open="7D"), draws=145).by_draw
-    assert curves.loc[0].to_dict() == dict.fromkeys(curves, 0) | {"marriage_pair": 1, "gem": 1}
+    assert curves.loc[0].to_dict() == dict.fromkeys(curves, 0) | dict.fromkeys(
+        ("marriage_pair", "gem", "pure_companion"), 1
+    )
     assert (curves["gem"] == 1).all() and (curves.loc[145] == 1).all()
     assert (curves.diff().dropna() >= 0).all(axis=None)
 

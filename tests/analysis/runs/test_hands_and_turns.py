@@ -9,8 +9,10 @@ import pytest
 from places import SAMPLES
 
 import dragulji as dg
+from dragulji.analysis.notation.parser import parse_card, parse_cards
 from dragulji.analysis.runs import again, card_tables
 from dragulji.analysis.stats.intervals import RatioSums, grouped_rate
+from dragulji.sim.hand.hands import distance
 from dragulji.sim.play.job import Branch, Job, Start, play_deals
 from dragulji.sim.seen.conditions import FACT_NAMES
 
@@ -42,7 +44,9 @@ def check_against_record(hands, turns, record):
         seat, cards = move["seat"] - 1, held[move["seat"] - 1]
         rounds[seat] += 1
         assert sorted(turn["cards"].split(" ")) == sorted(cards)
-        assert turn["distance"] == dg.Hand(cards, record["open"]).distance
+        assert turn["distance"] == distance(
+            parse_cards(cards), parse_card(record["open"]), dg.Rules()
+        )
         assert (turn["round"], turn["chips"]) == (rounds[seat], record["chips"][seat])
         assert turn["pile_top"] == (pile[-1] if pile else None)
         for key in ("seat", "action", "drawn", "discard"):
@@ -107,12 +111,15 @@ def test_long_and_void_deals_keep_all_their_turns():
 
 def test_deals_that_no_longer_come_out_the_same_are_refused(run, monkeypatch):
     other = dg.load_run(run._folder.path)
-    other._totals = replace(other._totals, digest=1)
-    with pytest.raises(dg.InputError, match="checksum differs"):
-        other.turns()
+    other._folder.totals = lambda *_: run._totals  # which are no part's
+    with pytest.raises(dg.InputError, match="deals 0-499: their checksum differs"):
+        next(other.turns(batches=True))
+    del other._folder.totals
     other._lineup = [dg.Policy("greedy")] * 4
     with pytest.raises(dg.InputError, match=r"no longer reproduces deal 6\d\d: seat"):
         other.turns(range(600, 700))
+    with pytest.raises(dg.InputError, match=r"no longer reproduces deal \d+: seat"):
+        other.turns()
     made = type(run._manifest).job
     monkeypatch.setattr(type(run._manifest), "job", lambda *given: replace(made(*given), seed=4))
     with pytest.raises(dg.InputError, match="no longer reproduces deal 0"):

@@ -1,0 +1,118 @@
+"""Playing deals for `odds`, and counting when each event came."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dragulji.analysis.compute.many_starts import StartsInTurn
+from dragulji.analysis.hands.arrivals import TRACED_FIELDS, first_rounds
+from dragulji.analysis.hands.odds_question import OddsQuestion
+from dragulji.analysis.policies.lineup import Opponents
+from dragulji.analysis.policies.policy import Policy, without_folding
+from dragulji.analysis.text.messages import ngettext
+from dragulji.sim.base.actions import DROPPED, NEVER, OUT, PASSED
+from dragulji.sim.base.cards import COPIES, HAND_SIZE, NO_CARD, SUITED_CARDS
+from dragulji.sim.base.errors import InputError
+from dragulji.sim.hand.bag import bag_of
+from dragulji.sim.hand.layout import MELD_KINDS
+from dragulji.sim.hand.terms import terms_of
+from dragulji.sim.play.job import Branch, Fields, Job, Start
+from dragulji.sim.seen.features import melds_held
+
+EVENTS = (*MELD_KINDS, "pure_companion", "out")
+# `held`, `ended_first` and `left_first` split all hands between them.
+ENDINGS = ("held", "laid", "ended_first", "left_first")
+_SEAT_FIELDS = (
+    *(f"{kind}_round" for kind in MELD_KINDS),
+    *(f"laid_{kind}" for kind in MELD_KINDS),
+    "status",
+    "rounds",
+    "void",
+)
+
+
+@dataclass(frozen=True)
+class MeldCounts:
+    """The arrays end in a pair: the seats counted, and the sum of each deal's count squared."""
+
+    void: int
+    endings: NDArray[np.int64]  # [event, ending]
+    arrivals: NDArray[np.int64]  # [event, round]; its running total is such a pair
+
+    def __add__(self, other: "MeldCounts") -> "MeldCounts":
+        return MeldCounts(
+            self.void + other.void, self.endings + other.endings, self.arrivals + other.arrivals
+        )
+
+
+def events_of(question: OddsQuestion) -> tuple[str, ...]:
+    return (*question.asked, *EVENTS)
+
+
+def odds_job(
+    question: OddsQuestion, policy: Policy, opponents: Opponents | None, players: int, seed: int
+) -> tuple[Job, int]:
+    """The job, and how many seats to count: all, or only the first if it is the user's."""
+    rules, fields = question.rules, (*_SEAT_FIELDS, *TRACED_FIELDS)
+    if question.most_draws < HAND_SIZE * (players - 1):
+        raise InputError(
+            ngettext(
+                "{n} seen card leaves too few to deal to a table of {players}",
+                "{n} seen cards leave too few to deal to a table of {players}",
+                len(question.seen),
+                players=players,
+            )
+        )
+    if not (question.known or question.seen or opponents):
+        start = Start(open_card=NO_CARD if question.open_card is None else question.open_card)
+        table = (policy._seated(players, rules),)
+        return Job(rules, table, (Branch((0,) * players),), seed, fields, start), players
+    others = (opponents or Opponents((policy,))).seated(players, rules)
+    branch = others.branch(action="keep" if len(question.hand) > HAND_SIZE else "stock")
+    policies = (*others.policies, without_folding(policy)._seated(players, rules))
+    return Job(rules, policies, (branch,), seed, fields, _own_start(question, seed)), 1
+
+
+def _own_start(question: OddsQuestion, seed: int) -> Start | Sequence[Start]:
+    def under(open_card: int) -> Start:
+        known: dict[str, Any] = {"hand": question.known, "buried": question.seen}
+        return Start(1, 0, open_card, conditioned=True, passed=0, **known)
+
+    if question.open_card is not None or not question.known:
+        return under(NO_CARD if question.open_card is None else question.open_card)
+    # Known cards need a known open card, so each card that is left takes its turn at that.
+    left = [card for card in SUITED_CARDS for _ in range(COPIES - question.known.count(card))]
+    return StartsInTurn([*map(under, np.random.default_rng(seed).permutation(left).tolist())])
+
+
+def tally(question: OddsQuestion, seats: int, fields: Fields, chunk: range) -> MeldCounts:
+    """Count the first `seats` seats."""
+    rows = {name: fields[name][:, 0, :seats] for name in _SEAT_FIELDS}
+    out, left = rows["status"] == OUT, np.isin(rows["status"], (PASSED, DROPPED))
+    # The simulator looks at 16 cards, but the given hand may have 17.
+    at_start = _melds_in_hand(question)
+    first = {k: rows[f"{k}_round"] * (not at_start >> n & 1) for n, k in enumerate(MELD_KINDS)}
+    first |= {"out": np.where(out, rows["rounds"], NEVER), **first_rounds(question, seats, fields)}
+    # Only a winner lays a meld as the pure companion.
+    laid = {kind: rows[f"laid_{kind}"] > 0 for kind in MELD_KINDS}
+    laid |= {"pure_companion": out, "out": out}
+    events, last_round = events_of(question), question.rules.max_rounds
+    endings = np.zeros((len(events), len(ENDINGS), 2), np.int64)
+    arrivals = np.zeros((len(events), last_round + 2, 2), np.int64)
+    # A deal's nth arrival raises its count by 1, and the count squared by 2n - 1.
+    steps = np.column_stack([np.ones(seats, np.int64), 2 * np.arange(seats) + 1])
+    for number, event in enumerate(events):
+        held = first[event] != NEVER
+        counts = np.stack([held, laid.get(event, held), ~held & ~left, ~held & left]).sum(2)
+        endings[number] = np.column_stack([counts.sum(axis=1), (counts**2).sum(axis=1)])
+        np.add.at(arrivals[number], np.sort(np.where(held, first[event], last_round + 1)), steps)
+    return MeldCounts(int(rows["void"][:, 0].sum()), endings, arrivals[:, :-1])
+
+
+def _melds_in_hand(question: OddsQuestion) -> int:
+    if not question.hand or question.open_card is None:
+        return 0
+    return int(melds_held(terms_of(question.open_card, question.rules), bag_of(question.hand)))
