@@ -4,21 +4,35 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
+from dragulji.analysis.deals.record import DealRecord
 from dragulji.analysis.hands.hand import read_cards
 from dragulji.analysis.notation.parser import show_cards
+from dragulji.analysis.reading.outline import Outline
+from dragulji.analysis.reading.reading import Reading
+from dragulji.analysis.reading.recorded import RecordedReading, reading_of
 from dragulji.analysis.text.messages import _, ngettext
-from dragulji.sim.base.actions import DROP_ROUND, PASS_ROUND
-from dragulji.sim.base.cards import HAND_SIZE, JOKER, LANE, NO_CARD, PACK_SIZE, card_name, gems_of
+from dragulji.sim.base.actions import DROP_ROUND, DROPPED, PASS_ROUND, PASSED
+from dragulji.sim.base.cards import (
+    HAND_SIZE,
+    JOKER,
+    LANE,
+    NO_CARD,
+    PACK_SIZE,
+    card_name,
+    gems_of,
+)
 from dragulji.sim.base.errors import InputError, whole_number
 from dragulji.sim.base.rules import Rules
-from dragulji.sim.hand.bag import bag_of
+from dragulji.sim.hand.bag import bag_of, cards_of, load
 from dragulji.sim.hand.terms import terms_of
 from dragulji.sim.play.job import Start
+from dragulji.sim.reading.retrace import game_after
 from dragulji.sim.seen.features import opening_outs
 
 Cards = str | Iterable[str]
-MAX_ATTEMPTS = 3000
-_LEAST_STOCK = 6
+_MAX_ATTEMPTS = 100  # a sample is dealt again if someone goes out in the first round
 
 
 @dataclass(frozen=True)
@@ -36,7 +50,38 @@ class Position:
     pile: int
     taken: Mapping[int, tuple[int, ...]]
     shown: Mapping[int, tuple[int, ...]]
-    from_pile: bool = False  # the seventeenth card came from the pile
+    from_pile: bool = False  # of the seventeenth card
+    reading: RecordedReading | None = None  # where a record tells the whole past
+
+    @classmethod
+    def from_record(cls, record: DealRecord, rules: Rules) -> "Position":
+        """Of the seat whose move it is, as that seat saw it."""
+        reading, players = reading_of(record, rules), len(record._dealt)
+        game = game_after(reading.told, players, rules)
+        hand, drawn = list(reading.told.hand), int(game.drawn)
+        if drawn != NO_CARD:
+            hand.append(hand.pop(hand.index(drawn)))
+        pile = game.pile[: game.pile_height].tolist()
+        seats = game.seen.history.seats.view(np.recarray)[:players]
+        statuses = seats.status.tolist()
+        others = {n: tuple(cards_of(load(seat.shown))) for n, seat in enumerate(seats, 1)}
+        del others[game.turn + 1]
+        untold = {record._moves[turn].seat for turn in reading.untold}
+        return cls(
+            hand=tuple(hand),
+            open_card=record._open_card,
+            players=players,
+            seat=int(game.turn) + 1,
+            round=int(game["round"]),
+            passed=statuses.count(PASSED),
+            dropped=statuses.count(DROPPED) if game["round"] >= DROP_ROUND else None,
+            seen=tuple(pile[:-1]),
+            pile=pile[-1] if pile else NO_CARD,
+            taken={n: cards for n, cards in others.items() if cards and not statuses[n - 1]},
+            shown={n: cards for n, cards in others.items() if statuses[n - 1] and n not in untold},
+            from_pile=bool(game.barred),
+            reading=reading,
+        )
 
     @property
     def has_drawn(self) -> bool:
@@ -47,6 +92,13 @@ class Position:
         return self.round == PASS_ROUND and self.passed == self.seat - 1
 
     @property
+    def is_dealt_directly(self) -> bool:
+        """A first turn that tells nothing of the others but a count needs no chain of samples."""
+        told = self.pile != NO_CARD or self.taken or self.shown or self.from_pile
+        seen_thrown = self.seen and self.seat > 1
+        return self.round == PASS_ROUND and not (told or seen_thrown)
+
+    @property
     def most_dropped(self) -> int:
         """How many players have had the chance to drop."""
         if self.round == DROP_ROUND:
@@ -55,12 +107,13 @@ class Position:
 
     @property
     def buried(self) -> tuple[int, ...]:
-        """The seen cards that are kept out of the deal.
+        """The seen cards that are kept out of the deal: all, if the rules allow so many.
 
-        At a big table the hands take nearly the whole pack, and the earlier turns need a stock. So
-        only so many fit, and those that matter most to this hand go first.
+        Otherwise those that matter most to this hand go first.
         """
-        room = PACK_SIZE - 1 - HAND_SIZE * self.players - _LEAST_STOCK
+        room = self.outline().most_buried
+        if self.is_dealt_directly:  # those who pass are dealt their cards too
+            room = PACK_SIZE - 1 - HAND_SIZE * self.players - self.has_drawn
         outs = opening_outs(terms_of(self.open_card, Rules()), bag_of(self.hand).once)
         wilds = (JOKER, *gems_of(self.open_card))
 
@@ -70,21 +123,40 @@ class Position:
 
         return tuple(sorted(self.seen, key=importance, reverse=True)[:room])
 
-    def start(self) -> Start:
+    def start(self) -> Start | Reading:
+        if not self.is_dealt_directly:
+            return self.reading or self.outline(self.buried)
         return Start(
             round=self.round,
             hero=self.seat - 1,
             open_card=self.open_card,
             conditioned=True,
             passed=self.passed,
-            dropped=self.dropped,
             hand=self.hand,
-            pile_top=self.pile,
             buried=self.buried,
-            taken={seat - 1: cards for seat, cards in self.taken.items()},
-            shown={seat - 1: cards for seat, cards in self.shown.items()},
-            max_attempts=MAX_ATTEMPTS,
+            max_attempts=_MAX_ATTEMPTS,
         )
+
+    def outline(self, buried: tuple[int, ...] = ()) -> Outline:
+        taken = {seat - 1: cards for seat, cards in self.taken.items()}
+        return Outline(
+            open_card=self.open_card,
+            hand=self.hand,
+            from_pile=self.from_pile,
+            players=self.players,
+            hero=self.seat - 1,
+            round=self.round,
+            passed=self.passed,
+            dropped=self.dropped,
+            pile_top=self.pile,
+            buried=buried,
+            taken=taken if self._watched_the_pile else None,
+            shown={seat - 1: cards for seat, cards in self.shown.items()},
+        )
+
+    @property
+    def _watched_the_pile(self) -> bool:
+        return bool(self.taken or self.seen)
 
     def describe(self) -> list[str]:
         """What was understood, a line each."""
@@ -120,13 +192,20 @@ class Position:
 
     def assumptions(self) -> list[str]:
         """What stands in for the history that was not given."""
+        if self.reading:
+            untold = _("The gems shown by those who left are sampled where the record omits them.")
+            return [untold] * bool(self.reading.untold)
         lines = []
         if self.dropped is None and self.most_dropped:
             lines.append(_("How many have dropped is sampled; give it for a sharper answer."))
         if self.passed + (self.dropped or 0) > len(self.shown):
             lines.append(_("Which seats left, and the gems that they show, are sampled."))
         if not self.is_first_move:
-            lines.append(_("Earlier turns are played out on hands that fit who stayed in."))
+            lines.append(
+                _("Nobody else is taken to hold a card from the pile. A record tells more.")
+                if self._watched_the_pile
+                else _("Earlier pick-ups and discards are sampled. A record tells more.")
+            )
             if self.pile == NO_CARD and not self.has_drawn:
                 lines.append(_("The top of the pile is sampled; give it for a sharper answer."))
         elif self.seen:
@@ -136,16 +215,16 @@ class Position:
                     "They are kept out of play until a reshuffle."
                 )
             )
-        if self.has_drawn:
+        if self.has_drawn and not self.from_pile:
             lines.append(
                 _("The last card typed came from the stock, so any card may be discarded.")
             )
         if len(self.buried) < len(self.seen):
             lines.append(
                 ngettext(
-                    "Only {n} seen card can be held out at this table. Those that matter least "
+                    "Only {n} seen card can be out of play at this table. Those that matter least "
                     "to the hand count as unseen: {cards}.",
-                    "Only {n} seen cards can be held out at this table. Those that matter least "
+                    "Only {n} seen cards can be out of play at this table. Those that matter least "
                     "to the hand count as unseen: {cards}.",
                     len(self.buried),
                     cards=show_cards((Counter(self.seen) - Counter(self.buried)).elements()),

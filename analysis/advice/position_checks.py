@@ -6,11 +6,9 @@ from dragulji.analysis.notation.parser import show_cards
 from dragulji.analysis.text.messages import _, ngettext
 from dragulji.analysis.text.wording import listed
 from dragulji.sim.base.actions import DROP_ROUND, PASS_ROUND
-from dragulji.sim.base.cards import NO_CARD, card_name, gems_of
+from dragulji.sim.base.cards import HAND_SIZE, NO_CARD, card_name, gems_of
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.rules import Rules
-
-_MOST_TAKEN = 10
 
 
 def check_position(position: Position, rules: Rules) -> None:
@@ -30,7 +28,13 @@ def check_position(position: Position, rules: Rules) -> None:
         )
     _check_counts(position)
     _check_seats(position)
-    if position.pile != NO_CARD and position.is_first_move:
+    if not position.outline().fates:
+        raise InputError(
+            _("the seats that show gems or took cards do not fit the counts of passes and drops")
+        )
+    if position.from_pile and not position.has_drawn:
+        raise InputError(_("only a seventeenth card can have come from the pile; type it last"))
+    if (position.pile != NO_CARD or position.from_pile) and position.is_first_move:
         raise InputError(_("nobody has discarded yet, so the pile is empty"))
 
 
@@ -86,7 +90,7 @@ def _check_seats(position: Position) -> None:
     for seat, cards in position.taken.items():
         if seat in position.shown:
             raise InputError(_("seat {seat} cannot both hold taken cards and have left", seat=seat))
-        most = min(_MOST_TAKEN, position.round - (seat > position.seat))
+        most = min(HAND_SIZE, position.round - (seat > position.seat))
         if not 1 <= len(cards) <= most:
             raise InputError(
                 ngettext(

@@ -17,7 +17,7 @@ from dragulji.sim.machine.jit import helper, inline, kernel
 from dragulji.sim.machine.records import Array, Record, field_at
 from dragulji.sim.play.choosing import Hook
 from dragulji.sim.play.deal import play
-from dragulji.sim.play.sampling import deal_cards, join_history
+from dragulji.sim.play.sampling import deal_cards, join_start
 from dragulji.sim.play.shortcuts import chips_on_leaving, is_played_on, value_at_start
 from dragulji.sim.play.starts import StartRecord
 from dragulji.sim.play.workspace import Workspace
@@ -48,6 +48,7 @@ class Order(Record):
     judges_luck: int
     spare_starts: int
     wants_extras: int
+    wants_held: int  # HELD_CARDS, in place of DEALT_CARDS
 
 
 @inline
@@ -58,6 +59,25 @@ def seat_players(work: Workspace, branch: BranchRecord, hero: int) -> None:
         work.lineup[(hero + number) % branch.seats_from_hero] = branch.lineup[number]
     if branch.hero_plays != NOBODY:
         work.lineup[hero] = branch.hero_plays
+
+
+@helper
+def _note_start(game: Game, order: Order, attempts: int) -> None:
+    result = game.seats[game.turn].result
+    result.reached, result.attempts = True, attempts
+    show_table(game)
+    describe_view(game.seen, result.at)
+    if order.wants_extras:
+        describe_extras(game.seen, result.extras)
+
+
+@helper
+def _note_cards(game: Game, order: Order, hero: int, out: Array) -> None:
+    for number in range(game.players):
+        if not order.wants_held:
+            spread(load(game.seats[number].dealt), out[number], 0)
+        elif number != hero and game.still_in >> number & 1:
+            spread(load(game.seats[number].hand), out[number], 0)
 
 
 @helper
@@ -87,13 +107,8 @@ def _reach_start(
         if not start.at_round:
             return True
         play(game, policies, work, hook, log, hero, start.at_round)
-        if join_history(game, start, hero, work):
-            result = game.seats[hero].result
-            result.reached, result.attempts = True, attempts
-            show_table(game)
-            describe_view(game.seen, result.at)
-            if order.wants_extras:
-                describe_extras(game.seen, result.extras)
+        if join_start(game, start, hero, work):
+            _note_start(game, order, attempts)
             return True
         work.logged = logged
     return False
@@ -133,6 +148,7 @@ def play_batch(
     branches: Array,
     stop: Array,
     work: Workspace,
+    games: Array,
     fields: Array,
     out: Array,
     dealt: Array,
@@ -141,7 +157,8 @@ def play_batch(
 ) -> None:
     """Fill `out[field, deal, branch, seat]`. A deal that misses its start is left at zero.
 
-    `starts` begins with that of the first deal. `dealt` and `log` are filled unless empty.
+    `starts` begins with that of the first deal; `games`, unless empty, take their place. `dealt`
+    and `log` are filled unless empty.
     """
     work.describes, game = order.describes, work.game
     trunk = work.start if len(branches) > 1 else game
@@ -152,9 +169,13 @@ def play_batch(
         deal = work.deal = order.first_deal + index
         work.index, start = index, starts[deal // order.deals_per_start - first_start]
         hero = (deal + start.deal_shift) % order.players if start.hero == NOBODY else start.hero
+        if len(games):
+            copy_game(trunk, games[index])
+            hero, trunk.key = trunk.turn, deal_key(order.seed, deal, 0)
+            _note_start(trunk, order, trunk.seats[hero].result.attempts)
         seat_players(work, branches[0], hero)
-        spares = spare_values = value = 0
-        for spare in range(order.spare_starts, -1, -1):
+        reached, spares, spare_values, value = True, 0, 0, 0
+        for spare in range(-1 if len(games) else order.spare_starts, -1, -1):
             reached = _reach_start(
                 trunk, order, start, hero, spare, terms_by_open_card, policies, work, hook, log
             )
@@ -164,10 +185,10 @@ def play_batch(
         if not reached:
             continue
         trunk.seats[hero].result.start_luck = value - round(spare_values / spares) if spares else 0
-        for seat in range(order.players if len(dealt) else 0):
-            spread(load(trunk.seats[seat].dealt), dealt[index, seat], 0)
+        if len(dealt):
+            _note_cards(trunk, order, hero, dealt[index])
         work.measures_luck, work.judges_luck = order.measures_luck, order.judges_luck
-        for number in range(len(branches)):
+        for number in range(len(branches) if len(fields) or len(log) else 0):
             if len(branches) > 1:
                 copy_game(game, trunk)
             work.branch = number

@@ -3,7 +3,6 @@
 from dragulji.sim.base.actions import (
     BY_POLICY,
     DISCARD,
-    DISCARDING,
     DRAWING,
     DROP,
     DROP_ROUND,
@@ -23,13 +22,11 @@ from dragulji.sim.game.recording import note_arrivals, note_features, note_luck
 from dragulji.sim.game.showing import show_table
 from dragulji.sim.game.state import Game
 from dragulji.sim.game.step import apply, is_legal
-from dragulji.sim.hand.bag import kinds, load
 from dragulji.sim.learnt.network import OUTPUT_PLACES
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import Array
 from dragulji.sim.play.choosing import Hook, chooses_to_fold, chosen_discard, chosen_draw
 from dragulji.sim.play.evaluator import luck_of_draw
-from dragulji.sim.play.stand_ins import idle_turn, swap_for_seen_card
 from dragulji.sim.play.turn_log import log_turn
 from dragulji.sim.play.workspace import Workspace
 from dragulji.sim.seen.move import Move, card_move, plain_move
@@ -59,30 +56,13 @@ def _last_move(game: Game, policy: decisions.PolicyRecord, work: Workspace, hook
         return card_move(
             GO_OUT if forced == DISCARD and is_legal(game, GO_OUT, card) else forced, card
         )
-    move = chosen_discard(policy, game.seen, work.desk, hook)
-    pinned = game.seen.barred & ~game.barred
-    if pinned and move.action == DISCARD and is_legal(game, DISCARD, move.card):
-        # A user's policy need not know that a made-up past has cards to keep.
-        return (
-            decisions.discards(policy, game.seen, work.desk.scratch)
-            if pinned >> move.card & 1
-            else move
-        )
-    return move
-
-
-@inline
-def _show(game: Game, work: Workspace) -> None:
-    show_table(game)
-    barred = game.barred | work.script.pinned[game.turn]
-    if kinds(load(game.seats[game.turn].hand)) & ~barred:
-        game.seen.barred = barred
+    return chosen_discard(policy, game.seen, work.desk, hook)
 
 
 @inline
 def chosen_move(game: Game, policies: Array, work: Workspace, hook: Hook) -> Move:
     policy = policies[work.lineup[game.turn]]
-    _show(game, work)
+    show_table(game)
     if game.phase == DRAWING:
         return _first_move(game, policy, work, hook)
     return _last_move(game, policy, work, hook)
@@ -132,16 +112,8 @@ def play(
     until_round: int,
 ) -> None:
     """Play until the deal ends, or reaches that seat in that round. Round 0 never comes."""
-    buried, work.desk.scratch.planned.ready = game.pile_height, False
+    work.desk.scratch.planned.ready = False
     while game.phase != OVER:
         if until_round and (game.round, game.turn) >= (until_round, until_seat):
             return
-        if work.script.idle >> game.turn & 1:
-            idle_turn(game)
-        else:
-            _step(game, policies, work, hook, log)
-        if work.script.owed and game.phase != DISCARDING:
-            if game.pile_height > buried > 0:
-                swap_for_seen_card(game)
-                work.script.owed -= 1
-            buried = game.pile_height
+        _step(game, policies, work, hook, log)

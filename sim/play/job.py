@@ -17,6 +17,7 @@ from dragulji.sim.base.rules import Rules
 from dragulji.sim.bots.decisions import PolicyRecord
 from dragulji.sim.game.outcome import LUCK_KINDS, SeatResult
 from dragulji.sim.game.recording import OUTCOME_FIELDS
+from dragulji.sim.game.state import Game
 from dragulji.sim.hand.layout import MELD_KINDS
 from dragulji.sim.hand.terms import terms_by_open_card
 from dragulji.sim.learnt.network import Layers, fill_network
@@ -24,6 +25,7 @@ from dragulji.sim.machine.records import dtype_of, new, new_array
 from dragulji.sim.play.batch import BranchRecord, Order, play_batch
 from dragulji.sim.play.hooks import HOOK_SIGNATURE, explain_failure, hook_for
 from dragulji.sim.play.seated_policy import SeatedPolicy, fill_policy
+from dragulji.sim.play.starts import GameSource as GameSource
 from dragulji.sim.play.starts import Start as Start
 from dragulji.sim.play.starts import StartRecord, fill_start
 from dragulji.sim.play.turn_log import TURN_WIDTH
@@ -32,8 +34,10 @@ from dragulji.sim.play.workspace import Workspace
 # Raise this when the same seed, rules and policies would play or record differently.
 ENGINE_VERSION = 1
 
-Fields = dict[str, NDArray[np.int32]]  # each is [deal, branch, seat], but for these two:
+Fields = dict[str, NDArray[np.int32]]  # each is [deal, branch, seat], but for these three:
 DEALT_CARDS = "dealt_cards"  # [deal, seat, card]
+# The same at the start, for the hero's rivals who are still in; else NO_CARD. Not with DEALT_CARDS.
+HELD_CARDS = "held_cards"
 TURN_LOG = "turn_log"  # [turn, column], in order. Turns before the branches part are in branch 0
 _ENDLESS = 2**62
 _PART_NAMES = {"dealt": "{}", "third": "round3_{}", "at": "at_{}", "extras": "extra_{}"}
@@ -96,10 +100,10 @@ class Job:
     policies: tuple[SeatedPolicy, ...]
     branches: tuple[Branch, ...]
     seed: int
-    fields: tuple[str, ...]  # from ROW_FIELDS, and DEALT_CARDS or TURN_LOG
+    fields: tuple[str, ...]  # from ROW_FIELDS, and DEALT_CARDS, HELD_CARDS or TURN_LOG
     # Many starts take `deals_per_start` deals each, in order. Only those that a range of deals
     # needs are read, so the sequence may make them on demand.
-    start: Start | Sequence[Start] = field(default_factory=Start)
+    start: Start | Sequence[Start] | GameSource = field(default_factory=Start)
     deals_per_start: int = 1
     evaluator: Layers | None = None  # prices JUDGED_LUCK and START_LUCK
     spare_starts: int = 0  # sampled beside each deal's own, but not played, for START_LUCK
@@ -135,13 +139,17 @@ _compiling = threading.Lock()
 def _run(
     job: Job, first: int, count: int, turns: int, stop: NDArray[np.uint8] | None
 ) -> tuple[Fields, Workspace]:
-    names = [name for name in job.fields if name not in (DEALT_CARDS, TURN_LOG)]
+    names = [name for name in job.fields if name not in (DEALT_CARDS, HELD_CARDS, TURN_LOG)]
     wanted = np.array([ROW_FIELDS.index(name) for name in names], np.int64)
     out = np.zeros((len(names), count, len(job.branches), job.seats), np.int32)
-    dealt = np.zeros((count * (DEALT_CARDS in job.fields), job.seats, HAND_SIZE), np.int32)
+    wants_cards = DEALT_CARDS in job.fields or HELD_CARDS in job.fields
+    cards = np.full((count * wants_cards, job.seats, HAND_SIZE), NO_CARD, np.int32)
+    games = job.start.games(job, first, count, stop) if isinstance(job.start, GameSource) else None
+    games = new_array(Game, 0) if games is None else games
     log = np.empty((turns, TURN_WIDTH), np.int32)
-    work = call_kernel(play_batch, job, first, count, stop, wanted, out, dealt, log)
-    found = dict(zip(names, out, strict=True)) | {DEALT_CARDS: dealt, TURN_LOG: log[: work.logged]}
+    work = call_kernel(play_batch, job, first, count, stop, games, wanted, out, cards, log)
+    found = dict(zip(names, out, strict=True))
+    found |= {DEALT_CARDS: cards, HELD_CARDS: cards, TURN_LOG: log[: work.logged]}
     return {name: found[name] for name in job.fields}, work
 
 
@@ -155,6 +163,7 @@ def call_kernel(
     order.measures_luck = not set(LUCK_FIELDS).isdisjoint(job.fields)
     order.judges_luck = JUDGED_LUCK in job.fields
     order.wants_extras = not set(EXTRA_FIELDS).isdisjoint(job.fields)
+    order.wants_held = HELD_CARDS in job.fields
     order.deals_per_start, starts = _start_records(job, first, count)
     order.spare_starts = job.spare_starts
     work.desk.asking = NOBODY
@@ -194,6 +203,8 @@ def _illegal_branch(branch: Branch, work: Workspace) -> InputError:
 def _start_records(job: Job, first: int, count: int) -> tuple[int, Any]:
     """How many deals each start takes, and the starts of these deals."""
     starts, each = job.start, job.deals_per_start
+    if isinstance(starts, GameSource):
+        starts = Start()
     if isinstance(starts, Start):
         starts, each = [starts], _ENDLESS
     numbers = range(first // each, (first + count - 1) // each + 1)

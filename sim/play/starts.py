@@ -1,13 +1,14 @@
 """Where a job's branches part, and what is known there: for Python, and for kernels."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Annotated
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dragulji.sim.base.actions import NOBODY
-from dragulji.sim.base.cards import HAND_SIZE, MAX_PLAYERS, NO_CARD
+from dragulji.sim.base.cards import HAND_SIZE, NO_CARD
 from dragulji.sim.hand.bag import StoredBag, bag_of, store
 from dragulji.sim.machine.records import Array, Record
 
@@ -21,34 +22,34 @@ class Start:
     round: int = 0  # 0 is before the first move
     hero: int | None = None  # None gives each seat its turn, by deal number
     open_card: int = NO_CARD
-    # With `conditioned`, the others' hands are sampled to fit these counts (None: any count).
+    # With `conditioned`, the others' hands are sampled to fit this count (None: any count).
     conditioned: bool = False
     passed: int | None = None
-    dropped: int | None = None
-    # These need `hero`, `open_card` and `conditioned`.
-    hand: tuple[int, ...] = ()  # a seventeenth card is the one just drawn
-    pile_top: int = NO_CARD
-    buried: tuple[int, ...] = ()
-    taken: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
-    shown: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
+    # These are for round 1, and need `hero`, `open_card` and `conditioned`.
+    hand: tuple[int, ...] = ()  # made up to 16 at random; a seventeenth is the one just drawn
+    buried: tuple[int, ...] = ()  # out of reach until a reshuffle
     max_attempts: int = 1  # for each deal; if none succeeds, its fields are all zero
     # Among many starts, those with the same `first_deal` meet the same luck. None: its own deals.
     first_deal: int | None = None
+
+
+class GameSource(ABC):
+    """Starts that are whole games, each played on with new luck. The hero is the seat to move."""
+
+    @abstractmethod
+    def games(self, job: Any, first: int, count: int, stop: NDArray[np.uint8] | None) -> Array:
+        """A `Game` record for each of these deals."""
 
 
 class StartRecord(Record):
     open_card: int  # NO_CARD deals one
     hero: int  # whose turn it is; NOBODY takes each seat in turn
     at_round: int
-    conditioned: int  # whether the two counts below are given
+    conditioned: int  # whether `passed` is given
     passed: int  # ANY_COUNT picks a count at random for each deal
-    dropped: int  # ANY_COUNT accepts any
-    hand_known: int
+    hand: StoredBag  # what is known of the hero's
     drawn: int  # the hero's seventeenth card, or NO_CARD
-    pile_top: int  # NO_CARD leaves it to the history
-    buried: StoredBag  # cards seen going onto the pile
-    known: Annotated[Array, StoredBag, MAX_PLAYERS]  # the hero's hand; others' pile draws or gems
-    showing: int  # mask of the seats whose known cards are the gems kept on folding
+    buried: StoredBag
     placed: StoredBag  # every card named above
     max_attempts: int
     deal_shift: int  # from a job's number for a deal to the number that fixes its luck
@@ -57,18 +58,11 @@ class StartRecord(Record):
 def fill_start(record: StartRecord, start: Start, own_first_deal: int) -> None:
     record.open_card, record.at_round = start.open_card, start.round
     record.hero = NOBODY if start.hero is None else start.hero
-    record.conditioned, record.hand_known = start.conditioned, bool(start.hand)
+    record.conditioned, record.max_attempts = start.conditioned, start.max_attempts
     record.passed = ANY_COUNT if start.passed is None else start.passed
-    record.dropped = ANY_COUNT if start.dropped is None else start.dropped
     record.drawn = start.hand[HAND_SIZE] if len(start.hand) > HAND_SIZE else NO_CARD
-    record.pile_top, record.max_attempts = start.pile_top, start.max_attempts
     record.deal_shift = 0 if start.first_deal is None else start.first_deal - own_first_deal
-    record.showing = sum(1 << seat for seat in start.shown)
+    store(record.hand, bag_of(start.hand[:HAND_SIZE]))
     store(record.buried, bag_of(start.buried))
-    known = {**start.taken, **start.shown}
-    placed = [*start.hand, *start.buried, start.pile_top, start.open_card, *sum(known.values(), ())]
+    placed = (*start.hand, *start.buried, start.open_card)
     store(record.placed, bag_of(card for card in placed if card != NO_CARD))
-    if start.hand:
-        known[record.hero] = start.hand[:HAND_SIZE]
-    for seat, cards in known.items():
-        store(record.known.view(np.recarray)[seat], bag_of(cards))

@@ -14,13 +14,10 @@ from dragulji.sim.play.evaluator import Evaluator
 
 
 class Script(Record):
-    """How the turns before a given position are played. All zero in free play."""
+    """The first-round choices before a given position. All zero in free play."""
 
     decided: int  # mask of the seats whose first-round choice is known
     passing: int  # those of them that pass
-    idle: int  # mask of the seat whose hand is known, so must not change
-    owed: int  # invented discards to send back to the stock, for the real ones that were seen
-    pinned: Annotated[Array, np.int64, MAX_PLAYERS]  # masks of the cards that a seat must keep
 
 
 class Workspace(Record):

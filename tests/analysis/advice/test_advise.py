@@ -198,8 +198,6 @@ def test_advice_keeps_the_language_that_it_was_asked_in(cli):
         ("--players 5 --opponents greedy --opponents racer", "table of 3, not of 5"),
         ("--error 0", "above 0"),
         ("--error 1 --rollouts 500", "not both"),
-        ("--seat 2 --passed 1 --opponents greedy", "impossible or vanishingly rare"),
-        ("--round 60 --seat 2 --pile 3H --opponents greedy", "impossible or vanishingly rare"),
     ],
 )
 def test_bad_positions_are_refused(cli, flags, cause):

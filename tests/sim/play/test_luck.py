@@ -40,9 +40,8 @@ def job_of(policy, players, rules=None, start=None, fields=DRAWS, **more):
 
 
 def advised(hand=HAND):
-    """A position as `advise` gives it, with a card taken, one seen, and a player who passed."""
-    known = {"buried": tuple(numbers("3H 3H")), "taken": {2: tuple(numbers("8S"))}}
-    return Start(2, 1, CARD_BY_NAME["7D"], True, 1, 0, hand, **known, max_attempts=3000)
+    """A first turn as `advise` gives it, after one player has passed and one has stayed."""
+    return Start(1, 2, CARD_BY_NAME["7D"], True, 1, hand, max_attempts=100)
 
 
 def has_mean_zero(values):
@@ -55,7 +54,7 @@ CASES = {
         PICKY, 3, dg.Rules(gems_at_face_value=True, gems_pay="held", chips={"marriage": 9})
     ),
     "own policy": lambda: job_of(dg.Policy("greedy", take_pile=lambda view: view.round == 2), 3),
-    "advice": lambda: job_of("opener:pass=distance>=5", 4, start=advised()),
+    "advice": lambda: job_of("opener:pass=wilds==0", 4, start=advised()),
 }
 
 

@@ -25,7 +25,7 @@ def job_from(start, players=4, fields=("chips", "reached"), policy=PICKY, action
 
 def known(**changes):
     fixed = {"open_card": OPEN, "hand": HAND, "conditioned": True, "max_attempts": 3000}
-    return Start(**fixed | {"round": 1, "hero": 2, "passed": 0, "dropped": 0} | changes)
+    return Start(**fixed | {"round": 1, "hero": 2, "passed": 0} | changes)
 
 
 @pytest.mark.parametrize(("round_", "playing"), [(1, 3), (3, 2)])
@@ -54,11 +54,8 @@ def test_whoever_kept_holds_a_hand_worth_keeping():
     ("players", "changes"),
     [
         (4, {"hero": 0, "buried": tuple(numbers("3H 3H"))}),
-        (4, {"passed": 1, "pile_top": CARD_BY_NAME["3H"]}),
-        (4, {"round": 3, "passed": 1, "dropped": 1, "buried": tuple(numbers("2C 3C JK"))}),
-        (4, {"round": 5, "hand": (*HAND, CARD_BY_NAME["KS"]), "taken": {0: tuple(numbers("8S"))}}),
-        (9, {"round": 3, "passed": 1, "buried": tuple(numbers("2C 3C 4C 2D 4D 5D AH AH AH KD"))}),
-        (9, {"round": 4, "passed": 2, "shown": {0: tuple(numbers("7C")), 4: ()}}),
+        (4, {"passed": 1, "hand": (*HAND, CARD_BY_NAME["KS"])}),
+        (9, {"hero": 8, "passed": 5, "hand": HAND[:2]}),
     ],
 )
 def test_no_card_is_made_or_lost(players, changes):
@@ -73,17 +70,6 @@ def test_no_card_is_made_or_lost(players, changes):
         cards = Counter([*in_stock, *held, *game.pile[: game.pile_height].tolist()])
         assert len(in_stock) == stock.height
         assert cards == {card: copies_in_play(card, OPEN) for card in ALL_CARDS}
-
-
-def test_known_cards_are_where_they_were_seen():
-    taken, shown = {1: tuple(numbers("8S"))}, {0: tuple(numbers("7C 7C"))}
-    start = known(round=3, passed=1, taken=taken, shown=shown, pile_top=CARD_BY_NAME["3H"])
-    for deal in range(20):
-        record = record_deal(job_from(start, action="pile"), deal)[1].to_dict()
-        assert record["dealt"][0].count("7C") >= 2
-        assert "8S" in record["dealt"][1]
-        assert record["moves"][0] == {"seat": 1, "action": "pass"}
-        assert next(move for move in record["moves"] if move["seat"] == 3)["drawn"] == "3H"
 
 
 def test_cards_seen_before_the_first_move_cannot_be_taken():

@@ -1,0 +1,38 @@
+"""A `Reading` is a job's start: games whose hidden cards fit what one player has seen."""
+
+from abc import abstractmethod
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dragulji.sim.game.state import Game
+from dragulji.sim.machine.records import Array, new, new_array
+from dragulji.sim.play.job import GameSource, Job, call_kernel
+from dragulji.sim.reading.guess import Guess
+from dragulji.sim.reading.past import Past, past_records
+from dragulji.sim.reading.sampler import sample_games
+
+COSTS = [9, 11, 9, 10, 12, 400, 100, 35, 32, 4, 300, 1, 60, 120]
+
+
+class Reading(GameSource):
+    """Each run of `job.deals_per_start` deals shares one sample, and is one unit of sampling.
+
+    Rivals are taken to play as the job's first branch seats them, but for slips.
+    """
+
+    @abstractmethod
+    def past(self, job: Job, generator: np.random.Generator) -> Past:
+        """The whole public past, with whatever the player did not tell made up at random."""
+
+    def games(self, job: Any, first: int, count: int, stop: NDArray[np.uint8] | None) -> Array:
+        samples = np.arange(first, first + count) // job.deals_per_start
+        numbers, repeated = np.unique(samples, return_inverse=True)
+        pasts = [self.past(job, np.random.default_rng([job.seed, each])) for each in numbers]
+        games, guess = new_array(Game, len(pasts)), new(Guess)
+        guess.costs[:] = COSTS
+        more = past_records(pasts), job.deals_per_start, guess, games
+        call_kernel(sample_games, job, first, count, stop, *more)
+        # As plain bytes, since numpy copies records field by field.
+        return games.view(np.ndarray).view(f"V{games.itemsize}")[repeated].view(games.dtype)

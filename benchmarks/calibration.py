@@ -1,0 +1,147 @@
+"""Hold the sampler of hidden hands against what really happened, by number of pick-ups.
+
+    python -m benchmarks.calibration --players 4 --positions 1500 [--rivals casual] [--flags]
+
+Positions come from simulated deals, rounds 4 and 6, equally many with none, one, and two or more
+pick-ups by the next player. Each gets one chain of samples. Its predicted chips are the mean of
+playing those on, and its realised chips the mean of playing on from the true hidden cards.
+"""
+
+import argparse
+import time
+from dataclasses import dataclass, replace
+from itertools import count
+
+import numpy as np
+import pandas as pd
+
+import dragulji as dg
+from dragulji.analysis.advice.position import Position
+from dragulji.analysis.compute.judging import judged
+from dragulji.analysis.deals.moments import cut_at, moments_of
+from dragulji.analysis.deals.played import record_deal
+from dragulji.sim.base.cards import NO_CARD
+from dragulji.sim.game.outcome import LUCK_SCALE
+from dragulji.sim.hand.bag import bag_of
+from dragulji.sim.hand.search import distance
+from dragulji.sim.hand.terms import terms_of
+from dragulji.sim.play.job import HELD_CARDS, JUDGED_LUCK, Branch, GameSource, Job, play_deals
+from dragulji.sim.seen.features import nearest_openings
+
+RULES = dg.Rules()
+SAMPLES = 8
+GROUPS = ("none", "one", "two or more")
+
+
+@dataclass(frozen=True, eq=False)
+class TrueCards(GameSource):
+    game: np.ndarray
+
+    def games(self, job, first, count, stop):
+        return np.repeat(self.game.view(f"V{self.game.itemsize}"), count).view(self.game.dtype)
+
+
+def table_job(players, rivals, seed):
+    policies = tuple(dg.Policy(each)._seated(players, RULES) for each in (rivals, "expert"))
+    return Job(RULES, policies, (Branch((0,) * players, hero_plays=1),), seed, ("chips",))
+
+
+def real_positions(job, rounds, each):
+    """Each is a record up to the hero's draw, with its group. A deal gives one at most."""
+    wanted = [each] * len(GROUPS)
+    for deal in count():
+        if not any(wanted):
+            return
+        record, hero = record_deal(job, deal)[1], deal % job.seats + 1
+        when = hero, rounds[deal // job.seats % len(rounds)]
+        moment = next((m for m in moments_of(record) if (m.seat, m.round) == when), None)
+        if moment:
+            before = cut_at(record, moment)
+            gone = {move.seat for move in before._moves if move.leaves}
+            after = [(hero + step - 1) % job.seats + 1 for step in range(1, job.seats)]
+            group = pickups(before, next(seat for seat in after if seat not in gone))
+            if wanted[group]:
+                wanted[group] -= 1
+                yield before, group
+
+
+def pickups(record, seat):
+    return min(2, sum(move.seat == seat and move.action == "pile" for move in record._moves))
+
+
+def true_game(record, seed):
+    table = dg.Table(len(record._dealt), seed, record._number)
+    for moment in moments_of(record):
+        table.apply(moment.made)
+    return np.asarray(table._deal._games)
+
+
+def play_on(job, start, deal, hero):
+    job = replace(job, start=start, deals_per_start=SAMPLES, fields=("chips", HELD_CARDS))
+    fields = play_deals(judged(job), deal * SAMPLES, SAMPLES)
+    luck = fields[JUDGED_LUCK][:, 0, hero] / LUCK_SCALE if JUDGED_LUCK in fields else 0
+    return (fields["chips"][:, 0, hero] - luck).mean(), fields[HELD_CARDS]
+
+
+def shares(hands, open_card):
+    """Of the hands that hold an opening, and that are near out. Flags may not say who left."""
+    terms, bags = terms_of(open_card, RULES), [bag_of(h) for h in hands if h[0] != NO_CARD]
+    rows = [(nearest_openings(terms, b.once)[0] == 0, distance(terms, b) <= 1) for b in bags]
+    return np.mean(rows, axis=0) if rows else None
+
+
+def measure(players, rivals, assumed, rounds, each, flags, seed):
+    real, believed = table_job(players, rivals, seed), table_job(players, assumed, seed + 1)
+    hands, chips = [], []
+    for record, group in real_positions(real, rounds, each):
+        position, deal = Position.from_record(record, RULES), record._number
+        start = (replace(position, reading=None) if flags else position).start()
+        truth = TrueCards(true_game(record, seed))
+        predicted, sampled = play_on(believed, start, deal, position.seat - 1)
+        realised, held = play_on(replace(real, seed=seed + 1), truth, deal, position.seat - 1)
+        chips.append((deal, group, predicted, realised))
+        for seat in range(players):
+            pair = [shares(each[:, seat], position.open_card) for each in (sampled, held[:1])]
+            if pair[0] is not None and pair[1] is not None:
+                hands.append((deal, pickups(record, seat + 1), *(100 * np.array(pair).T.ravel())))
+    hand_columns = ["deal", "group", "opening", "real opening", "near out", "real near out"]
+    return (
+        pd.DataFrame(hands, columns=hand_columns),
+        pd.DataFrame(chips, columns=["deal", "group", "chips", "real chips"]),
+    )
+
+
+def compared(rows, name):
+    """Believed, real, and their difference with its 95% margin. The deal is the unit."""
+    gaps = rows[name] - rows[f"real {name}"]
+    margin = 1.96 * np.sqrt(((gaps - gaps.mean()).groupby(rows.deal).sum() ** 2).sum()) / len(rows)
+    means = rows[name].mean(), rows[f"real {name}"].mean()
+    return f"{means[0]:.1f} / {means[1]:.1f} ({gaps.mean():+.1f} ± {margin:.1f})"
+
+
+def report(hands, chips):
+    print("| Pick-ups | Rivals | Opening, % | Near out, % | Positions | Chips |")
+    for group, label in enumerate(GROUPS):
+        rivals, positions = hands[hands.group == group], chips[chips.group == group]
+        cells = (len(rivals), compared(rivals, "opening"), compared(rivals, "near out"))
+        cells += (len(positions), compared(positions, "chips"))
+        print(f"| {label} | {' | '.join(map(str, cells))} |", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--players", type=int, default=4)
+    parser.add_argument("--positions", type=int, default=1500, help="in each group")
+    parser.add_argument("--rivals", default="expert", help="who really plays")
+    parser.add_argument("--assumed", default="expert", help="who the sampler takes them for")
+    parser.add_argument("--rounds", type=int, nargs="+", default=[4, 6])
+    parser.add_argument("--flags", action="store_true", help="tell only what advise's flags can")
+    parser.add_argument("--seed", type=int, default=1)
+    asked, began = parser.parse_args(), time.process_time()
+    table = asked.players, asked.rivals, asked.assumed
+    report(*measure(*table, asked.rounds, asked.positions, asked.flags, asked.seed))
+    print(f"{time.process_time() - began:.0f} CPU-seconds")
+
+
+if __name__ == "__main__":
+    main()
