@@ -68,28 +68,38 @@ def deals_for(plan: ReportPlan, study: str) -> int:
 def gather(plan: ReportPlan, workers: Workers) -> Data:
     sizes, policy = plan.sizes, plan.policy
     chaser = policy if TARGETS.keys() <= policy.settings.keys() else Policy(DEFAULT_POLICY)
+    table: dict[str, Any] = {"opponents": plan.opponents and plan.opponents.policies}
     with _studies(plan, workers) as study:
         options = study("play")
-        runs = [plan.run or simulate(size, policy=plan.policies, **options) for size in sizes]
+        runs = [plan.run or simulate(size, policy=plan.lineup(size), **options) for size in sizes]
         # Players who take turns in every seat must all play alike.
-        alike = runs if len(plan.policies) == 1 else [simulate(sizes[0], policy=policy, **options)]
+        alike = (
+            [simulate(size, policy=policy, **options) for size in sizes] if plan.opponents else runs
+        )
         by_seat, by_playing = (*HAND_CLASS, "seat"), (*HAND_CLASS, "playing")
         return Data(
             plan=plan,
             plays={run.players: read_play(run) for run in runs},
             chips={run.players: chips_by_seat(run) for run in alike},
             folds=rates_in_runs(runs),
-            passing=keep_values(players=sizes, by=by_seat, policy=policy, **study("pass")),
+            passing=keep_values(players=sizes, by=by_seat, policy=policy, **table, **study("pass")),
             dropping=keep_values(
-                players=sizes, decision="drop", by=by_playing, policy=policy, **study("drop")
+                players=sizes,
+                decision="drop",
+                by=by_playing,
+                policy=policy,
+                **table,
+                **study("drop"),
             ),
-            gems=gem_worth(players=sizes, policy=policy, **study("gems")),
-            cards={size: card(players=size, **study("card")) for size in sizes},
-            odds={size: odds(policy=policy, players=size, **study("odds")) for size in sizes},
+            gems=gem_worth(players=sizes, policy=policy, **table, **study("gems")),
+            cards={size: card(players=size, **table, **study("card")) for size in sizes},
+            odds={
+                size: odds(policy=policy, players=size, **table, **study("odds")) for size in sizes
+            },
             chaser=chaser,
-            chases=chase_prices(players=sizes, policy=chaser, **study("chase")),
+            chases=chase_prices(players=sizes, policy=chaser, **table, **study("chase")),
             league=_league(plan, workers, study("league")["deals"]),
-            house_rules=house_rule_effects(players=plan.focus, **study("rules")),
+            house_rules=house_rule_effects(players=plan.focus, **table, **study("rules")),
         )
 
 

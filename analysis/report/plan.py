@@ -8,7 +8,14 @@ from pathlib import Path
 from dragulji.analysis.files.grids import cell_text
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.files.text_files import FilePath
-from dragulji.analysis.policies.lineup import Policies, read_policies, seated
+from dragulji.analysis.policies.lineup import (
+    Opponents,
+    Policies,
+    opponents_if_any,
+    read_policies,
+    seated,
+    sizes_to_fit,
+)
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy
 from dragulji.analysis.runs.run import Run, load_run
 from dragulji.analysis.studies.sizes import USUAL_SIZES
@@ -26,7 +33,7 @@ _FOLDERS_OF_A_FILE = re.compile(r"(?i)^.*[/\\](?=[^/\\]*\.(toml|py)\b)")
 @dataclass(frozen=True)
 class ReportPlan:
     sizes: Sequence[int]
-    policies: Sequence[Policy]  # one for every seat, or one for each
+    policies: Sequence[Policy]  # one for every seat; or the player's, and then the opponents
     rules: Rules
     deals: int
     seed: int
@@ -40,8 +47,16 @@ class ReportPlan:
 
     @property
     def policy(self) -> Policy:
-        """The one that the studies give to every seat."""
+        """The player's, whose choices the studies price."""
         return self.policies[0]
+
+    @property
+    def opponents(self) -> Opponents | None:
+        return Opponents(tuple(self.policies[1:])) if len(self.policies) > 1 else None
+
+    def lineup(self, players: int) -> list[Policy]:
+        """By seat, in the plain deals."""
+        return [self.policy, *(self.opponents or Opponents((self.policy,))).at(players)]
 
 
 def checked_plan(
@@ -52,6 +67,7 @@ def checked_plan(
     quick: bool,
     seed: int | None,
     rules: RulesLike,
+    opponents: Policies | None = None,
 ) -> ReportPlan:
     if quick and deals is not None:
         raise InputError("give --quick or --deals, not both")
@@ -61,7 +77,14 @@ def checked_plan(
     seed = None if seed is None else check_seed(seed)
     house, given = resolve_rules(rules), [] if policy is None else read_policies(policy)
     run_name = "RUN" if run is None or isinstance(run, Run) else Path(str(run)).absolute().name
-    if run is None:
+    if rivals := opponents_if_any(opponents):
+        if run is not None:
+            raise InputError("the run has its own players; leave out --opponents")
+        if len(given) > 1:
+            raise InputError("with --opponents, give one --policy: your own")
+        sizes = sizes_to_fit(sizes, rivals, USUAL_SIZES)
+        given = [*(given or [Policy(BEST_POLICY)]), *rivals.policies]
+    elif run is None:
         given = given or [Policy(BEST_POLICY)]
         sizes = sizes or (list(USUAL_SIZES) if len(given) == 1 else table_sizes(len(given)))
     else:
@@ -74,7 +97,7 @@ def checked_plan(
         sizes, house, seed = [run.players], run.rules, run.seed if seed is None else seed
         given = run._manifest.lineup(given or run._lineup)
     for size in sizes:
-        for each in seated(given, size):
+        for each in given if rivals else seated(given, size):
             each._resolved(size)  # refuses a size that it was not fitted for
     policies = _named_for_readers(given, sizes[0])
     return ReportPlan(sizes, policies, house, deals, seed or 0, run, cell_text(run_name))

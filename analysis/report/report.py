@@ -70,6 +70,7 @@ def report(
     deals: int | str | None = None,
     out: FilePath = DEFAULT_FOLDER,
     policy: Policies | None = None,
+    opponents: Policies | None = None,
     run: Run | FilePath | None = None,
     quick: bool = False,
     markdown: bool = False,
@@ -82,11 +83,12 @@ def report(
 
     By default it covers 2, 4, 6 and 9 `expert` players, with 100,000 plain `deals` a table and the
     other studies in proportion. A stored `run` brings its own deals, players, policies and rules.
+    With `opponents`, one policy or a list in seat order, the advice is for `policy` at that table.
     """
     form = MARKDOWN if markdown else PAGE
     any_name = re.compile(f"{PAGE.names}|{MARKDOWN.names}")
     folder = ReportFolder(out, [*form.folders.values()], re.compile(form.names), any_name)
-    plan = checked_plan(players, deals, policy, run, quick, seed, rules)
+    plan = checked_plan(players, deals, policy, run, quick, seed, rules, opponents)
     with folder.claimed():
         with open_workers(threads, scheduler) as workers:
             data = gather(plan, workers)

@@ -9,6 +9,7 @@ from typer import Context, Option
 from dragulji._cli.options import (
     AsJson,
     Lineup,
+    OpponentNames,
     RulesFile,
     Scheduler,
     SeedOrStored,
@@ -33,6 +34,7 @@ def report(
         Path, Option("--out", metavar="DIR", help="The folder. An earlier report is replaced.")
     ] = Path("dragulji-report"),
     policy: Lineup = None,
+    opponents: OpponentNames = None,
     run: Annotated[
         Path | None, Option("--run", metavar="RUN", help="Report on a run from simulate --out.")
     ] = None,
@@ -48,6 +50,8 @@ def report(
     """Write the strategy report: one page, with its tables and plots beside it."""
     sizes, policies = list(players or ()), list(policy or ())
     for word in context.args:
+        if opponents and not word[:1].isdigit():
+            raise InputError(f"unexpected argument {word!r}; repeat --opponents for each one")
         if players and (word[:1].isdigit() or not policy) and not re.search(r"\.(py|toml)", word):
             sizes.append(word)
         elif policy and len(policy) == 1:
@@ -70,6 +74,7 @@ def report(
         deals=deals,
         out=out,
         policy=policies or None,
+        opponents=opponents,
         run=run,
         quick=quick,
         markdown=markdown,

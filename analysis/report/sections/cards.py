@@ -45,6 +45,13 @@ def card_blocks(data: Data) -> list[Block]:
         "Chips a deal for the card's user, at a table of expert; {n:,} deals a row.",
         deals,
     )
+    if data.plan.opponents:
+        note = ngettext(
+            "Chips a deal for the card's user, against {opponents}; {n:,} deal a row.",
+            "Chips a deal for the card's user, against {opponents}; {n:,} deals a row.",
+            deals,
+            opponents=data.plan.opponents.name,
+        )
     return [
         Heading(_("The card")),
         BySize({size: _card(size, card) for size, card in data.cards.items()}),

@@ -114,11 +114,12 @@ def _players(data: Data) -> str:
         policy=name,
         players=sizes_text(plan.sizes),
     )
-    if len(plan.policies) > 1:
+    if plan.opponents:
         seating = _(
-            "In the plain deals the seats play, in order, {policies}. The evenings and the other "
-            "studies give every seat {policy}.",
-            policies=listed(policy.name for policy in plan.policies),
+            "One player, {policy}, has these opponents, in seat order after it: {opponents}. The "
+            "studies price that player's choices. In the plain deals it sits in seat 1, and the "
+            "hands of all seats count. The evenings give every seat {policy}.",
+            opponents=plan.opponents.name,
             policy=name,
         )
     said = [seating]
@@ -203,7 +204,7 @@ def _command(plan: ReportPlan, markdown: bool) -> tuple[list[str], list[Link]]:
         for seat, policy in enumerate(plan.policies, 1):
             named = policy._spec.functions or _is_its_name(policy, plan.focus)
             words += [
-                "--policy",
+                "--policy" if seat == 1 else "--opponents",
                 policy.name if named else beside(f"policy-{seat}.toml", policy._text()),
             ]
         if plan.rules != Rules():

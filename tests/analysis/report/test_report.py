@@ -20,15 +20,18 @@ from matplotlib import pyplot
 from matplotlib.text import Text
 
 import dragulji as dg
+from dragulji.analysis.compute.workers import open_workers
 from dragulji.analysis.display.as_markdown import markdown_text
 from dragulji.analysis.display.plots import Cell
 from dragulji.analysis.matches.rotations import Edge
 from dragulji.analysis.report import play as report_play
 from dragulji.analysis.report import report as report_module
+from dragulji.analysis.report.data import gather
 from dragulji.analysis.report.evenings import evenings_of, running_totals
 from dragulji.analysis.report.plan import checked_plan
 from dragulji.analysis.report.sections import league as report_league
 from dragulji.analysis.report.sections import rules as report_rules
+from dragulji.analysis.report.sections.method import method_section
 from dragulji.analysis.report.sections.swings import deals_to_show
 from dragulji.analysis.stats.intervals import Estimate
 from dragulji.analysis.text import messages
@@ -170,6 +173,25 @@ def test_a_stored_run_of_mixed_policies_supplies_the_plain_deals(cli, tmp_path):
     assert "no hand came to this choice" in html
 
 
+def test_every_study_is_of_the_player_among_the_opponents():
+    table = ["greedy:pass=always", "racer"]
+    plan = checked_plan(None, 1, "greedy", None, False, None, None, table)
+    with open_workers(1, None) as workers:
+        data = gather(plan, workers)
+    assert data.plays[3].checksum == dg.simulate(3, 1, ["greedy", *table]).checksum
+    assert data.cards[3].to_dict()["opponents"] == table
+    for study in (data.passing, data.dropping, data.gems, data.chases, data.house_rules):
+        assert ", ".join(table) in " ".join(str(study).split())
+    again = "--policy greedy --opponents greedy:pass=always --opponents racer"
+    assert any(again in getattr(block, "text", "") for block in method_section(data, False).blocks)
+
+
+def test_one_opponent_fills_the_table_at_every_size():
+    plan = checked_plan([2, 3], None, None, None, False, None, None, "casual")
+    seats = [[policy.name for policy in plan.lineup(size)] for size in plan.sizes]
+    assert seats == [["expert", "casual"], ["expert", "casual", "casual"]]
+
+
 class Masked(gettext.NullTranslations):
     """A language in which a sentence is only its fields."""
 
@@ -230,6 +252,10 @@ def test_a_run_too_large_to_keep_is_read_alike_in_batches(monkeypatch):
         ("--deals 5 --quick", "not both"),
         ("--policy stronk", "did you mean 'strong'"),
         ("--players 2 3 --policy greedy racer", "2 policies for 3 players"),
+        ("--players 2-4 --opponents racer --opponents racer", "table of 3, not of 2"),
+        ("--opponents racer greedy", "repeat --opponents"),
+        ("--opponents racer --policy greedy --policy racer", "one --policy"),
+        ("--run run --opponents racer", "leave out --opponents"),
         ("--threads 0", "threads"),
         ("--run nowhere", "not a run"),
         ("--run run --players 4", "has 2 players"),
