@@ -106,9 +106,28 @@ def test_explorer_shows_the_advice_for_what_is_set():
     panel["Hand"] = POOR
     assert "Pass: " in panel["answer"]
     panel["Players"] = 3
-    assert panel.widgets["Seat"].options == (1, 2, 3) and "Seat 3 of 3" in panel["answer"]
+    assert panel.widgets["Seat"].max == 3 and "Seat 3 of 3" in panel["answer"]
     panel["Players"] = 4
     assert "Seat 3 of 4" in panel["answer"]
+
+
+def test_explorer_is_told_of_passes_the_pile_and_a_seventeenth_card(monkeypatch):
+    asked = []
+
+    def advise(hand, **table):
+        asked.append((hand._players, table["seat"], table["passed"], table["pile"]))
+        if table["pile"]:
+            panel["Players"] = 2  # as if while it is busy
+        return hand
+
+    monkeypatch.setattr("dragulji.analysis.advice.explorer.advise", advise)
+    panel = Panel(players=6)
+    panel["Seat"], panel["Passed"], panel["Top of pile"] = 5, 2, "3H"
+    assert asked[-2:] == [(6, 5, 2, "3H"), (2, 2, 0, "3H")]
+    panel.widgets["Seat"].set_state({"value": 6})  # from a page that has yet to see the change
+    assert panel["Seat"] == 2 and "17 cards" not in panel["answer"]
+    panel["Hand"], panel["Open card"] = f"{READY} 2D", "7D"
+    assert "These are 17 cards" in panel["answer"]
 
 
 def test_explorer_deals_new_hands_from_its_seed():

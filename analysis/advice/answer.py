@@ -1,15 +1,16 @@
 """`Advice`: what a race of the options found, as figures and in words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dragulji.analysis.advice.effort import Plan
 from dragulji.analysis.advice.options import Option, kept_after, wins_without
 from dragulji.analysis.advice.race import Race
 from dragulji.analysis.advice.reasons import reasons
+from dragulji.analysis.advice.rivals import Rival, chance_text, read_rivals, rivals_table
 from dragulji.analysis.advice.rollouts import EVENTS
-from dragulji.analysis.advice.verdicts import say_chance, say_loss, say_option, say_verdict
+from dragulji.analysis.advice.verdicts import say_loss, say_option, say_verdict
 from dragulji.analysis.display.blocks import Block, Items, Lead, TextTable
 from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.stats.intervals import Estimate
@@ -22,23 +23,25 @@ from dragulji.sim.play.job import CHIP_FIELDS
 if TYPE_CHECKING:
     import pandas as pd
 
-_PILE = Option("pile")
+_KEEP, _PILE = Option("keep"), Option("pile")
+
+
+class Question(NamedTuple):
+    """What an answer says back, beside the position."""
+
+    opponents: str
+    lang: str
+    names: Mapping[int, str]  # by seat, where a record gives them
+    played: Option | None
 
 
 class Advice(Shown):
     """What `dragulji.advise` found. The options are in order, best first."""
 
-    def __init__(
-        self,
-        plan: Plan,
-        race: Race,
-        opponents: str,
-        lang: str,
-        played: Option | None = None,
-        rematch: Race | None = None,  # of the best and the played move, on fresh deals
-    ) -> None:
-        self._plan, self._position, self._race = plan, plan.position, race
-        self._opponents, self._lang, self._played, self._rematch = opponents, lang, played, rematch
+    def __init__(self, plan: Plan, question: Question, race: Race, rematch: Race | None) -> None:
+        """`rematch` is of the best move and the one played, on fresh deals."""
+        self._plan, self._position, self._race, self._rematch = plan, plan.position, race, rematch
+        self._opponents, self._lang, self._names, self._played = question
 
     @property
     def best(self) -> str:
@@ -81,8 +84,9 @@ class Advice(Shown):
         worse = [each for each in race.ranking if each not in race.contenders]
         if len(worse) < 2:
             return self._reasons_against(worse[0]) if worse else []
-        found = self._reasons_against(worse[0])[:2] + self._reasons_against(worse[-1])[:2]
-        return list(dict.fromkeys(found))
+        # What the pile's card does has been said against the stock.
+        last = self._reasons_against(worse[-1], _KEEP if worse[-1].leaves else None)
+        return list(dict.fromkeys(self._reasons_against(worse[0])[:2] + last[:2]))
 
     @property
     def loss(self) -> float | None:
@@ -109,6 +113,13 @@ class Advice(Shown):
         table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("action")
         return table.assign(rollouts=[self._count(each) for each in self._race.ranking])
 
+    @property
+    def rivals(self) -> "pd.DataFrame":
+        """For each `seat` still in: the chances of an `opening` and of being `near_out`."""
+        import pandas as pd
+
+        return pd.DataFrame([rival.row() for rival in self._rivals])
+
     def to_dict(self) -> dict[str, Any]:
         """What `dragulji advise --json` prints."""
         options = []
@@ -133,6 +144,7 @@ class Advice(Shown):
                 "rollouts": self.rollouts,
                 "seed": self._plan.job.seed,
                 "options": options,
+                "rivals": [rival.to_dict() for rival in self._rivals],
                 "verdict": self._sentence(),
                 "reasons": self.reasons,
                 "assumptions": self._position.assumptions(),
@@ -150,6 +162,10 @@ class Advice(Shown):
         }
 
     @cached_property
+    def _rivals(self) -> list[Rival]:
+        return read_rivals(self._race.latest.rivals, self._position)
+
+    @cached_property
     def _loss(self) -> Estimate | None:
         if self._played and self._rematch:
             return self._rematch.latest.edge(self._race.best, self._played)
@@ -159,9 +175,9 @@ class Advice(Shown):
         loses = self._loss is not None and self._loss.low > 0
         return self._reasons_against(self._played) if self._played and loses else []
 
-    def _reasons_against(self, worse: Option) -> list[str]:
+    def _reasons_against(self, worse: Option, better: Option | None = None) -> list[str]:
         with speaking(self._lang):
-            return reasons(self._position, self._race.best, worse, self._plan.job.rules)
+            return reasons(self._position, better or self._race.best, worse, self._plan.job.rules)
 
     @cached_property
     def _then(self) -> Option | None:
@@ -200,7 +216,7 @@ class Advice(Shown):
             row = [say_option(*option), local_digits(str(figures["chips"]))]
             row += [figure_text(figures[field].value, "+.1f") for field in CHIP_FIELDS[1:]]
             row += [f"{figures[name].value:.0%}" for name in ("out_rate", "no_opening_rate")]
-            row += [say_chance(figures["taken_rate"])] if option.throws else []
+            row += [chance_text(figures["taken_rate"])] if option.throws else []
             rows.append(row + [figure_text(self._count(option))] * raced)
         return TextTable(headers + [_("Rollouts")] * raced, rows)
 
@@ -246,4 +262,8 @@ class Advice(Shown):
                 blocks.append(Lead(say_loss(played, best, self._loss)))
                 more = [line for line in self._loss_reasons() if line not in why]
                 blocks += [Items(more)] if more else []
-            return [*blocks, self._table(), "\n".join(self._notes())]
+            blocks.append(self._table())
+            if not self._position.is_first_move:  # until then, nothing tells one from another
+                samples = self._race.latest.chips.groups
+                blocks.append(rivals_table(self._rivals, self._names, samples))
+            return [*blocks, "\n".join(self._notes())]

@@ -3,6 +3,7 @@
 Work is reckoned from the turns played and never from a clock, so that one seed gives one answer.
 """
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
@@ -13,19 +14,20 @@ from dragulji.analysis.advice.position import Position
 from dragulji.analysis.compute.judging import judged
 from dragulji.analysis.policies.lineup import SeatedOpponents
 from dragulji.analysis.stats.stopping import FIRST_LOOK
-from dragulji.analysis.text.messages import _
 from dragulji.sim.base.actions import PASS_ROUND
-from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.rules import Rules
-from dragulji.sim.play.job import CHIP_FIELDS, TURN_LOG, Branch, Job, Start, play_deals
+from dragulji.sim.play.job import CHIP_FIELDS, HELD_CARDS, TURN_LOG, Branch, Job, Start, play_deals
 from dragulji.sim.play.seated_policy import SeatedPolicy
 from dragulji.sim.play.turn_log import TURN_COLUMNS
 
 MAX_ROLLOUTS = 10**8
 LEAST_CHAINS = 40
-_FIELDS = (*CHIP_FIELDS, "status", "laid_opening", "void", "reached")
+_FIELDS = (*CHIP_FIELDS, "status", "laid_opening", "void", "reached", HELD_CARDS)
 _PILOT, _FIRST_PILOT_DEAL = 10, 3 * MAX_ROLLOUTS  # deals that no verdict rests on
 _MOST_SPARES, _LONGEST_CHAIN = 6, 16
+# The variance that is left in a gap between moves once the hidden hands are fixed, over the rest.
+# It decides how many deals should share a sample.
+_LUCK_TO_HANDS = 4
 _SMALLEST_LOOK = 200
 _SHARE_OF_FIRST_LOOK = 0.4  # of the budget; the rest goes to the options that it leaves in
 _MOST_GAMES = 130_000
@@ -34,12 +36,14 @@ _MOST_GAMES = 130_000
 _BUDGET, _FIRST_TURN_BUDGET = 6_000_000, 1_400_000
 _A_TURN = {"random": 1.0, "greedy": 1.0, "valued": 5.0, "casual": 6.0, "learnt": 11.0}
 _A_HAND = 5.0  # to deal and to settle
-_A_CHAIN, _A_LINK = 10_000, 500  # for each rival: to start a chain, and for each of its deals
+_A_TURN_IN_PYTHON = 200.0
+_A_COPY = 25.0  # for each seat: to begin from a sampled game, and to sum up its hands
+_PLAYS_A_TURN, _MORE_PLAYS_A_ROUND, _LEAST_TURN = 30, 7, 3.0  # in sampling the hidden cards
 
 
 @dataclass(frozen=True)
 class Plan:
-    """How a position is rolled out. Each run of `chain` deals is one unit of sampling."""
+    """How a position is rolled out. Each `chain` of deals shares hidden hands, so is one sample."""
 
     position: Position
     job: Job  # with a branch for each option, and the measures of luck that are worth their time
@@ -101,7 +105,7 @@ def plan_rollouts(
     )
     fields = (*_FIELDS, *[TURN_LOG] * any(each.throws or each.action == "pile" for each in options))
     job = Job(rules, (*opponents.policies, policy), branches, seed, fields, position.start())
-    a_turn = float(np.mean([_A_TURN[job.policies[number].style] for number in table.lineup]))
+    a_turn = float(np.mean([_cost_of_turn(job.policies[number]) for number in table.lineup]))
     attempts, turns = _pilot(job, position)
     costs = dict(zip(options, turns * a_turn + job.seats * _A_HAND / 2, strict=True))
 
@@ -113,14 +117,24 @@ def plan_rollouts(
         a_start = attempts * (before * a_turn + job.seats * _A_HAND)
         return Plan(position, job, costs, (1 + job.spare_starts) * a_start)
 
-    # Long chains are cheap by the deal, but the first look needs enough of them.
-    rivals = position.seat - 1 if position.round == PASS_ROUND else job.seats - 1
-    a_chain, a_link = max(1, rivals) * _A_CHAIN, max(1, rivals) * _A_LINK
-    spare = _budget(position) / 2 / LEAST_CHAINS - a_chain
-    chain = max(_SMALLEST_LOOK // LEAST_CHAINS, int(spare / (a_link + sum(costs.values()))))
-    chain = max(1, min(chain, _LONGEST_CHAIN, (rollouts or MAX_ROLLOUTS) // LEAST_CHAINS))
+    a_sample, a_deal = _cost_of_sample(position, a_turn), job.seats * _A_COPY + sum(costs.values())
+    chain = round(math.sqrt(_LUCK_TO_HANDS * a_sample / a_deal))
+    fitting = int((_budget(position) / 2 / LEAST_CHAINS - a_sample) / a_deal)  # the first look
+    chain = max(1, min(chain, fitting, _LONGEST_CHAIN, (rollouts or MAX_ROLLOUTS) // LEAST_CHAINS))
     job = judged(replace(job, deals_per_start=chain))
-    return Plan(position, job, costs, a_link + a_chain / chain)
+    return Plan(position, job, costs, job.seats * _A_COPY + a_sample / chain)
+
+
+def _cost_of_turn(policy: SeatedPolicy) -> float:
+    in_python = any(each.compiled(policy.name) is None for each in policy.functions.values())
+    return _A_TURN[policy.style] + in_python * _A_TURN_IN_PYTHON
+
+
+def _cost_of_sample(position: Position, a_turn: float) -> float:
+    """Each turn that a rival has had is played over and over, and later ones more often."""
+    left = position.passed + (position.dropped or 0)
+    turns = left + (position.players - 1 - left) * (position.round - 0.5)
+    return turns * (_PLAYS_A_TURN + _MORE_PLAYS_A_ROUND * position.round) * max(a_turn, _LEAST_TURN)
 
 
 def _budget(position: Position) -> float:
@@ -131,21 +145,11 @@ def _budget(position: Position) -> float:
 
 def _pilot(job: Job, position: Position) -> tuple[float, np.ndarray]:
     """The mean tries that a deal takes to sample, and each option's mean turns from there on."""
-    job = replace(job, fields=("reached", "attempts", TURN_LOG), deals_per_start=_PILOT)
-    for size in (1, _PILOT) if isinstance(job.start, Start) else (_PILOT,):
-        fields = play_deals(job, _FIRST_PILOT_DEAL, size)
-        if fields["reached"][:, 0].sum() < size:
-            raise InputError(
-                _(
-                    "this position is impossible or vanishingly rare at a table of {policy}: check "
-                    "who passed or dropped, the round and the known cards, or name opponents who "
-                    "play that way, such as strong:pass=never,drop=never",
-                    policy=job.policies[0].name,
-                )
-            )
+    job = replace(job, fields=("reached", "attempts", TURN_LOG), deals_per_start=2)
+    fields = play_deals(job, _FIRST_PILOT_DEAL, _PILOT)
     log = dict(zip(TURN_COLUMNS, fields[TURN_LOG].T, strict=False))
     played = (log["round"] > position.round) | (log["seat"] >= position.seat - 1) & (
         log["round"] == position.round
     )
     turns = np.bincount(log["branch"][played], minlength=len(job.branches))
-    return float(fields["attempts"][:, 0].sum() / _PILOT), turns / _PILOT
+    return max(1.0, float(fields["attempts"][:, 0].sum() / _PILOT)), turns / _PILOT

@@ -29,7 +29,7 @@ from dragulji.sim.base.rules import Rules
 
 
 def explorer(players: int = 4, *, seed: int = 0, rules: RulesLike = None) -> Any:
-    """A panel for a notebook: type or deal a hand, set the seat and table size, see the advice.
+    """A panel for a notebook: type or deal a hand, describe the table, and see the advice.
 
     `seed` fixes the hands that are dealt, and the advice.
     """
@@ -59,16 +59,23 @@ class _Explorer:
             value=players,
             layout=narrow,
         )
-        self._seat = widgets.Dropdown(
-            description=_("Seat"), options=range(1, players + 1), layout=narrow
+        # Not drop-downs: a choice made from one that has since shrunk would be out of its range.
+        self._seat = widgets.BoundedIntText(1, 1, players, description=_("Seat"), layout=narrow)
+        self._passed = widgets.BoundedIntText(0, 0, 0, description=_("Passed"), layout=narrow)
+        self._pile = widgets.Text(
+            description=_("Top of pile"),
+            placeholder=_("not known"),
+            continuous_update=False,
+            layout=narrow,
         )
-        table = [self._open, self._players, self._seat]
+        table = [self._open, self._players, self._seat, self._passed, self._pile]
+        self._inputs = [self._hand, *table]
         deal = widgets.Button(description=_("Deal a hand"))
         self._answer = widgets.HTML()
         controls = widgets.HBox([*table, deal], layout={"flex_flow": "row wrap"})
         self.panel = widgets.VBox([self._hand, controls, self._answer])
         deal.on_click(lambda _event: self._refresh(deal=True))
-        for each in (self._hand, *table):
+        for each in self._inputs:
             each.observe(lambda _event: self._refresh(), "value")
         self._refresh(deal=True)
 
@@ -79,28 +86,47 @@ class _Explorer:
         try:
             if deal:
                 self._deal()
-            players, seat = self._players.value, self._seat.value
-            self._seat.options = range(1, players + 1)
-            self._seat.value = min(seat, players)
-            self._show(_("Playing the hand out…"))
-            self._show(*self._advice())
-        except InputError as error:
-            self._show(Lead(_("Error: {problem}", problem=error)))
+            answered = None
+            while answered != self._settings():  # they may change while the hand is played out
+                self._fit_the_table()
+                answered = self._settings()
+                self._show(_("Playing the hand out…"))
+                try:
+                    self._show(*self._advice(*answered))
+                except InputError as error:
+                    self._show(Lead(_("Error: {problem}", problem=error)))
         finally:
             self._busy = False
+
+    def _settings(self) -> list[Any]:
+        return [each.value for each in self._inputs]
+
+    def _fit_the_table(self) -> None:
+        self._seat.max = self._players.value
+        self._passed.max = min(self._seat.value - 1, self._players.value - 2)
+        self._pile.disabled = self._passed.value == self._seat.value - 1  # nobody has discarded
+        if self._pile.disabled:
+            self._pile.value = ""
 
     def _deal(self) -> None:
         open_card = int(self._dealer.choice(SUITED_CARDS))
         pack = [card for card in ALL_CARDS for _copy in range(copies_in_play(card, open_card))]
         cards = self._dealer.choice(pack, HAND_SIZE, replace=False).tolist()
         self._hand.value = show_cards(sort_cards(cards, open_card))
-        self._open.value = card_name(open_card)
+        self._open.value, self._pile.value = card_name(open_card), ""
 
-    def _advice(self) -> list[Block]:
-        hand = Hand(self._hand.value, self._open.value, rules=self._rules)
-        advice = advise(hand, players=self._players.value, seat=self._seat.value, seed=self._seed)
+    def _advice(
+        self, cards: str, open_card: str, players: int, seat: int, passed: int, pile: str
+    ) -> list[Block]:
+        hand = Hand(cards, open_card, players=players, rules=self._rules)
+        advice = advise(hand, seat=seat, passed=passed, pile=pile.strip() or None, seed=self._seed)
         caption = _("{card} open; distance {distance}", card=hand.open, distance=hand.distance)
-        return [Cards([CardGroup(caption, hand._cards)], hand._open_card), *blocks_of(advice)]
+        blocks: list[Block] = [Cards([CardGroup(caption, hand._cards)], hand._open_card)]
+        if len(hand.cards) > HAND_SIZE:
+            blocks.append(
+                Lead(_("These are 17 cards, so this weighs the discard. Give 16 to weigh a pass."))
+            )
+        return blocks + blocks_of(advice)
 
     def _show(self, *blocks: Block) -> None:
         # Jupyter styles tables only under this class, which a widget's HTML lacks.

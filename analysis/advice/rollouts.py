@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dragulji.analysis.advice.effort import Plan
 from dragulji.analysis.advice.options import Option
+from dragulji.analysis.advice.rivals import sum_up_rivals
 from dragulji.analysis.compute.judging import judged_controls
 from dragulji.analysis.compute.workers import Workers
 from dragulji.analysis.stats.groups import GroupedProducts, GroupedRates, SteadyGroups
@@ -16,8 +18,10 @@ from dragulji.analysis.stats.intervals import Estimate
 from dragulji.analysis.text.messages import _
 from dragulji.sim.base.actions import OUT, PILE, PLAYING
 from dragulji.sim.base.cards import LANE
+from dragulji.sim.base.rules import Rules
 from dragulji.sim.play.job import (
     CHIP_FIELDS,
+    HELD_CARDS,
     JUDGED_LUCK,
     START_LUCK,
     TURN_LOG,
@@ -39,6 +43,7 @@ class RolloutSums:
     chips: GroupedProducts
     events: GroupedRates  # [event, option]
     thrown: NDArray[np.int64]  # by card, how often the hero discarded it after taking the pile
+    rivals: GroupedRates  # of `sum_up_rivals`
 
     def __add__(self, other: "RolloutSums") -> "RolloutSums":
         return RolloutSums(
@@ -46,6 +51,7 @@ class RolloutSums:
             self.chips + other.chips,
             self.events + other.events,
             self.thrown + other.thrown,
+            self.rivals + other.rivals,
         )
 
     @property
@@ -93,6 +99,15 @@ class RolloutSums:
         return self.chips.without_luck(judged_controls(self._controls))
 
 
+class _Place(NamedTuple):
+    """As much of a position as has to travel to a worker."""
+
+    hero: int
+    round: int
+    open_card: int
+    rules: Rules
+
+
 def price(workers: Workers, plan: Plan, options: Sequence[Option], deals: range) -> RolloutSums:
     """Roll these options out on those deals, which must begin at a multiple of `plan.chain`.
 
@@ -100,16 +115,18 @@ def price(workers: Workers, plan: Plan, options: Sequence[Option], deals: range)
     """
     assert deals.start % plan.chain == 0
     chunk = min(_MOST_A_CHUNK, 1 + int(_WORK_A_CHUNK / plan.cost(options)))
-    when = plan.position.seat - 1, plan.position.round
-    reduce = partial(_sum_up, tuple(options), plan.chain, *when)
+    at = plan.position
+    place = _Place(at.seat - 1, at.round, at.open_card, plan.job.rules)
+    reduce = partial(_sum_up, tuple(options), plan.chain, place)
     job, label = plan.job_for(options), _("Playing it out")
     sums: RolloutSums = workers.total(job, deals, reduce, label, plan.whole_chains(chunk))
     return sums
 
 
 def _sum_up(
-    options: tuple[Option, ...], chain: int, hero: int, round_: int, fields: Fields, deals: range
+    options: tuple[Option, ...], chain: int, place: _Place, fields: Fields, deals: range
 ) -> RolloutSums:
+    hero = place.hero
     reached = np.flatnonzero(fields["reached"][:, 0, hero])
     numbers = deals.start + reached
 
@@ -120,7 +137,7 @@ def _sum_up(
     columns += [own(JUDGED_LUCK)] if JUDGED_LUCK in fields else []
     columns += [own(START_LUCK)[:, 0]] if START_LUCK in fields else []
     turns = fields.get(TURN_LOG, np.zeros((0, len(TURN_COLUMNS)), np.int32))
-    taken, thrown = _first_turns(turns, hero, round_, len(deals), options)
+    taken, thrown = _first_turns(turns, place, len(deals), options)
     unopened = (own("status") == PLAYING) & (own("laid_opening") == 0) & (own("void") == 0)
     events = np.stack([own("status") == OUT, unopened, taken[reached], own("void") != 0], axis=1)
     return RolloutSums(
@@ -128,20 +145,20 @@ def _sum_up(
         GroupedProducts.of(np.column_stack(columns), numbers, chain),
         GroupedRates.of(events, np.array(True), numbers // chain),
         thrown,
+        sum_up_rivals(fields[HELD_CARDS][reached], numbers // chain, place.open_card, place.rules),
     )
 
 
 def _first_turns(
     turns: NDArray[np.int32],
-    hero: int,
-    round_: int,
+    place: _Place,
     deals: int,
     options: tuple[Option, ...],
 ) -> tuple[NDArray[np.bool_], NDArray[np.int64]]:
     """Whether the next player took the hero's discard, by [deal, option]; and `thrown`."""
     log = dict(zip(TURN_COLUMNS, turns.T, strict=False))
     deal, branch = log["index"], log["branch"]
-    own = np.flatnonzero((log["seat"] == hero) & (log["round"] == round_))
+    own = np.flatnonzero((log["seat"] == place.hero) & (log["round"] == place.round))
     after = np.minimum(own + 1, len(turns) - 1)
     follows = (after > own) & (deal[after] == deal[own]) & (branch[after] == branch[own])
     taken = np.zeros((deals, len(options)), bool)

@@ -51,10 +51,6 @@ def say_option(action: str, card: int) -> str:
     return short.get(action) or say_action(action, card)
 
 
-def say_chance(chance: Estimate) -> str:
-    return f"{chance.value:.0%} ({100 * chance.low:.0f}–{100 * chance.high:.0f})"
-
-
 def say_verdict(race: Race, best: Option, then: Option | None) -> str:
     """`best` is the race's, as it is to be named. `then` follows taking the pile."""
     return " ".join([*_choice(race, best), *_follow_up(then, race)])

@@ -1,4 +1,4 @@
-"""Means and rates of samples that come in groups, such as the deals of one Markov chain.
+"""Means and rates of samples that come in groups, such as deals that share hidden hands.
 
 The groups are independent and may differ in size. Their members may go together in any way.
 """

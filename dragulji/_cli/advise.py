@@ -1,11 +1,13 @@
 """`dragulji advise`."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from dragulji._cli.options import (
     AsJson,
+    Language,
     OpponentNames,
     PlayersOrImplied,
     RulesFile,
@@ -21,6 +23,10 @@ from dragulji.sim.base.errors import InputError
 def advise(
     cards: Annotated[
         list[str] | None, Argument(help="Your 16 cards, or 17 with the one just drawn last.")
+    ] = None,
+    record: Annotated[
+        Path | None,
+        Option("--record", metavar="FILE", help="The deal so far, in place of cards and flags."),
     ] = None,
     open_card: Annotated[
         str | None, Option("--open", metavar="CARD", help="The open card.")
@@ -60,7 +66,7 @@ def advise(
     rollouts: Annotated[
         str | None, Option("--rollouts", metavar="N", help="Play exactly this many.")
     ] = None,
-    lang: Annotated[str, Option("--lang", metavar="en|sr", help="English or Serbian.")] = "en",
+    lang: Language = "en",
     rules: RulesFile = None,
     seed: Seed = 0,
     threads: Threads = None,
@@ -74,7 +80,7 @@ def advise(
 
     with speaking(lang):
         typed = " ".join(cards) if cards else None
-        if typed and open_card is None:
+        if typed and open_card is None and record is None:
             raise InputError(_("give the open card: --open"))
         in_doubt = cards and len(cards) > 1 and (seen or taken or shown)
         if cards and in_doubt and len(read_cards("hand", typed)) > HAND_SIZE:
@@ -87,6 +93,7 @@ def advise(
             )
         result = advice.advise(
             typed,
+            record=record,
             open=open_card,
             players=players,
             seat=seat,

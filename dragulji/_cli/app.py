@@ -1,5 +1,7 @@
 """The `dragulji` command: its subcommands, and how failures reach the user."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -73,6 +75,10 @@ def _root(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if arguments is None:  # the process is ours
+        # Importing makes many objects and little garbage. Sifting them costs a fifth of start-up.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors=STAND_INS)  # a narrow code page lacks signs such as −

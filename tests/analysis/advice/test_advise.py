@@ -206,6 +206,22 @@ def test_bad_positions_are_refused(cli, flags, cause):
     assert cause in outcome.err
 
 
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--seat 2 --passed 1",
+        "--round 60 --seat 2 --pile 3H",
+        "--players 6 --seat 6 --round 3 --dropped 0",
+        "KD --players 9 --round 4 --dropped 0 --from-pile",
+    ],
+)
+def test_unlikely_positions_are_answered_in_full(cli, flags):
+    table = "--open=7D", "--opponents=greedy", "--policy=greedy", "--rollouts=100", "--json"
+    answer = cli("advise", FAIR, *flags.split(), *table).json
+    assert {option["rollouts"] for option in answer["options"]} == {100}
+    assert "discard KD" not in [option["action"] for option in answer["options"]]
+
+
 def test_a_hand_brings_its_table_size_unless_another_is_given():
     hand = dg.Hand(FAIR, "7D", players=9)
     for given, players in ((None, 9), (4, 4)):

@@ -7,13 +7,14 @@ import pytest
 
 from dragulji.analysis.advice import race as racing
 from dragulji.analysis.advice.advise import _answer
+from dragulji.analysis.advice.answer import Question
 from dragulji.analysis.advice.effort import Plan
 from dragulji.analysis.advice.options import Option
 from dragulji.analysis.advice.rollouts import price
 from dragulji.sim.base.rules import Rules
-from dragulji.sim.play.job import CHIP_FIELDS, JUDGED_LUCK, Branch, Job
+from dragulji.sim.play.job import CHIP_FIELDS, HELD_CARDS, JUDGED_LUCK, Branch, Job
 
-POSITION = SimpleNamespace(seat=1, round=4, has_drawn=True)
+POSITION = SimpleNamespace(seat=1, round=4, has_drawn=True, open_card=0)
 OUT_RATE = 0.3
 
 
@@ -45,7 +46,7 @@ class MadeUp:
         }
         played = [branch.card for branch in job.branches]
         fields = {name: values[:, played, None] for name, values in fields.items()}
-        return reduce(fields, deals)
+        return reduce(fields | {HELD_CARDS: np.full((len(deals), 1, 16), -1)}, deals)
 
 
 def plan_of(count, seed, chain=8):
@@ -96,7 +97,8 @@ def test_dropping_options_leaves_the_sums_of_the_others_as_they_were():
 def test_a_loss_is_not_inflated_by_picking_the_best():
     def advice(seed):
         plan = plan_of(6, seed)
-        return _answer(MadeUp([0] * 5 + [-3]), plan, "", plan.options[5], None, 320, None)
+        question = Question("", "en", {}, plan.options[5])
+        return _answer(MadeUp([0] * 5 + [-3]), plan, question, None, 320, None)
 
     found = [advice(seed) for seed in range(120)]
     on_the_same_deals = share(each._race.edge(each._played).value for each in found)
