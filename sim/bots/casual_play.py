@@ -44,7 +44,7 @@ def _cannot_be_missed(view: View) -> bool:
 def casual_takes_pile(view: View, weights: Weights, scratch: Scratch) -> bool:
     if _happens(view, 0, _OVERLOOKS_PILE) and not _cannot_be_missed(view):
         return False
-    if valued_takes_pile(view, weights, scratch.worths, scratch.planned):
+    if valued_takes_pile(view, weights, scratch):
         scratch.planned.ready = False  # the discard may slip too
         return True
     held = load(view.hand).once & ~view.terms.gems
@@ -56,15 +56,13 @@ def casual_takes_pile(view: View, weights: Weights, scratch: Scratch) -> bool:
 @helper
 def casual_discard(view: View, weights: Weights, scratch: Scratch) -> Choice:
     hand, outlook, barred = load(view.hand), outlook_of(view, weights), view.barred
-    choice = valued_discard(view, weights, scratch.worths)
+    choice = valued_discard(view, weights, scratch)
     least = choice.worth - _SLIP_AT_MOST * outlook.rivals
     for passed_over in range(_MOST_PASSED_OVER):
         if not _happens(view, 2 + passed_over, _THROWS_ANOTHER):
             break
         barred |= 1 << choice.card
-        other = best_discard(
-            view, weights, hand, view.distance, barred, least, outlook, scratch.worths
-        )
+        other = best_discard(view, weights, hand, view.distance, barred, least, outlook, scratch)
         if other.worth <= least:
             break
         choice = other

@@ -19,9 +19,9 @@ from dragulji.sim.bots.simple_play import (
 )
 from dragulji.sim.bots.valued_play import valued_discard, valued_goes_out, valued_takes_pile
 from dragulji.sim.hand.bag import kinds, load, minus
-from dragulji.sim.hand.bits import first_card
+from dragulji.sim.hand.bits import JOKER_BIT, first_card
 from dragulji.sim.hand.layout import lay_down
-from dragulji.sim.hand.search import within
+from dragulji.sim.hand.search import list_ways, within
 from dragulji.sim.learnt.network import Network
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import Array, Record
@@ -73,7 +73,7 @@ def folds(policy: PolicyRecord, view: View, scratch: Scratch) -> bool:
 @inline
 def takes_pile(policy: PolicyRecord, view: View, scratch: Scratch) -> bool:
     if policy.style == VALUED:
-        return valued_takes_pile(view, policy.weights, scratch.worths, scratch.planned)
+        return valued_takes_pile(view, policy.weights, scratch)
     if policy.style == LEARNT:
         return learnt_takes_pile(view, policy.weights, policy.network, scratch)
     if policy.style == GREEDY:
@@ -97,7 +97,7 @@ def discards(policy: PolicyRecord, view: View, scratch: Scratch) -> Move:
     if scratch.planned.ready:
         return Move(DISCARD, scratch.planned.card, scratch.planned.distance)
     if policy.style == VALUED:
-        choice = valued_discard(view, policy.weights, scratch.worths)
+        choice = valued_discard(view, policy.weights, scratch)
         return Move(DISCARD, choice.card, choice.distance)
     if policy.style == LEARNT:
         return learnt_discard(view, policy.weights, policy.network, scratch)
@@ -115,7 +115,8 @@ def discards(policy: PolicyRecord, view: View, scratch: Scratch) -> Move:
 def winning_discard(view: View, scratch: Scratch) -> Move:
     """Whatever the policy, going out leaves the winning hand that pays most."""
     hand, laying = load(view.hand), scratch.laying
-    winners, cards = 0, kinds(hand)
+    list_ways(view.terms, hand, 0, scratch.ways)
+    winners, cards = 0, kinds(hand) & (scratch.ways.loose | view.terms.gems | JOKER_BIT)
     while cards:
         if within(view.terms, minus(hand, first_card(cards)), 0):
             winners |= 1 << first_card(cards)

@@ -5,7 +5,7 @@ from dragulji.sim.base.cards import NO_CARD
 from dragulji.sim.bots.options import OPTION_WIDTH, list_discards, list_draws
 from dragulji.sim.bots.scratch import Scratch
 from dragulji.sim.bots.settings import Weights
-from dragulji.sim.learnt.network import OUTPUT_PLACES, Network, output, run_hidden
+from dragulji.sim.learnt.network import OUTPUT_PLACES, Network, output, run_hidden, run_hidden_after
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.seen.move import Move
 from dragulji.sim.seen.view import View
@@ -20,7 +20,10 @@ def best_option(network: Network, scratch: Scratch) -> int:
     best = 0
     for number in range(scratch.option_count if scratch.option_count > 1 else 0):
         option = scratch.options[number]
-        run_hidden(network, option.units, OPTION_WIDTH)
+        if number:
+            run_hidden_after(network, option.units, OPTION_WIDTH, scratch.options[0].units)
+        else:
+            run_hidden(network, option.units, OPTION_WIDTH)
         option.rating = output(network, option.units, 0)
         if option.rating > scratch.options[best].rating:
             best = number

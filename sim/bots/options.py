@@ -20,7 +20,7 @@ from dragulji.sim.learnt.circumstances import (
     rivals_tastes,
 )
 from dragulji.sim.learnt.network import feed
-from dragulji.sim.learnt.shapes import shape_within
+from dragulji.sim.learnt.shapes import shape_after_discard, shape_within
 from dragulji.sim.learnt.traits import TRAIT_COUNT, bonus_outs, describe_traits
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.seen.view import View
@@ -82,9 +82,10 @@ def offer_discards(
         card = best_of(cards, worths)
         if offered and worths[card] < best - _WINDOW * rivals:
             return
-        place = shape_within(
-            terms, minus(hand, card), distance + (costly >> card & 1), scratch.shapes
-        )
+        if costly >> card & 1:
+            place = shape_within(terms, minus(hand, card), distance + 1, scratch.shapes)
+        else:
+            place = shape_after_discard(terms, hand, card, distance, scratch.shapes)
         if place < 0:
             costly |= 1 << card
             worths[card] -= step_cost

@@ -7,6 +7,7 @@ import numpy as np
 from dragulji.sim.base.cards import LANE
 from dragulji.sim.bots.keep_model import TERM_COUNT
 from dragulji.sim.hand.layout import Laying
+from dragulji.sim.hand.ways import Ways
 from dragulji.sim.learnt.circumstances import MoveTraits, TableTraits
 from dragulji.sim.learnt.network import Units
 from dragulji.sim.learnt.shapes import Shapes
@@ -41,6 +42,8 @@ class Scratch(Record):
     facts: Facts
     model_terms: Annotated[Array, np.float64, TERM_COUNT]
     laying: Laying
+    ways: Ways
+    spare_ways: Ways
     # The learnt player's.
     option_count: int
     options: Annotated[Array, Option, MOST_OPTIONS]

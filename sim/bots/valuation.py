@@ -21,8 +21,8 @@ from dragulji.sim.hand.bits import (
     run_starts,
     runs_lacking,
 )
-from dragulji.sim.hand.search import PURE_READY, Prospects
 from dragulji.sim.hand.terms import Terms, held_gem_chips
+from dragulji.sim.hand.ways import PURE_READY, Prospects
 from dragulji.sim.machine.jit import inline
 from dragulji.sim.seen.features import holds_marriage, super_sequence_held
 from dragulji.sim.seen.view import View

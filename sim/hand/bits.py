@@ -18,6 +18,7 @@ JOKER_BIT = 1 << JOKER
 RUN_STARTS = EVERY_SUIT * 0b0011_001111111
 OPENING_STARTS = EVERY_SUIT * 0b0001_000111111
 NEIGHBOUR_STARTS = RUN_STARTS | RUN_STARTS << 1
+_THREE_LANES = (1 << 3 * LANE) - 1
 RUN, OPENING = 0b111, 0b1111  # times a start gives the cards
 
 
@@ -44,9 +45,15 @@ def lowest(mask: int) -> int:
 
 
 @inline
+def take_card(mask: int) -> tuple[int, int]:
+    """The lowest card of a mask that is not empty, and the rest. It is plainly a valid index."""
+    return first_card(mask) & 63, mask & mask - 1
+
+
+@inline
 def next_suit(mask: int) -> int:
     """Bit n says whether the same rank is held one suit further on, round the four."""
-    return mask >> LANE | (mask & 0xFFFF) << 3 * LANE
+    return mask >> LANE & _THREE_LANES | (mask & 0xFFFF) << 3 * LANE  # compiles to one rotation
 
 
 @inline
@@ -63,7 +70,8 @@ def group_starts(held: int) -> int:
 
 @inline
 def group_at(start: int) -> int:
-    return (EVERY_SUIT << first_card(start) % LANE) ^ next_suit(start)
+    third = next_suit(next_suit(start))
+    return start | third | next_suit(third)
 
 
 @inline
@@ -85,6 +93,41 @@ def openings_lacking(held: int, gap: int) -> int:
     if gap == 4:
         return ~(a | b | c | d)
     return (two_or_three if gap < 3 else ~two_or_three) & (odd if gap & 1 else ~odd)
+
+
+@inline
+def only_if(condition: bool, mask: int) -> int:
+    """The mask or nothing, without a branch: a wrong guess at one costs some fifty operations."""
+    return mask & -int(condition)
+
+
+@inline
+def runs_within(held: int, gap: int) -> int:
+    """Starts of the runs of three that lack at most `gap` cards, legal or not."""
+    a, b, c = held, held >> 1, held >> 2
+    if gap <= 1:
+        return a & b | (a | b) & c if gap == 1 else only_if(gap == 0, a & b & c)
+    return a | b | c if gap == 2 else SUITED
+
+
+@inline
+def openings_within(held: int, gap: int) -> int:
+    """Starts of the runs of four that lack at most `gap` cards, legal or not."""
+    both, either = held & held >> 1, held | held >> 1
+    if gap <= 0:
+        return only_if(gap == 0, both & both >> 2)
+    if gap == 1:
+        return both & either >> 2 | either & both >> 2
+    if gap == 2:
+        return both | both >> 2 | either & either >> 2
+    return either | either >> 2 if gap == 3 else SUITED
+
+
+@inline
+def alike(start: int, starts: int, marked: int, length: int) -> int:
+    """This start, and those next above it whose runs take in the same marked cards."""
+    links = starts & starts >> 1 & ~(marked | marked >> length)
+    return (links + start) ^ links
 
 
 @inline

@@ -1,155 +1,172 @@
-"""The last stage of the hand search: the melds that may be of any kind.
+"""The middle stage of the hand search: the melds of three beside an opening.
 
-These functions work on a *pool*: a Bag of natural cards whose `jokers` counts every spare wild.
-`slots` is the number of melds to fill and `slack` the number of cards they may lack.
+Each set of complete melds is tried. If none of them can be the pure companion, it is a fragment.
 """
 
-from dragulji.sim.hand.bag import Bag, minus_all, minus_each, suited_copies
+from typing import NamedTuple
+
+from dragulji.sim.hand.bag import (
+    Bag,
+    minus_all,
+    minus_each,
+    plus_each,
+    suited_copies,
+    with_jokers,
+)
 from dragulji.sim.hand.bits import (
-    JOKER_BIT,
     RUN,
-    SUITED,
+    alike,
     count,
     first_card,
     group_at,
-    group_completions,
     group_starts,
     lowest,
-    partners,
+    only_if,
     run_cards,
-    run_completions,
     run_starts,
+    runs_through,
+    runs_within,
 )
+from dragulji.sim.hand.fragments import fragments_fill
+from dragulji.sim.hand.ways import PURE_READY, Prospects, Ways, add_way
 from dragulji.sim.machine.jit import inline
 
-FOUND = 1 << 14  # a spare bit of a card mask
-# Complete melds are numbered: runs by start, then groups by start, then super groups by card.
-_GROUPS, _SUPER_GROUPS, _NO_MELD = 64, 128, 192
+# Complete melds are numbered: runs by start, then super groups by card, then groups by start.
+_SUPER_GROUPS, _GROUPS, _NO_MELD = 64, 128, 192
+_GROUP_IN_EACH_BYTE = _GROUPS * 0x01010101
+
+
+class Supply(NamedTuple):
+    """What the pack can still give, as masks."""
+
+    twins: int  # held exactly twice, with a third to be had
+    no_super_group: int
+    one_left: int
+    none_left: int
+    gems_of_a_suit: int  # a count: the most that could start a gem super group
 
 
 @inline
 def most_complete_melds(pool: Bag) -> int:
     """An upper bound on the complete natural melds that the pool makes at once."""
-    melded = run_cards(run_starts(pool.once)) | group_completions(pool.once) | pool.thrice
-    return suited_copies(pool, melded) * 43 >> 7  # a third, for up to 127
-
-
-@inline
-def _has_pair(held: int) -> bool:
-    return held & partners(held) != 0
-
-
-@inline
-def _has_two_pairs(pool: Bag) -> bool:
-    # Any card with a partner is in some largest set of pairs, so one first card is enough.
-    first = lowest(pool.once & partners(pool.once))
-    others = pool.once & partners(first)
-    while others:
-        if _has_pair(minus_each(pool, first | lowest(others)).once):
-            return True
-        others &= others - 1
-    return False
-
-
-@inline
-def _has_pairs(pool: Bag, pairs: int) -> bool:
-    """Whether there are that many separate pairs, up to three, which a wild would complete."""
-    if pairs <= 1:
-        return pairs <= 0 or _has_pair(pool.once)
-    if pairs == 2:
-        return _has_two_pairs(pool)
-    first = lowest(pool.once & partners(pool.once))
-    others = pool.once & partners(first)
-    while others:
-        if _has_two_pairs(minus_each(pool, first | lowest(others))):
-            return True
-        others &= others - 1
-    return False
-
-
-@inline
-def _fill_with_fragments(pool: Bag, slots: int, slack: int, twins: int, collect: bool) -> int:
-    """Fill each slot with at most two naturals and a wild."""
-    without_wild = max(0, slots - pool.jokers)
-    without_pair = slack - without_wild
-    if without_pair > 0 and suited_copies(pool, SUITED) < 2 * slots - without_pair:
-        return 0
-    pairs = slots - without_pair
-    twins &= pool.twice
-    chosen = 0
-    # Two identical cards take no wild, so they can only have a slot that has none.
-    while count(chosen) > without_wild or not _has_pairs(
-        minus_all(pool, chosen), pairs - count(chosen)
-    ):
-        chosen = (chosen - twins) & twins  # the next subset
-        if not chosen:
-            return 0
-    outs = FOUND
-    if collect and without_wild:
-        outs |= JOKER_BIT | twins | run_completions(pool.once) | group_completions(pool.once)
-    if collect and without_pair:
-        outs |= partners(pool.once)
-    return outs
+    melded = run_cards(run_starts(pool.once)) | group_at(group_starts(pool.once))
+    copies = count(melded | pool.thrice) + count(melded & pool.twice | pool.thrice)
+    return (copies + count(pool.thrice)) * 43 >> 7  # a third, for up to 127
 
 
 @inline
 def _next_meld(pool: Bag, at_least: int) -> int:
-    if at_least < _GROUPS:
+    if at_least < _SUPER_GROUPS:
         starts = run_starts(pool.once) >> at_least
         if starts:
             return at_least + first_card(starts)
-        at_least = _GROUPS
-    if at_least < _SUPER_GROUPS:
-        starts = group_starts(pool.once) >> at_least - _GROUPS
+        at_least = _SUPER_GROUPS
+    if at_least < _GROUPS:
+        starts = pool.thrice >> (at_least & 63)
         if starts:
             return at_least + first_card(starts)
-        at_least = _SUPER_GROUPS
-    starts = pool.thrice >> at_least - _SUPER_GROUPS
+        at_least = _GROUPS
+    starts = group_starts(pool.once) >> (at_least & 63)
     return at_least + first_card(starts) if starts else _NO_MELD
 
 
 @inline
 def _without_meld(pool: Bag, meld: int) -> Bag:
     start = 1 << (meld & 63)
-    if meld >= _SUPER_GROUPS:
+    if meld & _SUPER_GROUPS:
         return minus_all(pool, start)
-    return minus_each(pool, start * RUN if meld < _GROUPS else group_at(start))
+    return minus_each(pool, group_at(start) if meld & _GROUPS else start * RUN)
 
 
 @inline
-def fill_free_melds(
-    pool: Bag, slots: int, slack: int, twins: int, collect: bool
-) -> tuple[int, int]:
-    """(0, 0) if the slots cannot be filled; else FOUND and, with `collect`, the cards that would
-    help, and then the cards left outside the complete melds.
+def _with_meld(pool: Bag, meld: int) -> Bag:
+    start = 1 << (meld & 63)
+    if meld & _SUPER_GROUPS:
+        return Bag(pool.once | start, pool.twice | start, pool.thrice | start, pool.jokers)
+    return plus_each(pool, group_at(start) if meld & _GROUPS else start * RUN)
 
-    `twins` are the cards of which a third copy can still be had.
-    """
-    needed = slots - pool.jokers - slack  # complete natural melds
-    outs = loose = 0
-    if needed > most_complete_melds(pool):
-        return 0, 0
-    if needed <= 0:
-        outs = _fill_with_fragments(pool, slots, slack, twins, collect)
-        loose = pool.once if outs else 0
-    first = _next_meld(pool, 0) if collect or not outs else _NO_MELD
-    while first < _NO_MELD and slots >= 1:
-        after_one = _without_meld(pool, first)
-        if needed <= 1:
-            found = _fill_with_fragments(after_one, slots - 1, slack, twins, collect)
-            if found and not collect:
-                return found, 0
-            outs, loose = outs | found, loose | (after_one.once if found else 0)
-        second = _next_meld(after_one, first)
-        while second < _NO_MELD and slots >= 2:
-            after_two, found = _without_meld(after_one, second), 0
-            if needed <= 2:
-                found = _fill_with_fragments(after_two, slots - 2, slack, twins, collect)
-            if slots == 3 and _next_meld(after_two, second) < _NO_MELD:
-                found |= FOUND
-            if found and not collect:
-                return found, 0
-            outs, loose = outs | found, loose | (after_two.once if found else 0)
-            second = _next_meld(after_one, second + 1)
-        first = _next_meld(pool, first + 1)
-    return outs, loose
+
+@inline
+def _finish(
+    pool: Bag, slots: int, slack: int, twins: int, pure: int, laid: Prospects, ways: Ways | None
+) -> bool:
+    if ways is None:
+        return fragments_fill(pool, slots, slack, twins)
+    lacks = laid.any | pure & ~PURE_READY
+    add_way(ways, Prospects(pure, lacks, laid.openings), pool, slots, slack, twins)
+    return False
+
+
+@inline
+def _try_companions(
+    whole: Bag,
+    pool: Bag,
+    runs: int,
+    sets: int,
+    slots: int,
+    slack: int,
+    supply: Supply,
+    laid: Prospects,
+    ways: Ways | None,
+) -> bool:
+    """Those that lack cards, or are of gems. None may lack a card that a complete meld took."""
+    most = slack - max(0, slots - pool.jokers)
+    gems = only_if(supply.gems_of_a_suit >= 3 - most, supply.gems_of_a_suit)
+    if slots < 0 or (most <= 0 and not gems):
+        return False
+    gone = whole.once ^ pool.once
+    runs &= runs_within(pool.once, most) & ~run_starts(pool.once) & ~runs_through(gone)
+    sets &= only_if(most >= 1, pool.twice) | only_if(most >= 2, pool.once)
+    sets &= ~(whole.twice ^ pool.twice | whole.thrice)
+    while runs | sets | gems:
+        if runs:
+            starts = alike(lowest(runs), runs, pool.once, 3)
+            meld, lacks = lowest(runs) * RUN, run_cards(starts) & ~pool.once
+            rest, gap, runs = minus_each(pool, meld), count(meld & ~pool.once), runs ^ starts
+        elif sets:
+            lacks, sets = lowest(sets), sets & sets - 1
+            rest, gap = minus_all(pool, lacks), 3 - suited_copies(pool, lacks)
+        else:
+            rest, gap, gems = with_jokers(pool, pool.jokers - gems), 3 - gems, 0
+            lacks = 0 if gap else PURE_READY
+        if _finish(rest, slots, slack - gap, supply.twins, lacks, laid, ways):
+            return True
+    return False
+
+
+@inline
+def try_melds(
+    whole: Bag,
+    opening: int,
+    legal_runs: int,
+    slots: int,
+    slack: int,
+    supply: Supply,
+    laid: Prospects,
+    ways: Ways | None,
+) -> bool:
+    """Fill the pure companion and `slots` free melds from the pool that the opening leaves."""
+    runs = legal_runs & ~runs_through(supply.none_left | supply.one_left & opening)
+    sets = ~(opening | supply.no_super_group)
+    needed = slots - whole.jokers - slack + (supply.gems_of_a_suit < 3)
+    pool, taken, meld = whole, 0, 0
+    chosen = 0  # a stack of the melds taken, a byte each
+    while True:
+        meld = _next_meld(pool, meld) if taken <= slots else _NO_MELD
+        if meld != _NO_MELD:
+            pool, chosen, taken = _without_meld(pool, meld), chosen << 8 | meld, taken + 1
+            continue
+        if taken >= needed:
+            left, has_pure = slots - taken, count(chosen & _GROUP_IN_EACH_BYTE) < taken
+            if has_pure and _finish(pool, left + 1, slack, supply.twins, PURE_READY, laid, ways):
+                return True
+            # Beside a pure meld, a companion of natural cards was just tried as a fragment.
+            tried = has_pure and ways is None and supply.gems_of_a_suit < 2
+            if not tried and _try_companions(
+                whole, pool, runs, sets, left, slack, supply, laid, ways
+            ):
+                return True
+        if not taken:
+            return False
+        meld = chosen & 0xFF
+        pool, chosen, taken, meld = _with_meld(pool, meld), chosen >> 8, taken - 1, meld + 1

@@ -54,6 +54,7 @@ class Laying(Record):
     second_gems_as_wilds: int
 
     worth: int
+    most_gems: int  # that any layout could be paid
     option_count: int
     first_plain_pair: int
     options: Annotated[Array, np.int64, _MOST_OPTIONS]
@@ -180,20 +181,34 @@ def _most_gem_chips(terms: Terms, hand: Bag) -> int:
     return most
 
 
-@helper
-def _score(
+@inline
+def _consider(
     terms: Terms, hand: Bag, rest: Bag, size: int, players: int, playing: int, laying: Laying
 ) -> None:
     """Keep the first `size` trial melds if they beat the best so far."""
+    penalty = terms.no_opening_chips
+    if size and count(laying.trial[0]) == 4:
+        penalty = _half_chips_of_deadwood(terms, rest) >> 1
+    if _beats_best(laying.most_gems, laying.bonuses[size], penalty, players, playing, laying):
+        _place_gems(terms, hand, rest, size, penalty, players, playing, laying)
+
+
+@helper
+def _place_gems(
+    terms: Terms,
+    hand: Bag,
+    rest: Bag,
+    size: int,
+    penalty: int,
+    players: int,
+    playing: int,
+    laying: Laying,
+) -> None:
     bonus, wild_melds, tripled = laying.bonuses[size], 0, 0
     for index in range(size):
         meld = laying.trial[index]
         wild_melds += count(meld & JOKER_BIT)
         tripled |= meld if count(meld) == 1 else 0
-    penalty = terms.no_opening_chips
-    if size and count(laying.trial[0]) == 4:
-        penalty = _half_chips_of_deadwood(terms, rest) >> 1
-
     first_spare = suited_copies(rest, terms.first_gem)
     second_spare = suited_copies(rest, terms.second_gem)
     for first in range(min(first_spare, wild_melds) + 1):
@@ -234,8 +249,8 @@ def _try_combinations(
     laying.trial[0], laying.bonuses[size] = opening, meld_bonus(terms, opening)
     store(laying.rests[size], Bag(start.once, start.twice, start.thrice, 0))
     if not going_out:
-        _score(terms, hand, start, size, players, playing, laying)
-    most_gems, wilds = _most_gem_chips(terms, hand), wilds_in(terms, hand)
+        _consider(terms, hand, start, size, players, playing, laying)
+    most_gems, wilds = laying.most_gems, wilds_in(terms, hand)
     option = 0
     while True:
         meld, rest = laying.options[option], load(laying.rests[size])
@@ -274,7 +289,7 @@ def _try_combinations(
             for index in range(1, size):
                 allowed |= is_pure(laying.trial[index])
         if allowed:
-            _score(terms, hand, rest, size, players, playing, laying)
+            _consider(terms, hand, rest, size, players, playing, laying)
 
 
 @kernel
@@ -282,7 +297,7 @@ def lay_down(
     terms: Terms, hand: Bag, players: int, playing: int, going_out: bool, laying: Laying
 ) -> bool:
     """Fill `laying` with the best layout. False if the hand is to go out and cannot."""
-    laying.worth = _NOTHING_YET
+    laying.worth, laying.most_gems = _NOTHING_YET, _most_gem_chips(terms, hand)
     openings = openings_lacking(hand.once, 0) & terms.opening_starts
     while True:
         # The last pass, with no opening, covers holding one back.

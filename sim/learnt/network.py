@@ -5,8 +5,9 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dragulji.sim.machine.jit import inline
-from dragulji.sim.machine.records import Array, Record, field_at
+from dragulji.sim.machine.jit import helper, inline
+from dragulji.sim.machine.records import Array, Record
+from dragulji.sim.machine.vectors import add_products, narrow_fields, rectify
 
 MOST_INPUTS, FIRST_UNITS, SECOND_UNITS, MOST_OUTPUTS = 192, 64, 32, 16
 # Binary places of each layer's weights, of the hidden units, and of the outputs.
@@ -26,9 +27,11 @@ Layers = tuple[Layer, ...]
 
 
 class Network(Record):
-    first: Annotated[Array, np.int16, FIRST_UNITS, MOST_INPUTS]
-    second: Annotated[Array, np.int16, SECOND_UNITS, FIRST_UNITS]
-    last: Annotated[Array, np.int16, MOST_OUTPUTS, SECOND_UNITS]
+    """Weights are by [pair of inputs, unit, which of the pair]."""
+
+    first: Annotated[Array, np.int16, MOST_INPUTS // 2, FIRST_UNITS, 2]
+    second: Annotated[Array, np.int16, FIRST_UNITS // 2, SECOND_UNITS, 2]
+    last: Annotated[Array, np.int16, SECOND_UNITS // 2, MOST_OUTPUTS, 2]
     first_biases: Annotated[Array, np.int32, FIRST_UNITS]
     second_biases: Annotated[Array, np.int32, SECOND_UNITS]
     last_biases: Annotated[Array, np.int32, MOST_OUTPUTS]
@@ -36,13 +39,20 @@ class Network(Record):
 
 class Units(Record):
     inputs: Annotated[Array, np.int16, MOST_INPUTS]
+    changes: Annotated[Array, np.int16, MOST_INPUTS]
+    first_sums: Annotated[Array, np.int32, FIRST_UNITS]
     first: Annotated[Array, np.int16, FIRST_UNITS]
+    second_sums: Annotated[Array, np.int32, SECOND_UNITS]
     second: Annotated[Array, np.int16, SECOND_UNITS]
+    last_sums: Annotated[Array, np.int32, MOST_OUTPUTS]
 
 
 def fill_network(network: Network, layers: Layers) -> None:
     for name, (weights, biases) in zip(("first", "second", "last"), layers, strict=True):
-        getattr(network, name)[: len(weights), : weights.shape[1]] = weights
+        stored = getattr(network, name)
+        for which in range(2):
+            columns = weights[:, which::2].T
+            stored[: len(columns), : len(weights), which] = columns
         getattr(network, f"{name}_biases")[: len(biases)] = biases
 
 
@@ -54,33 +64,34 @@ def as_input(value: int) -> int:
 @inline
 def feed(units: Units, at: int, values: Record, count: int) -> None:
     """Put a record of `count` Int32 into the inputs, from index `at`."""
-    for index in range(count):
-        units.inputs[at + index] = as_input(field_at(values, index))
+    narrow_fields(units.inputs, at, values, count, LARGEST_INPUT)
 
 
-@inline
-def _weighted_sum(weights: Array, unit: int, values: Array, count: int) -> int:
-    total = np.int32(0)
-    for index in range(count):  # kept to 32 bits, which makes it one vector instruction
-        total = np.int32(total + np.int32(weights[unit, index]) * np.int32(values[index]))
-    return int(total)
+@helper
+def _run_layers(network: Network, units: Units, first_sums: Array, changes: Array) -> None:
+    add_products(units.first_sums, first_sums, network.first, changes)
+    rectify(units.first, units.first_sums, _FIRST_SHIFT, LARGEST_UNIT)
+    add_products(units.second_sums, network.second_biases, network.second, units.first)
+    rectify(units.second, units.second_sums, _SECOND_SHIFT, LARGEST_UNIT)
+    add_products(units.last_sums, network.last_biases, network.last, units.second)
 
 
 @inline
 def run_hidden(network: Network, units: Units, inputs: int) -> None:
-    for unit in range(FIRST_UNITS):
-        total = (
-            _weighted_sum(network.first, unit, units.inputs, inputs) + network.first_biases[unit]
-        )
-        units.first[unit] = max(0, min(LARGEST_UNIT, total >> _FIRST_SHIFT))
-    for unit in range(SECOND_UNITS):
-        total = _weighted_sum(network.second, unit, units.first, FIRST_UNITS)
-        total += network.second_biases[unit]
-        units.second[unit] = max(0, min(LARGEST_UNIT, total >> _SECOND_SHIFT))
+    for index in range(inputs):
+        units.changes[index] = units.inputs[index]
+    _run_layers(network, units, network.first_biases, units.changes)
+
+
+@inline
+def run_hidden_after(network: Network, units: Units, inputs: int, earlier: Units) -> None:
+    """The same, but quicker if most inputs are as in `earlier`, which this network has run."""
+    for index in range(inputs):
+        units.changes[index] = units.inputs[index] - earlier.inputs[index]
+    _run_layers(network, units, earlier.first_sums, units.changes)
 
 
 @inline
 def output(network: Network, units: Units, number: int) -> int:
     """After `run_hidden`."""
-    total = _weighted_sum(network.last, number, units.second, SECOND_UNITS)
-    return int(total + network.last_biases[number]) >> _LAST_SHIFT
+    return int(units.last_sums[number]) >> _LAST_SHIFT

@@ -9,6 +9,7 @@ from dragulji.sim.hand.bag import (
     Bag,
     StoredBag,
     load,
+    minus,
     minus_all,
     minus_each,
     plus,
@@ -35,15 +36,9 @@ from dragulji.sim.hand.bits import (
     run_starts,
 )
 from dragulji.sim.hand.layout import Laying, lay_down
-from dragulji.sim.hand.search import (
-    PURE_READY,
-    Prospects,
-    Windows,
-    nothing_found,
-    search,
-    search_among,
-)
+from dragulji.sim.hand.search import after_discard, list_ways, prospects_of, within
 from dragulji.sim.hand.terms import Terms, wilds_in
+from dragulji.sim.hand.ways import PURE_READY, Prospects, Ways, nothing_found
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import Array, Record
 from dragulji.sim.machine.streams import derive
@@ -89,6 +84,9 @@ class Shapes(Record):
 
     known: Annotated[Array, Shape, _REMEMBERED]
     laying: Laying
+    ways: Ways
+    drawn_ways: Ways  # of the 17 cards whose discards were last asked about
+    drawn_open_card: int
 
 
 class _Sorted(NamedTuple):
@@ -103,33 +101,54 @@ def _place(hand: Bag) -> int:
     return derive(mixed, hand.jokers) >> 8 & _REMEMBERED - 1
 
 
+@inline
+def _is_known(terms: Terms, hand: Bag, shape: Shape) -> bool:
+    return load(shape.hand) == hand and shape.open_card == terms.open_card
+
+
 @helper
 def shape_within(terms: Terms, hand: Bag, slack: int, shapes: Shapes) -> int:
     """Where in `known` the hand's shape is, until the next call; or -1 if its distance exceeds
     `slack`. The distance must be at least that."""
     place = _place(hand)
-    shape = shapes.known[place]
-    if load(shape.hand) == hand and shape.open_card == terms.open_card:
+    shape, prospects = shapes.known[place], nothing_found()
+    if _is_known(terms, hand, shape):
         return place if shape.distance == slack else -1
-    counts_outs = 0 < slack <= _OUTS_SOUGHT_WITHIN
-    prospects = search(terms, hand, slack, counts_outs)
+    if 0 < slack <= _OUTS_SOUGHT_WITHIN:
+        prospects = prospects_of(terms, hand, slack, shapes.ways)
+        if not prospects.any:
+            return -1
+    elif not within(terms, hand, slack):
+        return -1
+    _describe(terms, hand, slack, prospects, shape, shapes.laying)
+    return place
+
+
+@helper
+def shape_after_discard(terms: Terms, hand: Bag, card: int, distance: int, shapes: Shapes) -> int:
+    """As `shape_within`, at the whole hand's own distance. One search serves all its discards."""
+    left, ways = minus(hand, card), shapes.drawn_ways
+    place = _place(left)
+    if not 0 < distance <= _OUTS_SOUGHT_WITHIN or _is_known(terms, left, shapes.known[place]):
+        return shape_within(terms, left, distance, shapes)
+    if load(ways.hand) != hand or shapes.drawn_open_card != terms.open_card:
+        shapes.drawn_open_card = terms.open_card
+        list_ways(terms, hand, distance, ways)
+    prospects = after_discard(terms, card, distance, ways, shapes.ways)
     if not prospects.any:
         return -1
-    _describe(
-        terms, hand, slack, prospects if counts_outs else nothing_found(), shape, shapes.laying
-    )
+    _describe(terms, left, distance, prospects, shapes.known[place], shapes.laying)
     return place
 
 
 @inline
 def _true_outs(terms: Terms, hand: Bag, distance: int, prospects: Prospects) -> int:
-    windows = Windows(prospects.openings & terms.opening_starts, prospects.runs & terms.run_starts)
     outs = prospects.any & (SUITED | JOKER_BIT)
-    doubtful = outs & terms.naturals & ~prospects.pure & ~opening_cards(windows.openings)
+    doubtful = outs & terms.naturals & ~prospects.pure & ~prospects.openings
     while doubtful:
         card = first_card(doubtful)
         doubtful &= doubtful - 1
-        if not search_among(terms, windows, plus(hand, card), distance - 1, False).any:
+        if not within(terms, plus(hand, card), distance - 1):
             outs ^= 1 << card
     return outs
 

@@ -31,3 +31,12 @@ def inline(function: Function) -> Function:
     """A helper that is always inlined."""
     link_into_callers(function, forceinline=True)
     return function
+
+
+def done_by(instructions: Any) -> Callable[[Function], Function]:
+    """A helper that these instructions stand in for. It cannot be called from Python."""
+
+    def replace(function: Function) -> Function:
+        return cast(Function, instructions)
+
+    return replace

@@ -62,13 +62,13 @@ def seat_players(work: Workspace, branch: BranchRecord, hero: int) -> None:
 
 
 @helper
-def _note_start(game: Game, order: Order, attempts: int) -> None:
+def _note_start(game: Game, order: Order, attempts: int, work: Workspace) -> None:
     result = game.seats[game.turn].result
     result.reached, result.attempts = True, attempts
     show_table(game)
     describe_view(game.seen, result.at)
     if order.wants_extras:
-        describe_extras(game.seen, result.extras)
+        describe_extras(game.seen, work.desk.scratch.ways, result.extras)
 
 
 @helper
@@ -108,7 +108,7 @@ def _reach_start(
             return True
         play(game, policies, work, hook, log, hero, start.at_round)
         if join_start(game, start, hero, work):
-            _note_start(game, order, attempts)
+            _note_start(game, order, attempts, work)
             return True
         work.logged = logged
     return False
@@ -172,7 +172,7 @@ def play_batch(
         if len(games):
             copy_game(trunk, games[index])
             hero, trunk.key = trunk.turn, deal_key(order.seed, deal, 0)
-            _note_start(trunk, order, trunk.seats[hero].result.attempts)
+            _note_start(trunk, order, trunk.seats[hero].result.attempts, work)
         seat_players(work, branches[0], hero)
         reached, spares, spare_values, value = True, 0, 0, 0
         for spare in range(-1 if len(games) else order.spare_starts, -1, -1):

@@ -29,8 +29,9 @@ from dragulji.sim.hand.layout import (
     SUPER_SEQUENCE,
     gems_kept_on_folding,
 )
-from dragulji.sim.hand.search import search, within
+from dragulji.sim.hand.search import prospects_of, within
 from dragulji.sim.hand.terms import Terms, held_gem_chips, wilds_in
+from dragulji.sim.hand.ways import Ways
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import Int32, Record
 from dragulji.sim.seen.view import View
@@ -216,9 +217,9 @@ def describe_view(view: View, out: Facts) -> None:
 
 
 @helper
-def describe_extras(view: View, out: Extras) -> None:
+def describe_extras(view: View, ways: Ways, out: Extras) -> None:
     terms, hand, unseen = view.terms, load(view.hand), load(view.unseen)
-    prospects, held = search(terms, hand, view.distance, True), hand.once & ~terms.gems
+    prospects, held = prospects_of(terms, hand, view.distance, ways), hand.once & ~terms.gems
     out.outs = suited_copies(unseen, prospects.any)
     out.pure_outs = suited_copies(unseen, prospects.pure)
     out.opening_singles = count(openings_lacking(held, 3) & terms.opening_starts)
