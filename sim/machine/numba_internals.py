@@ -87,7 +87,7 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
         self._files = KernelFiles(Path(self.cache_path), name, f"{self._digest} {_COMPILER}")
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        # numba would refresh the context here, importing all that it can compile and scipy too.
         code = self._files.read(repr(self._index_key(signature, context.codegen())))
         return None if code is None else self._impl.rebuild(context, pickle.loads(code))
 
