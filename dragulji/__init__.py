@@ -26,6 +26,8 @@ if _TYPE_CHECKING:
     from dragulji.analysis.matches.tuning import tune as tune
     from dragulji.analysis.policies.policy import Policy as Policy
     from dragulji.analysis.report.report import report as report
+    from dragulji.analysis.review.move_values import move_values as move_values
+    from dragulji.analysis.review.review import review as review
     from dragulji.analysis.runs.run import Run as Run
     from dragulji.analysis.runs.run import load_run as load_run
     from dragulji.analysis.runs.simulation import simulate as simulate
@@ -67,9 +69,11 @@ _HOMES = {
     "keep_values": "analysis.studies.keep",
     "load_rules": "analysis.files.rules_file",
     "load_run": "analysis.runs.run",
+    "move_values": "analysis.review.move_values",
     "odds": "analysis.hands.odds",
     "read_records": "analysis.deals.sources",
     "report": "analysis.report.report",
+    "review": "analysis.review.review",
     "settle": "analysis.scoring.settlement",
     "simulate": "analysis.runs.simulation",
     "solve": "analysis.solving.solve",

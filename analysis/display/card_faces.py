@@ -24,14 +24,23 @@ def group_html(group: CardGroup, open_card: int) -> str:
     )
 
 
+def classed_face(card: int, open_card: int, *classes: str) -> str:
+    """For a page whose style sheet draws `.card`, by its suit's letter or `JK`, and `.gem`."""
+    name, is_gem = card_name(card), card in gems_of(open_card)
+    title = _("{card} (gem)", card=name) if is_gem else name
+    kinds = " ".join(["card", name if card == JOKER else name[-1], *["gem"] * is_gem, *classes])
+    return f'<span class="{kinds}" role="img" aria-label="{escape(title)}">{_signs(card)}</span>'
+
+
+def _signs(card: int) -> str:
+    suit, rank = divmod(card, LANE)
+    return "JK<br>★" if card == JOKER else f"{RANK_NAMES[rank]}<br>{_SUIT_SYMBOLS[suit]}{_AS_TEXT}"
+
+
 def _face(card: int, open_card: int, missing: bool) -> str:
     """A gem has a thick gold edge; a missing card is pale, with a dashed edge."""
-    if card == JOKER:
-        face, colour = "JK<br>★", "#6A3D9A"
-    else:
-        suit, rank = divmod(card, LANE)
-        face = f"{RANK_NAMES[rank]}<br>{_SUIT_SYMBOLS[suit]}{_AS_TEXT}"
-        colour = "#C1121F" if suit >= 2 else "#111111"
+    face = _signs(card)
+    colour = "#6A3D9A" if card == JOKER else "#C1121F" if card // LANE >= 2 else "#111111"
     name = card_name(card)
     if missing:
         title = _("{card} (missing)", card=name)

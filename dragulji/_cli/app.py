@@ -17,6 +17,7 @@ from dragulji._cli.odds import odds
 from dragulji._cli.policies import policies
 from dragulji._cli.record import record
 from dragulji._cli.report import report
+from dragulji._cli.review import review
 from dragulji._cli.rules import rules
 from dragulji._cli.runs import replay, simulate, summary
 from dragulji._cli.settle import settle
@@ -50,6 +51,7 @@ app.command()(settle)
 app.command()(tune)
 app.command()(train)
 app.command()(advise)
+app.command()(review)
 app.command()(compare)
 app.command()(tournament)
 app.command()(policies)

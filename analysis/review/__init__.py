@@ -1,0 +1,1 @@
+"""Going over a deal that was played: each decision priced, and luck set apart."""

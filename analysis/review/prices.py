@@ -1,0 +1,96 @@
+"""The network's prices: what each legal move loses against `expert`'s, and how sure that is."""
+
+import math
+from typing import Any, NamedTuple
+
+from dragulji.analysis.advice.standing import is_wild
+from dragulji.analysis.review.judge import Judge, Opinion
+from dragulji.analysis.stats.intervals import Estimate, around
+from dragulji.sim.base.actions import DISCARD, DRAWING, DROP_ROUND, GO_OUT, PASS_ROUND, PILE
+
+NO_LOSS = Estimate(0.0, 0.0, 0.0)
+LEAVING = {PASS_ROUND: "pass", DROP_ROUND: "drop"}
+
+
+class Gap(NamedTuple):
+    """How far one move is rated below another: by the network, or for leaving by the keep model."""
+
+    case: str
+    chips: float
+    rivals: int
+
+    def parts(self) -> tuple[float, float]:
+        """The chips up to the bend in a scale, and those beyond."""
+        near = min(max(0.0, self.chips), _BEND * self.rivals)
+        return near, max(0.0, self.chips - near)
+
+
+_BEND = 2.0  # chips a rival
+# What a chip of each part of a gap really loses. The network learnt only the few moves that
+# `expert` weighs, and its own best is flattered. `python -m benchmarks.review scales` fits these.
+SCALES = {
+    "fold": (1.0, 1.0),
+    "draw": (0.55, 1.1),
+    "idle pile": (1.0, 1.0),
+    "discard": (0.72, 0.62),
+    "wild discard": (1.4, 0.7),
+    "missed win": (1.0, 1.0),
+    "going out": (1.0, 1.0),
+}
+# The margin of a price: some chips, and a share of itself. `benchmarks.review rolled` tries it.
+_MARGIN_OF_A_FOLD, _MARGIN_A_RIVAL, _SHARE_OF_MARGIN = 2.5, 0.25, 0.5
+
+
+class Prices(NamedTuple):
+    best: str
+    losses: dict[str, Estimate]  # of every legal move, least first
+
+
+def network_prices(judge: Judge, game: Any) -> Prices:
+    """From `game.seen` alone."""
+    opinion = judge.opinion(game)
+    losses = {
+        move: _priced(gap_of(move, opinion, game)) if move != opinion.chosen else NO_LOSS
+        for move in opinion.moves
+    }
+    best, leave = opinion.chosen, way_to_leave(game)
+    if leave:
+        fold = _priced(gap_of_folding(opinion, game))
+        if opinion.keep_gain < 0:
+            best = leave
+            losses = {
+                move: around(fold.value + loss.value, fold.margin) for move, loss in losses.items()
+            }
+        losses[leave] = NO_LOSS if best == leave else fold
+    order = sorted(losses, key=lambda move: (move != best, losses[move].value))
+    return Prices(best, {move: losses[move] for move in order})
+
+
+def way_to_leave(game: Any) -> str | None:
+    return LEAVING.get(int(game["round"])) if game["phase"] == DRAWING else None
+
+
+def gap_of_folding(opinion: Opinion, game: Any) -> Gap:
+    """Of whichever of staying and leaving `expert` does not do."""
+    return Gap("fold", abs(opinion.keep_gain), int(game["seen"]["playing"]) - 1)
+
+
+def gap_of(move: str, opinion: Opinion, game: Any) -> Gap:
+    """Below the draw or discard that `expert` chooses."""
+    made, chosen, view = opinion.moves[move], opinion.moves[opinion.chosen], game["seen"]
+    if made.action == GO_OUT:
+        case = "going out"
+    elif chosen.action == GO_OUT or (chosen.action == PILE and chosen.distance == 0):
+        case = "missed win"
+    elif made.action != DISCARD:
+        case = "idle pile" if made.idle else "draw"
+    else:
+        case = "wild discard" if is_wild(made.card, int(view["terms"]["open_card"])) else "discard"
+    return Gap(case, chosen.chips - made.chips, int(view["playing"]) - 1)
+
+
+def _priced(gap: Gap) -> Estimate:
+    (near, far), (near_scale, far_scale) = gap.parts(), SCALES[gap.case]
+    loss = near_scale * near + far_scale * far
+    least = _MARGIN_OF_A_FOLD if gap.case == "fold" else _MARGIN_A_RIVAL * gap.rivals
+    return around(loss, math.hypot(least, _SHARE_OF_MARGIN * loss))
