@@ -124,6 +124,7 @@ class Odds(Shown):
                 marker=marker,
                 markersize=4,
                 clip_on=False,
+                zorder=2 + (event == "wanted"),  # another curve may run just as it does
                 markevery=1 + draws // 25,
             )
         event = next((each for each in curves if curves[each][0] < 1), "opening")
