@@ -15,14 +15,12 @@ from dragulji.analysis.compute.workers import Workers, split
 from dragulji.analysis.policies.lineup import SeatedOpponents
 from dragulji.analysis.stats.intervals import UNKNOWN
 from dragulji.sim.base.actions import PASS_ROUND
-from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.progress import progress_bar
 from dragulji.sim.base.rules import Rules
-from dragulji.sim.play.job import Fields, Job, Start, play_deals
+from dragulji.sim.play.job import Fields, Job, Start
 from dragulji.sim.play.seated_policy import SeatedPolicy
 
-_MAX_ATTEMPTS = 200
-_PILOT_DEALS, _DEALS_IN_A_CHUNK = 3, 1000
+_DEALS_IN_A_CHUNK = 1000
 _LABEL = "Rolling the hands out"
 
 
@@ -46,7 +44,6 @@ class FirstTurns(Sequence[Start]):
             conditioned=True,
             passed=int(self.passed[row]),
             hand=tuple(self.hands[row].tolist()),
-            max_attempts=_MAX_ATTEMPTS,
         )
 
 
@@ -65,7 +62,6 @@ def rolled_out(
     job = Job(rules, policies, branches, seed, fields, StartsInTurn(turns))
     deals, sums = range(len(turns) * rollouts), np.zeros((len(turns), 3), np.int64)
     if deals:
-        _check_reachable(job, turns)
         # Luck is priced on one deal each of many hands.
         job, price = priced(workers, job, len(deals), _LABEL)
         job, chunks = replace(job, deals_per_start=rollouts), split(deals, _DEALS_IN_A_CHUNK)
@@ -80,17 +76,6 @@ def rolled_out(
     return dict(zip(UNKNOWN.columns("rollout_gain"), means.T, strict=True)) | {
         "rollouts": sums[:, 0]
     }
-
-
-def _check_reachable(job: Job, turns: FirstTurns) -> None:
-    situations = np.column_stack([turns.seats, turns.passed])
-    for row in np.unique(situations, axis=0, return_index=True)[1]:
-        if not play_deals(replace(job, start=turns[row]), 0, _PILOT_DEALS)["reached"].any():
-            seat, passed = situations[row]
-            raise InputError(
-                f"with these opponents, seat {seat + 1} hardly ever finds that {passed} have "
-                "passed, so that cannot be rolled out; change passed= or opponents="
-            )
 
 
 def _sums(rollouts: int, price: float, fields: Fields, chunk: range) -> tuple[range, Any]:

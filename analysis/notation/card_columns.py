@@ -27,15 +27,15 @@ Text = Any  # an Arrow array of strings
 
 _CARD_TYPE = pd.CategoricalDtype(list(CARD_BY_NAME))
 _RANK_TYPE = pd.CategoricalDtype([*RANK_NAMES, card_name(JOKER)], ordered=True)
-# pandas 3 holds text in Arrow's buffers by itself; pandas 2 would make an object of every row.
-_TEXT_TYPES = {pa.large_string(): pd.StringDtype("pyarrow")} if pd.__version__ < "3" else {}
+# Text stays in Arrow's buffers. Under pandas 2, `str` would make an object of every row.
+_TEXT_TYPE = pd.api.types.pandas_dtype("string[pyarrow]" if pd.__version__ < "3" else "str")
 _WIDEST = len("10S ")
 _PLAIN_SPELLINGS = {",": " ", "♣": "C", "♠": "S", "♦": "D", "♥": "H"}
 
 
 def _by_card(values: Sequence[int], dtype: Any, otherwise: int = 0) -> NDArray[Any]:
-    """From a value for each of ALL_CARDS. NO_CARD reads the last place, which no card has."""
-    table = np.full(4 * LANE, otherwise, dtype)
+    """From a value for each of ALL_CARDS. It has a place for every byte, NO_CARD's too."""
+    table = np.full(256, otherwise, dtype)
     table[list(ALL_CARDS)] = values
     return table
 
@@ -49,11 +49,16 @@ _WIDTHS = _by_card([*map(len, _WORDS)], np.int64)
 
 def card_column(cards: Cards) -> "pd.Categorical[str]":
     """NO_CARD is null. All such columns have the same categories, so they can be compared."""
-    return coded_column(_CARD_CODES.take(cards, mode="wrap"), _CARD_TYPE)
+    return coded_column(_looked_up(_CARD_CODES, cards), _CARD_TYPE)
 
 
 def rank_column(cards: Cards) -> "pd.Categorical[str]":
-    return coded_column(_RANK_CODES.take(cards, mode="wrap"), _RANK_TYPE)
+    return coded_column(_looked_up(_RANK_CODES, cards), _RANK_TYPE)
+
+
+def _looked_up(codes: NDArray[np.int8], cards: Cards) -> NDArray[np.int8]:
+    """Unlike indexing, this does not first widen every card to eight bytes."""
+    return np.frombuffer(bytearray(cards.astype(np.int8).data).translate(codes.tobytes()), np.int8)
 
 
 def coded_column(codes: NDArray[Any], dtype: Any) -> "pd.Categorical[Any]":
@@ -71,7 +76,8 @@ def hands_text(rows: Cards) -> Text:
 
 
 def text_column(parts: Sequence[Text]) -> Any:
-    return pa.chunked_array(parts, pa.large_string()).to_pandas(types_mapper=_TEXT_TYPES.get).array
+    text = pa.chunked_array(parts, pa.large_string())
+    return text.to_pandas(types_mapper=lambda _: _TEXT_TYPE).array
 
 
 @kernel

@@ -93,6 +93,11 @@ def test_rollouts_are_the_deals_of_each_hands_own_job(run):
         assert row[[*expected]].to_dict() == pytest.approx(expected)
 
 
+def test_a_pass_that_the_opponents_would_never_make_is_still_rolled_out():
+    values = dg.hand_values(ONE, seat=2, passed=1, opponents="greedy", rollouts=9)
+    assert values["rollouts"].item() == 9
+
+
 def test_the_solved_gain_is_what_rollouts_find_on_average(run):
     values = dg.hand_values(run.hands(150), seat="seat", rollouts=4)
     for _, group in values.groupby(values["keep_gain"] > 0):
@@ -114,7 +119,6 @@ def test_the_solved_gain_is_what_rollouts_find_on_average(run):
         (ONE.assign(at=1.5), {"seat": "at"}, "row 0: seat must be from 1 to 4, not 1.5"),
         (ONE, {"seat": 2, "passed": 2}, "2 cannot have passed before seat 2"),
         (ONE, {"opponents": "greedy"}, "give rollouts="),
-        (ONE, {"seat": 2, "passed": 1, "opponents": "greedy", "rollouts": 9}, "hardly ever"),
     ],
 )
 def test_bad_hands_are_refused_by_row(hands, options, cause):
