@@ -61,7 +61,10 @@ class Sweep(Shown):
         points = sorted(zip(places, self._estimates(column), strict=True))
         error_bars(ax, [points], joined=numeric, percent=column != "edge")
         if not numeric:
-            name_ticks(ax, [plot_style.wrapped(shown(value), _LETTERS_A_TICK) for value in values])
+            names = [plot_style.wrapped(shown(value), _LETTERS_A_TICK) for value in values]
+            name_ticks(ax, names)
+            for label in ax.get_xticklabels() if _are_crowded(names) else ():
+                label.set(rotation=25, horizontalalignment="right", rotation_mode="anchor")
         if column == "edge" and ax.get_ylim()[0] < 0 < ax.get_ylim()[1]:
             zero_line(ax)
         plot_style.label_axes(
@@ -88,11 +91,7 @@ class Sweep(Shown):
         labels = Labels(self._finding(column), across, ", ".join(down), f"For {self._sample()}.")
         rate = f"{column.replace('_', ' ').capitalize()}, per cent."
         unit = "Chips a deal." if column == "edge" else rate
-        slanted = (
-            max(len(line) for tick in columns for line in tick.split("\n")) * len(columns)
-            > _LETTERS_ACROSS
-        )
-        return heat_map(ax, cells, rows, columns, labels, unit, slanted=slanted)
+        return heat_map(ax, cells, rows, columns, labels, unit, slanted=_are_crowded(columns))
 
     def _sample(self) -> str:
         games = min(edge.games for edge in self._edges)
@@ -120,7 +119,7 @@ class Sweep(Shown):
             return f"The {what} reaches {amount} at {where}, but {tied}"
         if len(level) > _MOST_NAMED:
             return f"The {what} reaches {amount}, with no clear best value of {keys}"
-        values = (" or ".join(map(shown, each)) for each in zip(*level, strict=True))
+        values = (_either(each) for each in zip(*level, strict=True))
         where = ", ".join(map("{}={}".format, self._keys, values))
         return f"The {what} is highest at {where}: {'up to ' * (len(level) > 1)}{amount}"
 
@@ -134,6 +133,18 @@ class Sweep(Shown):
             TextTable((*self._keys, "Chips a deal", "Games", "Void"), rows, range(len(self._keys))),
             f"{self._match}, seed {self._plan.seed}; ± is a 95% interval.",
         ]
+
+
+def _are_crowded(ticks: Sequence[str]) -> bool:
+    widest = max(len(line) for tick in ticks for line in tick.split("\n"))
+    return widest * len(ticks) > _LETTERS_ACROSS
+
+
+def _either(values: Sequence[object]) -> str:
+    """Conditions are quoted, or two of them would read as one."""
+    names = [*map(shown, values)]
+    quoted = len(names) > 1 and any(sign in name for name in names for sign in " <=>")
+    return " or ".join(f"“{name}”" if quoted else name for name in names)
 
 
 def shown(value: object) -> str:

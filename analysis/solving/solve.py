@@ -16,7 +16,6 @@ from dragulji.analysis.policies.policy import (
     DEFAULT_POLICY,
     Policy,
     PolicyLike,
-    check_policy_path,
     without_folding,
 )
 from dragulji.analysis.solving.best_reply import Models
@@ -136,8 +135,7 @@ def solve(
     deals = parse_count("deals", deals, low=max(1000, 80 * steps), high=MAX_DEALS)
     table = rivals.seated(players, house) if rivals else None
     if out is not None:
-        card_play._text()
-        check_policy_path(out)
+        card_play._file_at(out)
 
     # Slow to import, yet needed before the limit below, which reaches only loaded libraries.
     from dragulji.analysis.solving.exploitability import exploitability
