@@ -210,8 +210,8 @@ def live_outs(view: UserView, without: int = NO_CARD) -> int:
 
 @checked_in_python
 @helper
-def features(view: UserView, without: int = NO_CARD) -> Any:
-    """Every feature that a pass or drop condition knows, as a named tuple."""
+def _features(view: UserView, without: int) -> tuple[int, ...]:
+    """A plain tuple: numba may crash if Ctrl-C comes while it hands Python a named one."""
     seen = view._view
     hand, distance = load(seen.hand), seen.distance
     rest, seen.distance = _hand_without(view, without)
@@ -222,7 +222,15 @@ def features(view: UserView, without: int = NO_CARD) -> Any:
     values = _NO_FEATURES
     for index in range(len(values)):
         values = tuple_setitem(values, index, field_at(view._facts, index))
-    return Features(*values)
+    return values
+
+
+def features(view: UserView, without: int = NO_CARD) -> Any:
+    """Every feature that a pass or drop condition knows, as a named tuple."""
+    return Features(*_features(view, without))
+
+
+register_jitable(features)
 
 
 @checked_in_python

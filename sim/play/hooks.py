@@ -1,22 +1,26 @@
 """Users' decisions, compiled or not, gathered behind the one function that the deal loop calls."""
 
+import ctypes
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 from weakref import WeakValueDictionary
 
+import numpy as np
 from numba import njit, objmode, types
+from numba.extending import intrinsic
 
 from dragulji.sim.base.actions import IllegalMoveError
 from dragulji.sim.base.cards import ALL_CARDS, card_name
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.machine.jit import callback
-from dragulji.sim.machine.records import type_of
+from dragulji.sim.machine.records import dtype_of, type_of
 from dragulji.sim.play.choosing import INHERIT, WHICH_DISCARD, Desk, Hook
 from dragulji.sim.play.seated_policy import SeatedPolicy, UsersFunction
 from dragulji.sim.seen.user_view import DECISIONS, UserView
 
 HOOK_SIGNATURE = types.int64(type_of(UserView))
+_ViewBytes = ctypes.c_uint8 * dtype_of(UserView).itemsize
 
 _interpreted: WeakValueDictionary[int, UsersFunction] = WeakValueDictionary()
 
@@ -61,22 +65,38 @@ def _chained(number: int, function: Hook, rest: Hook) -> Hook:
 @cache
 def _into_python() -> Hook:
     def hook(view: UserView) -> int:
-        number = view._call.function
+        # Only whole numbers cross over: numba may crash if Ctrl-C comes as it converts a record.
+        number, address = view._call.function, _address_of(view)
         with objmode(answer="int64"):
-            answer = _interpret(number, view)
+            answer = _interpret(number, address)
         return answer
 
     compiled: Hook = njit(HOOK_SIGNATURE)(hook)
     return compiled
 
 
-def _interpret(number: int, view: Any) -> int:
-    return _interpreted[number].interpret(view)
+def _interpret(number: int, address: int) -> int:
+    return _interpreted[number].interpret(np.array(_ViewBytes.from_address(address)))
+
+
+def _typed_address(_: Any, record: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.ptrtoint(args[0], context.get_value_type(types.intp))
+
+    return types.intp(record), generate
+
+
+_address_of = intrinsic(_typed_address)
 
 
 def explain_failure(
     error: Exception, policies: Sequence[SeatedPolicy], desk: Desk, deal: int
 ) -> PolicyError:
+    cause: BaseException | None = error
+    while isinstance(cause, SystemError):  # Ctrl-C, if it came as numba was calling Python
+        cause = cause.__cause__
+    if isinstance(cause, KeyboardInterrupt):
+        raise cause from None
     view: Any = desk.user_view
     answer = int(desk.answer)
     if isinstance(error, DecisionError):

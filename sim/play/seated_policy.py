@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,8 +21,8 @@ class UsersFunction(Protocol):
     def compiled(self, policy: str) -> Hook | None:
         """None if it must be interpreted. The policy's name is for an error."""
 
-    def interpret(self, record: Any) -> int:
-        """Its answer, given a copy of a `UserView`."""
+    def interpret(self, view: NDArray[np.uint8]) -> int:
+        """Its answer, given a copy of the bytes of a `UserView`."""
 
     def arguments(self, values: Mapping[str, float]) -> tuple[float, ...]:
         """Those of the policy's parameters that it takes."""

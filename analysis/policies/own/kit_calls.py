@@ -23,7 +23,7 @@ _CARDS = frozenset((*ALL_CARDS, NO_CARD))
 
 def checked_in_python(function: Function) -> Function:
     """Refuse a wrong view, card or seat. Compiled code calls the function itself."""
-    signature, name = inspect.signature(function), function.__name__
+    signature, name = inspect.signature(function), function.__name__.lstrip("_")
     names = list(signature.parameters)
 
     @wraps(function)  # which carries over how a `helper` is compiled
@@ -53,9 +53,9 @@ def _compiled(function: Any) -> Callable[..., Any]:
 
 def _view(function: str, view: object) -> NDArray[np.uint8]:
     if isinstance(view, PythonView):
-        return view._bytes()
+        return view._bytes
     if isinstance(view, np.void) and "_view" in (view.dtype.names or ()):  # inside `objmode`
-        return PythonView(view)._bytes()
+        return np.frombuffer(bytearray(view.tobytes()), np.uint8)
     raise InputError(
         f"kit.{function} takes the view that a decision function is given, and so works only "
         f"inside one; it was given {type(view).__name__}"

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from numba import njit, types
 from numba.extending import is_jitted
+from numpy.typing import NDArray
 
 from dragulji.analysis.policies.own.parameters import declared_by, setting_key
 from dragulji.analysis.policies.own.python_view import VIEW_FIELDS, PythonView
@@ -73,14 +74,15 @@ class OwnFunction:
             )
         return None
 
-    def interpret(self, record: Any) -> int:
-        given = record["_call"]["arguments"] if self.parameters else ()
+    def interpret(self, view: NDArray[np.uint8]) -> int:
+        shown = PythonView(view)
+        given = shown._record["_call"]["arguments"] if self.parameters else ()
         keywords = {
             name: int(value) if parameter._is_whole() else float(value)
             for (name, parameter), value in zip(self.parameters.items(), given, strict=False)
         }
         try:
-            answer = self._python(PythonView(record), **keywords)
+            answer = self._python(shown, **keywords)
         except (Exception, SystemExit) as error:
             what = f"raised {type(error).__name__}: {error}".removesuffix(": ")
             raise DecisionError(what + _users_line(error)) from None

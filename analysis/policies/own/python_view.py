@@ -13,18 +13,13 @@ VIEW_FIELDS = tuple(name for name in dtype_of(UserView).names or () if not name.
 
 
 class PythonView:
-    """Its record is a copy of its own, so it may be kept, and the kit used on it later."""
+    """Its bytes are a copy of its own, so it stays valid after the call."""
 
-    __slots__ = ("_for_kit", "_record")
+    __slots__ = ("_bytes", "_record")
 
-    def __init__(self, record: Any) -> None:
-        self._record = record
-        self._for_kit: NDArray[np.uint8] | None = None
-
-    def _bytes(self) -> NDArray[np.uint8]:
-        if self._for_kit is None:
-            self._for_kit = np.frombuffer(bytearray(self._record), np.uint8)
-        return self._for_kit
+    def __init__(self, view: NDArray[np.uint8]) -> None:
+        self._bytes = view
+        self._record: Any = view.view(dtype_of(UserView))[0]
 
     def __getattr__(self, name: str) -> int:
         if name not in VIEW_FIELDS:

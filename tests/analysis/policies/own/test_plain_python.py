@@ -112,6 +112,33 @@ def test_ctrl_c_breaks_an_endless_loop():
         checksum(dg.Policy("greedy", discard=endless, compiled=False), threads=2)
 
 
+def test_ctrl_c_is_never_lost_between_python_and_compiled_code():
+    """It is raised at each call of a Python function in turn, numba's own included."""
+
+    def discard(view):
+        sys.setprofile(interrupt)
+        kit.features(view), kit.discards(view)
+        return kit.INHERIT
+
+    def interrupt(frame, event, _):
+        if event == "call" and next(calls) == chosen:
+            interrupted.add(frame.f_globals["__name__"].partition(".")[0])
+            raise KeyboardInterrupt
+
+    calls, chosen, interrupted = itertools.count(), -1, set()
+    mine = dg.Policy("greedy", discard=discard, compiled=False)
+    try:
+        checksum(mine)
+        sys.setprofile(None)
+        for chosen in range(30):  # noqa: B007
+            calls = itertools.count()
+            with pytest.raises(KeyboardInterrupt):
+                checksum(mine)
+    finally:
+        sys.setprofile(None)
+    assert {"numba", "dragulji"} <= interrupted
+
+
 @pytest.mark.parametrize(
     ("decisions", "message"),
     [
