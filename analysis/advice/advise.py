@@ -97,7 +97,7 @@ def advise(
         own, seed = Policy(policy)._seated(position.players, house), check_seed(seed)
         with open_workers(threads, scheduler) as workers:
             plan = plan_rollouts(position, options, house, table, own, seed, rollouts)
-            return _answer(workers, plan, question, error, rollouts, on_update)
+            return answer(workers, plan, question, error, rollouts, on_update)
 
 
 def _described(
@@ -159,14 +159,16 @@ def _check_effort(error: object, rollouts: int | str | None, on_update: object) 
     return parse_count("rollouts", rollouts, _FEWEST_ROLLOUTS, MAX_ROLLOUTS)
 
 
-def _answer(
+def answer(
     workers: Workers,
     plan: Plan,
     question: Question,
-    error: float | None,
-    rollouts: int | None,
-    on_update: Callable[[Advice], object] | None,
+    error: float | None = None,
+    rollouts: int | None = None,
+    on_update: Callable[[Advice], object] | None = None,
 ) -> Advice:
+    """Run the race, and then price the move that was played."""
+
     def advice(race: racing.Race, rematch: racing.Race | None = None) -> Advice:
         return Advice(plan, question, race, rematch)
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from dragulji.analysis.advice.options import kept_after
-from dragulji.analysis.advice.position import Position
 from dragulji.analysis.advice.standing import Standing, is_wild
 from dragulji.analysis.notation.parser import show_cards
 from dragulji.analysis.text.messages import _, ngettext
 from dragulji.sim.base.cards import JACK, LANE, card_name
-from dragulji.sim.hand.bits import adjacent, one_apart
+from dragulji.sim.hand.bits import opening_cards, openings_through
+from dragulji.sim.hand.terms import terms_of
 
 
 def for_discard(hand: Standing, better: int, worse: int) -> Iterator[str]:
@@ -30,7 +30,7 @@ def for_discard(hand: Standing, better: int, worse: int) -> Iterator[str]:
             **names,
         )
     yield from _for_speed(good, bad, names)
-    yield from _for_safety(position, better, worse, names)
+    yield from _for_safety(hand, better, worse, names)
     if len(good.melds) > len(bad.melds) and good.opening_gap <= bad.opening_gap:
         broken = next(meld for meld in good.melds if meld not in bad.melds)
         yield _("Discarding {worse} breaks up {meld}.", meld=show_cards(broken), **names)
@@ -96,17 +96,17 @@ def _for_speed(good: Standing, bad: Standing, names: dict[str, str]) -> Iterator
         )
 
 
-def _for_safety(
-    position: Position, better: int, worse: int, names: dict[str, str]
-) -> Iterator[str]:
-    """Only the next player can take a discard."""
+def _for_safety(hand: Standing, better: int, worse: int, names: dict[str, str]) -> Iterator[str]:
+    """Only the next player can take a discard. Near cards could share an opening."""
+    position = hand.position
     after = ((position.seat + step) % position.players + 1 for step in range(position.players - 1))
     seat = next((seat for seat in after if seat not in position.shown), position.seat)
     taken = [c for c in position.taken.get(seat, ()) if not is_wild(c, position.open_card)]
+    starts = int(terms_of(position.open_card, hand.rules).opening_starts)
 
     def near(card: int) -> list[int]:
-        in_a_run = adjacent(1 << card) | one_apart(1 << card)
-        return [each for each in taken if in_a_run >> each & 1]
+        fitting = opening_cards(openings_through(1 << card) & starts)
+        return [each for each in taken if fitting >> each & 1 and 0 < abs(each - card) <= 2]
 
     if near(worse) and not near(better) and not is_wild(better, position.open_card):
         yield _(

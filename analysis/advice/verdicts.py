@@ -72,7 +72,8 @@ def _choice(race: Race, best: Option) -> Iterator[str]:
         yield _("Throw any of these: {cards}.", cards=cards)
         if worse:
             yield _("Avoid these: {cards}.", cards=show_cards(each.card for each in worse))
-        yield _("The first leads the second by {lead} chips.", lead=lead)
+        names = {"best": card_name(best.card), "second": card_name(second.card), "lead": lead}
+        yield _("{best} leads {second} by {lead} chips.", **names)
     else:
         names = {"best": order, "second": say_action(*second), "lead": lead}
         if len(equal) == 2:

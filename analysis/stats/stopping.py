@@ -4,8 +4,7 @@
 """
 
 import math
-from collections.abc import Callable, Sequence
-from itertools import pairwise
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 Sums = TypeVar("Sums", bound=Any)
@@ -45,20 +44,8 @@ def samples_needed(done: int, margin: float, error: float) -> float:
     return _SPARE * done * min(1e9, margin / error) ** 2
 
 
-def sample_until(
-    sample: Callable[[range], Sums], is_clear: Callable[[Sums], bool], looks: Sequence[int]
-) -> Sums:
-    """Stop at the first look that is clear. Each look multiplies an interval's `claims`."""
-    sums = sample(range(looks[0]))
-    for done, wanted in pairwise(looks):
-        if is_clear(sums):
-            break
-        sums += sample(range(done, wanted))
-    return sums
-
-
 def doubling_looks(most: int, first: int = FIRST_LOOK) -> list[int]:
-    """The last is at `most`, unless that would add little."""
+    """The last is at `most`, unless that would add little. Each multiplies the `claims`."""
     looks = [min(first, most)]
     while _LEAST_GROWTH * looks[-1] <= most:
         looks.append(min(2 * looks[-1], most))

@@ -4,6 +4,7 @@ import pytest
 
 import dragulji as dg
 from dragulji.analysis.advice.rollouts import price
+from dragulji.analysis.compute.cluster_tasks import pack, play_packed
 from dragulji.analysis.compute.workers import Threads
 from dragulji.sim.base.cards import card_name
 from dragulji.sim.play.job import HELD_CARDS, play_deals
@@ -79,10 +80,18 @@ def test_a_rival_who_collects_a_run_is_likely_to_hold_and_to_take_its_neighbours
     assert advice.options.taken_rate["discard 5C"] > advice.options.taken_rate["discard AS"]
 
 
+class Packed(Threads):
+    """Sends the work as a cluster would."""
+
+    def total(self, job, deals, reduce, label, chunk):
+        return play_packed(pack(job, reduce), deals)
+
+
 def test_a_price_is_the_same_however_its_deals_are_split():
     plan = dg.advise(record=table_after(14).record(), **QUICK)._plan
     whole, first, rest = (
         price(Threads(2), plan, plan.options[:2], deals)
         for deals in (range(41), range(10), range(10, 41))
     )
-    assert whole.edge(*whole.options) == (first + rest).edge(*whole.options)
+    remote = price(Packed(1), plan, whole.options, range(41))
+    assert len({sums.edge(*whole.options) for sums in (whole, first + rest, remote)}) == 1

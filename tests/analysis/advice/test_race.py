@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from dragulji.analysis.advice import race as racing
-from dragulji.analysis.advice.advise import _answer
+from dragulji.analysis.advice.advise import answer
 from dragulji.analysis.advice.answer import Question
 from dragulji.analysis.advice.effort import Plan
 from dragulji.analysis.advice.options import Option
@@ -98,7 +98,7 @@ def test_a_loss_is_not_inflated_by_picking_the_best():
     def advice(seed):
         plan = plan_of(6, seed)
         question = Question("", "en", {}, plan.options[5])
-        return _answer(MadeUp([0] * 5 + [-3]), plan, question, None, 320, None)
+        return answer(MadeUp([0] * 5 + [-3]), plan, question, rollouts=320)
 
     found = [advice(seed) for seed in range(120)]
     on_the_same_deals = share(each._race.edge(each._played).value for each in found)

@@ -54,8 +54,8 @@ def why(where, better, worse):
         (position(f"{OPENED} KD"), "KD", "2S", "breaks a bonus worth 2 chips"),
         (position(f"{OPENED} KD"), "KD", "9S", "breaks up 9C 9S 9D"),
         (position(f"{OPENED} KD"), "AH", "5D", "AH is an honour in no meld"),
-        (position(f"{OPENED} KD", taken={3: "6C"}), "5D", "8C", "Seat 3 plays next and took 6C"),
-        (position(f"{OPENED} KD", taken={4: "6C"}, shown={3: ()}), "5D", "8C", "Seat 4 plays next"),
+        (position(f"{OPENED} KD", taken={3: "4D"}), "8C", "5D", "Seat 3 plays next and took 4D"),
+        (position(f"{OPENED} KD", taken={4: "4D"}, shown={3: ()}), "8C", "5D", "Seat 4 plays next"),
         (position(FAIR, pile="3H"), "pile", "stock", "3H completes your opening"),
         (position(FAIR, pile="KD"), "stock", "pile", "opening, and 6 unseen cards in 144 would"),
         (position(FAIR, round=1), "keep", "pass", "one card short of an opening, with 6 outs"),
@@ -69,8 +69,10 @@ def test_a_reason_is_given_for_the_move_that_it_favours_and_no_other(where, bett
     assert said not in why(where, worse, better)
 
 
-def test_only_the_next_player_makes_a_discard_unsafe():
-    assert "took" not in why(position(f"{OPENED} KD", taken={4: "6C"}), "5D", "8C")
+def test_only_a_run_that_the_next_player_could_use_makes_a_discard_unsafe():
+    assert "took" not in why(position(f"{OPENED} KD", taken={4: "4D"}), "8C", "5D")
+    # 7C is a gem, so no opening holds both.
+    assert "took" not in why(position(f"{OPENED} KD", taken={3: "6C"}), "5D", "8C")
 
 
 def test_counts_of_outs_agree_with_hand_and_always_favour_the_better_discard():

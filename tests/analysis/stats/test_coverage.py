@@ -13,7 +13,7 @@ from dragulji.analysis.stats.intervals import (
     mean_of,
 )
 from dragulji.analysis.stats.luck import Controls, fold_products, luck_prices, without_luck
-from dragulji.analysis.stats.stopping import doubling_looks, sample_to_precision, sample_until
+from dragulji.analysis.stats.stopping import doubling_looks, sample_to_precision
 
 
 @pytest.fixture
@@ -129,17 +129,3 @@ def test_stopping_at_a_precision_reaches_it_and_covers(random):
 def test_the_looks_double_and_use_most_of_what_is_allowed():
     found = [doubling_looks(most) for most in (700, 1300, 3100, 8200)]
     assert found == [[700], [1000], [1000, 2000, 3100], [1000, 2000, 4000, 8000]]
-
-
-def test_stopping_when_clear_seldom_finds_what_is_not_there(random):
-    looks = doubling_looks(8000)
-
-    def is_clear(sums):
-        mean = mean_from_sums(*sums, claims=len(looks))
-        return abs(mean.value) > mean.margin
-
-    def stopped(mean):
-        return sample_until(lambda n: sums_of(random.normal(mean, 1, len(n))), is_clear, looks)
-
-    assert np.mean([is_clear(stopped(0)) for _ in range(600)]) < 0.06
-    assert stopped(1)[0] == looks[0]

@@ -138,7 +138,7 @@ PLAY = "--open 7D --policy greedy --opponents greedy --rollouts 100"
         "odds --open 7D --seen 2C --draws 2 --policy greedy --deals 50",
         "odds --seen 2C",
         f"advise {HAND} {PLAY} --seen 2C",
-        f"advise {HAND} 2D {PLAY}",
+        f"advise {HAND} 2D {PLAY} --played 2D",
         f"advise {HAND} {PLAY} --round 3 --seat 2 --pile 7H --taken 3:2C",
         f"advise {HAND} {PLAY} --round 2",
         f"advise {HAND} {PLAY} --pile 2C",
