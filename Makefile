@@ -3,10 +3,13 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: report publish test slow lowest lint bench docs messages lab notebooks
+.PHONY: report study publish test slow lowest lint bench docs messages lab notebooks
 
 report: $(VENV)/.has-core
 	$(BIN)/dragulji report --out out/report
+
+study: $(VENV)/.has-core
+	$(BIN)/dragulji study $(FLAGS)
 
 publish: $(VENV)/.has-core
 	$(BIN)/dragulji report --markdown --players 2-9 --deals 100k --out reports
@@ -29,7 +32,7 @@ $(LOWEST)/.ready: pyproject.toml
 	grep -oE '[a-z0-9_-]+>=[0-9.]+' pyproject.toml | sed 's/>=/==/' > $(LOWEST)/bounds.txt
 	$(LOWEST)/bin/python -m pip install --quiet --disable-pip-version-check --prefer-binary \
 	    -c $(LOWEST)/bounds.txt -e '.[cluster,jupyter,rl,train]' \
-	    hypothesis markdown-it-py nbclient playwright pytest setuptools
+	    axe-playwright-python hypothesis markdown-it-py nbclient playwright pytest setuptools
 	@touch $@
 
 lint: $(VENV)/.has-dev
@@ -48,7 +51,7 @@ docs: $(VENV)/.has-dev
 # Gather the sentences that players read into each language's catalogue.
 messages: $(VENV)/.has-core
 	mkdir -p out
-	$(BIN)/pybabel -q extract --no-location --sort-output --project Dragulji -o out/messages.pot analysis dragulji/_cli
+	$(BIN)/pybabel -q extract --no-location --sort-output --project Dragulji -o out/messages.pot analysis dragulji/_cli dragulji/_study
 	$(BIN)/pybabel -q update -i out/messages.pot -l sr_Latn -o analysis/text/locale/sr.po \
 	    --no-fuzzy-matching --ignore-obsolete --ignore-pot-creation-date
 

@@ -108,6 +108,20 @@ class Hand(Shown):
         return pd.DataFrame(rows, columns=["kind", "cards", "bonus"])
 
     @property
+    def groups(self) -> list[dict[str, Any]]:
+        """All the cards as a player would hold them, in melds and parts of melds.
+
+        Each group has a `kind`, its `cards`, and how many it `lacks`. The last is of the loose
+        cards, if there are any, and its kind is None.
+        """
+        from dragulji.analysis.hands.hand_groups import groups_of
+
+        return [
+            {"kind": group.kind, "cards": names_of(group.cards), "lacks": group.lacks}
+            for group in groups_of(self._cards, self._open_card, self._rules)
+        ]
+
+    @property
     def gems(self) -> int:
         """The chips that each opponent pays for the gems of `layout`."""
         return self._study.best.losing.gems

@@ -91,6 +91,10 @@ def _not_laid(cards: list[int], open_card: int) -> str:
     return _("not laid: {cards}", cards=mark_cards(sort_cards(cards, open_card), open_card))
 
 
+def say_reason(reason: str, cards: str) -> str:
+    return _(_REASONS[reason], cards=cards).strip()
+
+
 def _charge_line(charge: Charge) -> str:
     if len(charge.payers) > 1:
         line = N_("{payers} pay {payees} {chips} each: {reason}")
@@ -98,6 +102,6 @@ def _charge_line(charge: Charge) -> str:
         line = N_("{payers} pays {payees} {chips} each: {reason}")
     else:
         line = N_("{payers} pays {payees} {chips}: {reason}")
-    reason = _(_REASONS[charge.reason], cards=charge.cards).strip()
+    reason = say_reason(charge.reason, charge.cards)
     payers, payees = listed(charge.payers), listed(charge.payees)
     return _(line, payers=payers, payees=payees, chips=charge.chips, reason=reason)

@@ -22,6 +22,7 @@ from dragulji._cli.rules import rules
 from dragulji._cli.runs import replay, simulate, summary
 from dragulji._cli.settle import settle
 from dragulji._cli.solve import solve
+from dragulji._cli.study import study
 from dragulji._cli.train import train
 from dragulji._cli.tune import tune
 from dragulji._version import VERSION
@@ -42,6 +43,7 @@ app = typer.Typer(
 
 app.command(context_settings={"allow_extra_args": True})(report)
 app.command(context_settings={"allow_extra_args": True})(simulate)
+app.command()(study)
 app.command()(summary)
 app.command()(replay)
 app.command()(record)

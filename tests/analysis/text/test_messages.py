@@ -18,7 +18,11 @@ HAND = "4H 5H 6H 8H QH KH 6D 8D 9C 9S 2S 3S JC AC 7S JK"
 WINNER = "3H 4H 5H 6H 6D 7D 8D QH KH JK 9C 9S 9D 2S 3S 7S"
 # Where each function takes its sentences.
 SENTENCES = {"_": [0], "N_": [0], "ngettext": [0, 1], "pgettext": [1]}
-SOURCES = sorted([*(ROOT / "analysis").rglob("*.py"), *(ROOT / "dragulji" / "_cli").glob("*.py")])
+SOURCES = sorted(
+    path
+    for top in ("analysis", "dragulji/_cli", "dragulji/_study")
+    for path in (ROOT / top).rglob("*.py")
+)
 
 
 def fields(sentence):

@@ -1,0 +1,52 @@
+"""`dragulji study`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from dragulji._cli.options import RulesFile, Threads
+from dragulji.analysis.text.messages import ENGLISH, check_language, speaking
+from dragulji.sim.base.errors import whole_number
+
+
+def study(
+    port: Annotated[int, Option("--port", metavar="N", help="0 takes any free port.")] = 8162,
+    no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
+    lan: Annotated[
+        bool, Option("--lan", help="Let in a phone on this network, by a QR code.")
+    ] = False,
+    lang: Annotated[
+        str | None,
+        Option("--lang", metavar="en|sr", help="English or Serbian. Default: the browser's."),
+    ] = None,
+    data: Annotated[
+        Path | None,
+        Option(
+            "--data",
+            metavar="FOLDER",
+            help="Where the history is kept. Default: $DRAGULJI_DATA, or your data folder.",
+        ),
+    ] = None,
+    rules: RulesFile = None,
+    seed: Annotated[
+        int | None, Option("--seed", help="Deal the same games and drills each time.")
+    ] = None,
+    threads: Threads = None,
+) -> None:
+    """Open a table in the browser, to ask, play and practise."""
+    from dragulji._study.asked import within_limits
+    from dragulji._study.desk import Desk
+    from dragulji._study.store import Store, default_folder
+    from dragulji._study.web.serving import serve
+    from dragulji.analysis.compute.workers import open_workers
+    from dragulji.analysis.files.rules_file import resolve_rules
+    from dragulji.analysis.text.counts import check_seed
+
+    lang = None if lang is None else check_language(lang)
+    with speaking(lang or ENGLISH):
+        port, house = whole_number("--port", port, 0, 65535), within_limits(resolve_rules(rules))
+        seed = None if seed is None else check_seed(seed)
+        with open_workers(threads, None):  # a bad --threads is refused now, not at each request
+            desk = Desk(Store(data or default_folder()), house, lang, seed, threads)
+        serve(desk, port, lan, browser=not no_browser)

@@ -1,0 +1,1 @@
+"""Deals and evenings against bots."""

@@ -1,0 +1,54 @@
+"""Records and reviews: of a game played here, or of a record that was opened."""
+
+from collections.abc import Callable
+
+import dragulji as dg
+from dragulji._study.as_json import blocks_json
+from dragulji._study.asked import Asked
+from dragulji._study.desk import Desk, Json
+from dragulji._study.playing.evening import Sitting
+from dragulji._study.playing.games import sitting_of
+from dragulji.analysis.deals.record import DealRecord
+from dragulji.analysis.deals.saving import records_text
+from dragulji.analysis.display.shown import blocks_of
+from dragulji.analysis.text.messages import _, current_language
+
+
+def record(desk: Desk, asked: Asked) -> Json:
+    """As the player saw it, so it may be saved in the middle of a deal."""
+    sittings = _sittings(desk, asked)
+    records = [_named(each, each.table.record(each.seat)) for each in sittings]
+    return {
+        "text": records_text(records, current_language()),
+        "rules": sittings[0].evening.rules.to_dict(),
+    }
+
+
+def review(desk: Desk, asked: Asked, send: Callable[[Json], None]) -> None:
+    """The quick review, or with `deep` one that plays the doubtful decisions out."""
+    seat: str | None = None
+    if asked.has("game"):
+        # Luck is reckoned from every hand, which may be done only once a deal is over.
+        sittings = [each for each in _sittings(desk, asked) if each.table.over]
+        if not sittings:
+            raise dg.InputError(_("a deal is reviewed once it is over"))
+        records = [_named(each, each.table.record()) for each in sittings]
+        rules, seat = sittings[0].evening.rules, sittings[0].evening.names[0]
+    else:
+        rules = asked.rules(desk.rules)
+        records = asked.records(rules)
+    quick, lang = not asked.flag("deep"), current_language()
+    found = dg.review(records, seat=seat, quick=quick, lang=lang, rules=rules, threads=desk.threads)
+    send({"blocks": blocks_json(blocks_of(found)), "page": found.to_html()})
+
+
+def _sittings(desk: Desk, asked: Asked) -> list[Sitting]:
+    """The deal that is named, or else the whole evening."""
+    last = sitting_of(desk, asked)
+    earlier = () if asked.has("deal") else range(1, last.deal)
+    return [*(Sitting(last.evening, deal) for deal in earlier), last]
+
+
+def _named(sitting: Sitting, told: DealRecord) -> DealRecord:
+    names = sitting.evening.by_seat(sitting.evening.names, sitting.deal)
+    return dg.read_records(told.to_dict() | {"players": names}, sitting.evening.rules)[0]

@@ -1,0 +1,102 @@
+"""What each decision cost, and when a mistake comes back."""
+
+import json
+import sqlite3
+import time
+from dataclasses import dataclass
+
+import dragulji as dg
+from dragulji._study.desk import choice_of
+from dragulji._study.pricing import KEEP, LEAVING, Price, Priced
+
+_DAY = 24 * 3600
+# A mistake comes back after so many other drills. Each right answer then earns the next pause.
+DRILLS_BETWEEN = 3
+PAUSES = (0.75 * _DAY, 7 * _DAY)
+
+
+@dataclass(frozen=True)
+class Exercise:
+    kind: str
+    players: int
+    record: str
+    rules: str
+    by_card: str | None
+
+    @classmethod
+    def at(cls, table: dg.Table, kind: str, rules: dg.Rules) -> "Exercise":
+        by_card = None
+        if kind in LEAVING:
+            by_card = kind if choice_of(table, "expert-card") == kind else KEEP
+        record = json.dumps(table.record(table.seat).to_dict())
+        return cls(kind, len(table.chips), record, json.dumps(rules.to_dict()), by_card)
+
+    def keep(self, history: sqlite3.Connection, was_missed: bool = False) -> int:
+        due = (time.time(), answers_given(history) + DRILLS_BETWEEN) if was_missed else (None, 0)
+        added = history.execute(
+            "INSERT INTO drills VALUES (NULL, ?, ?, ?, ?, ?, ?, 0, ?, ?)",
+            (self.kind, self.players, self.record, self.rules, self.by_card, was_missed, *due),
+        )
+        return added.lastrowid or 0
+
+
+@dataclass(frozen=True)
+class Attempt:
+    place: str
+    source: str
+    kind: str
+    action: str
+    price: Price | None  # None if there was no choice
+    to_repeat: Exercise | None = None
+
+    def keep(self, history: sqlite3.Connection) -> bool:
+        """Only the first at a place counts: a move made after a warning is the tutor's."""
+        if self.price is None:
+            return False
+        what = self.source, self.kind, self.action, self.price.loss.value, self.price.is_mistake
+        added = history.execute(
+            "INSERT OR IGNORE INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+            (self.place, time.time(), *what),
+        ).rowcount
+        if added and self.to_repeat:
+            self.to_repeat.keep(history, was_missed=True)
+        return bool(added)
+
+
+def table_decision(
+    place: str, table: dg.Table, rules: dg.Rules, priced: Priced, action: str
+) -> Attempt:
+    kind, price = priced.kind(action), priced[action]
+    again = Exercise.at(table, kind, rules) if price.is_mistake else None
+    return Attempt(place, "table", kind, action, price if len(priced.moves) > 1 else None, again)
+
+
+def note_hint(history: sqlite3.Connection, place: str, kind: str) -> None:
+    history.execute(
+        "INSERT OR IGNORE INTO decisions VALUES (NULL, ?, ?, 'table', ?, NULL, NULL, NULL)",
+        (place, time.time(), kind),
+    )
+
+
+def reschedule(history: sqlite3.Connection, drill: sqlite3.Row, is_right: bool) -> None:
+    streak, due_at, due_after = drill["streak"] + 1, None, 0
+    if not is_right:
+        streak, due_at, due_after = 0, time.time(), answers_given(history) + DRILLS_BETWEEN
+    elif drill["tries"] and streak <= len(PAUSES):
+        due_at = time.time() + PAUSES[streak - 1]
+    history.execute(
+        "UPDATE drills SET tries = tries + 1, streak = ?, due_at = ?, due_after = ? WHERE id = ?",
+        (streak, due_at, due_after, drill["id"]),
+    )
+
+
+def answers_given(history: sqlite3.Connection) -> int:
+    count: int = history.execute(
+        "SELECT count(*) FROM decisions WHERE source != 'table'"
+    ).fetchone()[0]
+    return count
+
+
+def mistakes_waiting(history: sqlite3.Connection) -> int:
+    count: int = history.execute("SELECT count(due_at) FROM drills").fetchone()[0]
+    return count

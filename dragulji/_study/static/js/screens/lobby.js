@@ -1,0 +1,89 @@
+// Starting a game, and the games so far.
+
+import { complain, get, post, remove } from "../api.js";
+import { card } from "../cards.js";
+import { button, checkbox, field, fold, h, icon, put, range, segments, select, sheet } from "../dom.js";
+import { houseForm, houseRules, preferRules } from "../house.js";
+import { prefer, preference, setup, signed, signOf, t, when } from "../words.js";
+import { openRecord } from "./follow.js";
+
+export async function lobby({ root, signal }) {
+  const { games } = await get("games", signal);
+  const list = h("section.panel");
+  const unfinished = games.find((game) => !game.over);
+  const fan = h(".hero-cards", { "aria-hidden": true }, ["JH", "QH", "KH", "7S", "JK"].map((name) => card(name, ["7S"])));
+  const invitation = unfinished
+    ? h("a.button.primary", { href: `#/play/${unfinished.id}` }, t("continue_game"))
+    : h("a", { href: "#/rules" }, t("learn_rules"));
+  put(root, h(".page.wide", h(".hero.baize", fan, h("div", h("h1", "Dragulji"), h("p", t("tagline")), invitation)), h(".columns", newGame(), list)));
+  drawGames(list, games);
+}
+
+function newGame() {
+  const plan = { players: 4, deals: 1, name: "", styles: Array(setup.players.at(-1) - 1).fill("casual"), ...preference("game", {}) };
+  const styles = setup.opponents.map((each) => [each.name, each.title]);
+  const [rivals, about, seats] = [h("div"), h("p.note"), h(".fields")];
+  const lineUp = () => plan.styles.slice(0, plan.players - 1);
+  const drawAll = () => {
+    const mixed = new Set(lineUp()).size > 1;
+    const choose = (style) => {
+      if (style) plan.styles.fill(style);
+      drawAbout();
+      drawSeats();
+    };
+    put(rivals, field(t("opponents"), select(mixed ? [["", t("mixed_table")], ...styles] : styles, mixed ? "" : plan.styles[0], choose)));
+    drawAbout();
+  };
+  const drawAbout = () => put(about, new Set(lineUp()).size === 1 && setup.opponents.find((each) => each.name === plan.styles[0]).about);
+  const drawSeats = () =>
+    put(seats, lineUp().map((style, at) => field(t("rival_n", { number: at + 1 }), select(styles, style, (chosen) => ((plan.styles[at] = chosen), drawAll())))));
+  const name = h("input", { type: "text", maxlength: setup.most_letters, value: plan.name, placeholder: t("guest"), autocomplete: "nickname" });
+  const deal = h("button.button.primary.broad", t("deal_cards"));
+  const start = async (event) => {
+    event.preventDefault();
+    plan.name = name.value;
+    prefer("game", plan);
+    deal.disabled = true;
+    const asked = { opponents: lineUp(), deals: plan.deals, name: plan.name, rules: houseRules() };
+    await post("games", asked).then((game) => (location.hash = `#/play/${game.id}`), complain);
+    deal.disabled = false;
+  };
+  drawAll();
+  drawSeats();
+  return h(
+    "form.panel",
+    { onsubmit: start },
+    h("h2", t("new_game")),
+    segments(t("players"), setup.players.map((n) => [n, n]), plan.players, (n) => ((plan.players = n), drawAll(), drawSeats())),
+    h(
+      ".fields",
+      rivals,
+      field(t("deals"), select(range(1, setup.most_deals).map((n) => [n, n]), plan.deals, (n) => (plan.deals = n))),
+    ),
+    about,
+    deal,
+    field(t("your_name"), name),
+    checkbox(t("tutor_setting"), preference("tutor", true), (wanted) => prefer("tutor", wanted)),
+    fold(t("each_rival"), seats),
+    houseForm(houseRules(), preferRules),
+  );
+}
+
+function drawGames(list, games) {
+  const forget = (game) => {
+    const confirmed = () => remove(`games/${game.id}`).then((left) => (dialog.close(), drawGames(list, left.games)), complain);
+    const dialog = sheet(t("delete_game"), h("p", t("delete_warning")), h(".buttons", button(t("cancel"), () => dialog.close()), button(t("delete_game"), confirmed, { class: "primary" })));
+  };
+  const row = (game) =>
+    h(
+      "li",
+      h(
+        "a",
+        { href: `#/play/${game.id}` },
+        h("span", h("b", when(game.started)), h("span.note", `${game.table} · ${game.over ? t("finished") : t("deal_of", game)}`)),
+        h("b.figure", { class: signOf(game.chips) }, signed(game.chips)),
+      ),
+      h("button.bare", { type: "button", "aria-label": t("delete_game"), onclick: () => forget(game) }, icon("close")),
+    );
+  put(list, h("h2", t("your_games")), games.length ? h("ul.games", games.map(row)) : h("p.note", t("no_games")), openRecord(houseRules));
+}

@@ -1,0 +1,89 @@
+// The end of a deal: its settlement, how the evening stands, and the review.
+
+import { complain, get, post } from "../api.js";
+import { table } from "../blocks.js";
+import { melds, rich } from "../cards.js";
+import { button, fold, h, put, saveFile } from "../dom.js";
+import { turnList } from "../felt.js";
+import { rulesText } from "../house.js";
+import { signed, signOf, t } from "../words.js";
+import { recordAddress } from "./follow.js";
+import { reviewPanel } from "./review.js";
+
+const figure = (chips) => h("b.figure", { class: signOf(chips) }, signed(chips));
+
+export function result(root, state, signal, onward) {
+  const { id, deal, deals, view, result: found } = state;
+  const address = `games/${id}/deals/${deal}`;
+  const next = (game) => {
+    history.replaceState(null, "", `#/play/${id}`);
+    onward(game);
+  };
+  const proceed =
+    deal < deals
+      ? button(t("next_deal"), () => post(`${address}/next`, {}, signal).then(next, complain), { class: "primary", "data-control": "next" })
+      : h("a.button.primary", { href: "#/play" }, t("new_game"));
+  const own = found.players[0];
+  const isLast = deal === deals && deals > 1;
+  put(
+    root,
+    h(
+      ".page.wide.result",
+      h(".banner.baize", { class: found.won && "won" }, h("div", h("p", t("deal_of", state)), h("h1", found.headline)), own && h("p.net", signed(own.chips))),
+      h(
+        ".columns",
+        h("div", isLast && standings(state), settlement(found.players, view), deals > 1 && !isLast && standings(state)),
+        h(
+          "div",
+          reviewPanel(t("review"), { game: id, deal }, signal),
+          isLast && reviewPanel(t("review_evening"), { game: id }, signal, { waits: true }),
+          h(
+            "section.panel",
+            h("h2", t("record")),
+            fold(t("turns"), turnList(view.turns, view.gems)),
+            h(".buttons", recordButtons(address, `dragulji-${id}-${deal}`), deal > 1 && saveButton(`games/${id}`, `dragulji-${id}`, t("save_evening"))),
+          ),
+        ),
+      ),
+      h(".sticky", proceed),
+    ),
+  );
+  proceed.focus({ preventScroll: true });
+}
+
+function settlement(players, { gems, open }) {
+  const items = (player) =>
+    h("ul.items", player.items.map((item) => h("li", h("span", h("b", item.whose), ": ", rich(item.what, gems)), figure(item.chips))));
+  const entry = (player, at) =>
+    h(
+      ".settled",
+      h(".who", h("h3", player.name), h("span.tag", player.status), figure(player.chips)),
+      player.groups.length > 0 && h(".baize.small", melds(player.groups, gems)),
+      at ? fold(t("itemised"), items(player)) : items(player),
+    );
+  return players.length > 0 && h("section.panel", h("h2", t("settlement")), h("p.note", rich(t("was_open", { card: open }))), players.map(entry));
+}
+
+function standings({ id, deal, deals, result: found }) {
+  const links = found.standings[0].chips.map((_, at) => h("a", { href: `#/play/${id}/${at + 1}`, "aria-label": t("deal_of", { deal: at + 1, deals }) }, at + 1));
+  const rows = found.standings.map((each) => [h(each.own ? "b" : "span", each.name), figure(each.total), ...each.chips.map(signed)]);
+  return h(
+    "section.panel",
+    h("h2", deal === deals ? t("final_standings") : t("standings")),
+    table({ headers: [t("player"), t("total"), ...links], rows }),
+    found.transfers.length > 0 && [h("h3", t("square_up")), h("ul", found.transfers.map((line) => h("li", line)))],
+  );
+}
+
+function saveButton(address, name, label) {
+  const save = ({ text, rules }) => {
+    const house = rulesText(rules);
+    saveFile(`${name}.txt`, (house ? `# ${t("house_rules")}: ${house}\n` : "") + text, "text/plain");
+  };
+  return button(label, () => get(`${address}/record`).then(save, complain), { "data-control": "save" });
+}
+
+export function recordButtons(address, name, isInPlay) {
+  const ask = ({ text, rules }) => (location.hash = recordAddress(text, rules));
+  return [saveButton(address, name, t("save_record")), isInPlay && button(t("play_out"), () => get(`${address}/record`).then(ask, complain))];
+}

@@ -1,0 +1,1 @@
+"""The server: its sockets, its guard, its routes and its streams."""

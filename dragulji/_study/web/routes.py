@@ -1,0 +1,130 @@
+"""The app: which function answers each address, and how a refusal reaches the page."""
+
+import json
+import logging
+import mimetypes
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response, StreamingResponse
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+import dragulji as dg
+from dragulji._study.asked import Asked, NotFoundError, OutdatedError
+from dragulji._study.asking import advice, following
+from dragulji._study.desk import MOST_BYTES, Desk, Json
+from dragulji._study.playing import afterwards, games
+from dragulji._study.practice import drills, progress
+from dragulji._study.store import StoreError
+from dragulji._study.warming import Warming
+from dragulji._study.web.guard import Door, Guard
+from dragulji._study.web.streams import Streams, say_failure
+from dragulji._study.words import page, rules_page
+from dragulji.analysis.text.messages import ENGLISH, LANGUAGES, _, speaking
+
+STATIC = Path(__file__).parents[1] / "static"
+
+_ANSWERS: dict[str, Callable[[Desk, Asked], Json]] = {
+    "GET /setup": page.setup,
+    "GET /rules": rules_page.rules,
+    "GET /games": games.listing,
+    "POST /games": games.start,
+    "GET /games/{game:int}": games.show,
+    "DELETE /games/{game:int}": games.forget,
+    "GET /games/{game:int}/record": afterwards.record,
+    "GET /games/{game:int}/deals/{deal:int}": games.show,
+    "GET /games/{game:int}/deals/{deal:int}/record": afterwards.record,
+    "POST /games/{game:int}/deals/{deal:int}/moves": games.move,
+    "POST /games/{game:int}/deals/{deal:int}/hint": games.hint,
+    "POST /games/{game:int}/deals/{deal:int}/next": games.next_deal,
+    "POST /drills": drills.next_drill,
+    "POST /drills/{drill:int}": drills.answer,
+    "GET /progress": progress.progress,
+    "POST /cards": advice.read_cards,
+    "POST /records/begin": following.begin,
+    "POST /records/follow": following.follow,
+    "POST /records/open": following.open_file,
+}
+_STREAMS = {"/advice": advice.advise, "/review": afterwards.review}
+
+
+class _TooLargeError(dg.InputError):
+    pass
+
+
+_STATUSES = {NotFoundError: 404, OutdatedError: 409, _TooLargeError: 413, StoreError: 503}
+
+
+def make_app(desk: Desk, door: Door, warming: Warming) -> ASGIApp:
+    # The system's own table may call them plain text, which a browser will not run.
+    for kind, end in (("text/javascript", ".js"), ("text/css", ".css"), ("image/svg+xml", ".svg")):
+        mimetypes.add_type(kind, end)
+    streams = Streams(lambda: warming.is_ready)
+
+    async def answer(work: Callable[..., Any], is_stream: bool, request: Request) -> Response:
+        lang = request.query_params.get("lang", "")
+        lang = lang if lang in LANGUAGES else desk.lang or ENGLISH
+        with speaking(lang):
+            try:
+                asked = Asked(await _fields_of(request) | request.path_params)
+                if is_stream:
+                    lines = streams.lines(partial(work, desk, asked), lang)
+                    return StreamingResponse(lines, media_type="application/x-ndjson")
+                return _json(await run_in_threadpool(work, desk, asked))
+            except dg.InputError as error:
+                return _json({"error": str(error)}, _STATUSES.get(type(error), 400))
+            except ClientDisconnect:
+                return Response(status_code=400)
+            except Exception:
+                logging.getLogger(__name__).exception("A request failed")
+                return _json({"error": say_failure()}, 500)
+
+    answers = _ANSWERS | {"GET /status": lambda _desk, _asked: warming.status()}
+    routes = [
+        Route(
+            f"/api{address.split()[1]}", partial(answer, work, False), methods=address.split()[:1]
+        )
+        for address, work in answers.items()
+    ]
+    routes += [
+        Route(f"/api{path}", partial(answer, work, True), methods=["POST"])
+        for path, work in _STREAMS.items()
+    ]
+    app = Starlette(routes=[*routes, Mount("/", StaticFiles(directory=STATIC, html=True))])
+    return Guard(app, door, desk.lang or ENGLISH)
+
+
+async def _fields_of(request: Request) -> Json:
+    """A JSON object. A file comes as it is, with its fields in the address."""
+    body, declared = b"", request.headers.get("content-length", "")
+    too_large = _TooLargeError(_("a request may be {most} KB at most", most=MOST_BYTES // 1000))
+    if declared.isdecimal() and int(declared) > MOST_BYTES:
+        raise too_large
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MOST_BYTES:
+            raise too_large
+    if request.headers.get("content-type") == "application/octet-stream":
+        return _object_in(request.query_params.get("fields", "")) | {"upload": body}
+    return _object_in(body)
+
+
+def _object_in(text: str | bytes) -> Json:
+    try:
+        fields = json.loads(text or "{}")
+    except (ValueError, RecursionError):
+        fields = None
+    if not isinstance(fields, dict):
+        raise dg.InputError(_("the request is not a JSON object"))
+    return fields
+
+
+def _json(value: Json, status: int = 200) -> Response:
+    return Response(json.dumps(value, allow_nan=False), status, media_type="application/json")

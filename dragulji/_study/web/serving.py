@@ -1,0 +1,111 @@
+"""Opening the port, telling the address, and serving until the user stops it."""
+
+import errno
+import io
+import ipaddress
+import os
+import secrets
+import socket
+import sys
+import threading
+import webbrowser
+from contextlib import ExitStack
+
+import psutil
+import segno
+import uvicorn
+
+import dragulji as dg
+from dragulji._study.desk import Desk
+from dragulji._study.warming import Warming
+from dragulji._study.web.guard import Door
+from dragulji._study.web.routes import make_app
+from dragulji.analysis.text.messages import _
+
+LOOPBACK = "127.0.0.1"
+_MOST_CONNECTIONS = 100
+
+
+def serve(desk: Desk, port: int, lan: bool, browser: bool) -> None:
+    with ExitStack() as stack:
+        sockets = [stack.enter_context(_listening(LOOPBACK, port))]
+        port, others = sockets[0].getsockname()[1], lan_addresses() if lan else []
+        sockets += [stack.enter_context(_listening(host, port)) for host in others]
+        door = Door(
+            (LOOPBACK, "localhost", *others), port, secrets.token_urlsafe(16) if lan else None
+        )
+        warming = Warming(desk)
+        config = uvicorn.Config(
+            make_app(desk, door, warming),
+            log_level="warning",
+            lifespan="off",
+            ws="none",
+            proxy_headers=False,
+            server_header=False,
+            limit_concurrency=_MOST_CONNECTIONS,
+            timeout_graceful_shutdown=1,
+        )
+        print(_address(LOOPBACK, door), flush=True)
+        if lan:
+            _invite(others, door)
+        _tell(_("Your games are kept in {path}. Press Ctrl+C to stop.", path=desk.store.path))
+        warming.start()
+        if browser:  # some browsers do not return until they are closed
+            threading.Thread(
+                target=webbrowser.open, args=[_address(LOOPBACK, door)], daemon=True
+            ).start()
+        uvicorn.Server(config).run(sockets)
+
+
+def lan_addresses() -> list[str]:
+    """This machine's own, a home network's first. One that the internet can reach is left out."""
+    states = psutil.net_if_stats()
+    found = {
+        ipaddress.IPv4Address(each.address)
+        for name, addresses in psutil.net_if_addrs().items()
+        for each in addresses
+        if each.family == socket.AF_INET and name in states and states[name].isup
+    }
+    local = [
+        each for each in found if not (each.is_global or each.is_loopback or each.is_link_local)
+    ]
+    return sorted(map(str, local), key=lambda text: (not text.startswith("192.168."), text))
+
+
+def _listening(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port))
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise dg.InputError(
+                _(
+                    "port {port} is in use, perhaps by another dragulji study; "
+                    "give another with --port, or --port 0 for any free one",
+                    port=str(port),
+                )
+            ) from None
+        problem = os.strerror(error.errno or 0)
+        raise dg.InputError(
+            _("port {port} cannot be opened: {problem}", port=str(port), problem=problem)
+        ) from None
+
+
+def _address(host: str, door: Door) -> str:
+    return f"http://{host}:{door.port}/" + (f"?token={door.token}" if door.token else "")
+
+
+def _invite(hosts: list[str], door: Door) -> None:
+    if not hosts:
+        _tell(_("This machine is on no local network, so no phone can reach it."))
+        return
+    for host in hosts:
+        print(_address(host, door), flush=True)
+    code = io.StringIO()
+    can_draw_halves = (sys.stderr.encoding or "").lower().startswith("utf")
+    segno.make(_address(hosts[0], door), micro=False).terminal(code, compact=can_draw_halves)
+    _tell(code.getvalue())
+    _tell(_("Scan this with a phone on the same network. Whoever has the code can use the table."))
+
+
+def _tell(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)

@@ -1,0 +1,1 @@
+"""What the page itself says, from the one message catalogue."""
