@@ -21,7 +21,7 @@ from dragulji.analysis.stats.intervals import UNKNOWN, Estimate, grouped_rate
 from dragulji.analysis.text.counts import check_seed, parse_count
 from dragulji.analysis.text.messages import _, ngettext
 from dragulji.sim.base.cards import HAND_SIZE
-from dragulji.sim.hand.layout import MELD_KINDS
+from dragulji.sim.hand.melds import MELD_KINDS
 from dragulji.sim.play.job import Job
 
 if TYPE_CHECKING:

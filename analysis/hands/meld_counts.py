@@ -17,7 +17,7 @@ from dragulji.sim.base.actions import DROPPED, NEVER, OUT, PASSED
 from dragulji.sim.base.cards import COPIES, HAND_SIZE, NO_CARD, SUITED_CARDS
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.hand.bag import bag_of
-from dragulji.sim.hand.layout import MELD_KINDS
+from dragulji.sim.hand.melds import MELD_KINDS
 from dragulji.sim.hand.terms import terms_of
 from dragulji.sim.play.job import Branch, Fields, Job, Start
 from dragulji.sim.seen.features import melds_held

@@ -13,7 +13,7 @@ from dragulji.analysis.text.wording import counted, listed, signed
 from dragulji.sim.base.cards import card_name, gems_of
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.hand.hands import distance
-from dragulji.sim.hand.layout import MELD_KINDS
+from dragulji.sim.hand.melds import MELD_KINDS
 
 if TYPE_CHECKING:
     import pandas as pd

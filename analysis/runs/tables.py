@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from dragulji.analysis.runs.parts import LABELS, NULLABLE, Table
 from dragulji.analysis.stats.intervals import RatioSums, around, grouped_rate, rate
-from dragulji.sim.hand.layout import MELD_KINDS
+from dragulji.sim.hand.melds import MELD_KINDS
 
 MELD_COLUMNS = tuple(name for kind in MELD_KINDS for name in (f"{kind}_round", f"laid_{kind}"))
 LENGTH_COLUMNS = ("seat", "rounds", "void")

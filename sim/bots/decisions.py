@@ -19,9 +19,9 @@ from dragulji.sim.bots.simple_play import (
 )
 from dragulji.sim.bots.valued_play import valued_discard, valued_goes_out, valued_takes_pile
 from dragulji.sim.hand.bag import kinds, load, minus
-from dragulji.sim.hand.bits import JOKER_BIT, first_card
+from dragulji.sim.hand.bits import first_card
 from dragulji.sim.hand.layout import lay_down
-from dragulji.sim.hand.search import list_ways, within
+from dragulji.sim.hand.search import list_ways, may_go, within
 from dragulji.sim.learnt.network import Network
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import Array, Record
@@ -77,6 +77,7 @@ def takes_pile(policy: PolicyRecord, view: View, scratch: Scratch) -> bool:
     if policy.style == LEARNT:
         return learnt_takes_pile(view, policy.weights, policy.network, scratch)
     if policy.style == GREEDY:
+        scratch.pile_distance = view.distance - 1  # or it does not take it
         return greedy_takes_pile(view)
     if policy.style == CASUAL:
         return casual_takes_pile(view, policy.weights, scratch)
@@ -106,9 +107,7 @@ def discards(policy: PolicyRecord, view: View, scratch: Scratch) -> Move:
     if policy.style == CASUAL:
         choice = casual_discard(view, policy.weights, scratch)
         return Move(DISCARD, choice.card, choice.distance)
-    card = greedy_discard(view)
-    # With a card barred, every other one might raise the distance.
-    return card_move(DISCARD, card) if view.barred else Move(DISCARD, card, view.distance)
+    return greedy_discard(view)
 
 
 @helper
@@ -116,7 +115,7 @@ def winning_discard(view: View, scratch: Scratch) -> Move:
     """Whatever the policy, going out leaves the winning hand that pays most."""
     hand, laying = load(view.hand), scratch.laying
     list_ways(view.terms, hand, 0, scratch.ways)
-    winners, cards = 0, kinds(hand) & (scratch.ways.loose | view.terms.gems | JOKER_BIT)
+    winners, cards = 0, kinds(hand) & may_go(view.terms, scratch.ways)
     while cards:
         if within(view.terms, minus(hand, first_card(cards)), 0):
             winners |= 1 << first_card(cards)

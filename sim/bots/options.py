@@ -5,10 +5,11 @@ Strong's rating of the discards makes the first cut, since a full look at a hand
 
 from dragulji.sim.base.actions import DISCARD, GO_OUT, PILE, STOCK
 from dragulji.sim.base.cards import NO_CARD
+from dragulji.sim.bots.discard_worths import best_of, rate_discards, worth_throwing
 from dragulji.sim.bots.scratch import MOST_OPTIONS, Scratch
 from dragulji.sim.bots.settings import Weights
 from dragulji.sim.bots.valuation import outlook_of
-from dragulji.sim.bots.valued_play import MAX_PILE_STREAK, best_of, rate_discards, worth_throwing
+from dragulji.sim.bots.valued_play import MAX_PILE_STREAK
 from dragulji.sim.hand.bag import Bag, load, minus, plus
 from dragulji.sim.hand.bits import JOKER_BIT
 from dragulji.sim.hand.search import within
@@ -75,7 +76,7 @@ def offer_discards(
 ) -> None:
     terms, worths, rivals = view.terms, scratch.worths, view.playing - 1.0
     cards = worth_throwing(terms, hand, barred)
-    rate_discards(view, weights, hand, cards, outlook_of(view, weights), worths)
+    rate_discards(view, weights, hand, cards, outlook_of(view, weights), scratch)
     step_cost = rivals * (STEP_COST_OPENED if distance <= 2 else STEP_COST)
     costly, offered, best = 0, 0, 0.0
     while cards and offered < most:
@@ -111,6 +112,7 @@ def list_draws(view: View, weights: Weights, scratch: Scratch) -> None:
     place = shape_within(terms, hand, view.distance, scratch.shapes)
     shape, taken = scratch.shapes.known[place], plus(hand, top)
     helps = within(terms, taken, view.distance - 1)
+    scratch.pile_distance = view.distance - helps
     wins = helps and view.distance == 1
     useful = shape.opening_outs | shape.opening_steps | shape.pair_outs | bonus_outs(shape)
     useful |= terms.gems | JOKER_BIT

@@ -4,8 +4,9 @@ from typing import Annotated
 
 import numpy as np
 
-from dragulji.sim.base.cards import LANE
+from dragulji.sim.base.cards import HAND_SIZE, LANE, MAX_PLAYERS
 from dragulji.sim.bots.keep_model import TERM_COUNT
+from dragulji.sim.hand.bag import StoredBag
 from dragulji.sim.hand.layout import Laying
 from dragulji.sim.hand.ways import Ways
 from dragulji.sim.learnt.circumstances import MoveTraits, TableTraits
@@ -13,6 +14,7 @@ from dragulji.sim.learnt.network import Units
 from dragulji.sim.learnt.shapes import Shapes
 from dragulji.sim.learnt.traits import Traits
 from dragulji.sim.machine.records import Array, Record
+from dragulji.sim.machine.vectors import AT_ONCE
 from dragulji.sim.seen.features import Facts
 
 MOST_OPTIONS = 5
@@ -24,6 +26,23 @@ class PlannedDiscard(Record):
     ready: int
     card: int
     distance: int
+
+
+class DiscardSheet(Record):
+    """A row for each discard that is being rated."""
+
+    cards: Annotated[Array, np.int64, HAND_SIZE + AT_ONCE]  # masks
+    if_opened: Annotated[Array, np.float64, HAND_SIZE + AT_ONCE]
+    worths: Annotated[Array, np.float64, HAND_SIZE + AT_ONCE]
+
+
+class KeptHand(Record):
+    """The prospects that a seat's last discard left. They hold for one set of rules."""
+
+    hand: StoredBag
+    open_card: int
+    pure: int
+    lacks: int
 
 
 class Option(Record):
@@ -38,7 +57,10 @@ class Option(Record):
 
 class Scratch(Record):
     planned: PlannedDiscard
+    pile_distance: int  # with the top of the pile, if the last draw that was weighed found it
     worths: Annotated[Array, np.float64, 4 * LANE]  # by card
+    sheet: DiscardSheet
+    kept: Annotated[Array, KeptHand, MAX_PLAYERS]
     facts: Facts
     model_terms: Annotated[Array, np.float64, TERM_COUNT]
     laying: Laying

@@ -1,5 +1,6 @@
 """The two policies without settings: `random` and the yardstick, `greedy`."""
 
+from dragulji.sim.base.actions import DISCARD
 from dragulji.sim.hand.bag import copies, load, minus, plus
 from dragulji.sim.hand.bits import (
     EVERY_SUIT,
@@ -16,6 +17,7 @@ from dragulji.sim.hand.bits import (
 from dragulji.sim.hand.search import within
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.streams import below, derive
+from dragulji.sim.seen.move import Move, card_move
 from dragulji.sim.seen.view import View, discardable
 
 _EDGES = HONOURS | EVERY_SUIT * 0b100000001  # with the 2 and the 10: in fewest runs
@@ -48,7 +50,7 @@ def _prefer(cards: int, preferred: int) -> int:
 
 
 @inline
-def greedy_discard(view: View) -> int:
+def greedy_discard(view: View) -> Move:
     """Of the cards that keep the distance, the least connected.
 
     First go the cards that are no wild, then those in no complete meld; then spare copies and
@@ -64,7 +66,9 @@ def greedy_discard(view: View) -> int:
         cards = _prefer(_prefer(_prefer(cards, ~beside), ~apart), ~(ranked | spare))
         card = first_card(_prefer(cards, _EDGES | JOKER_BIT))
         untried ^= 1 << card
-        if view.needless >> card & 1 or not untried:
-            return card
-        if within(terms, minus(hand, card), view.distance):
-            return card
+        # With a card barred, every other one might raise the distance.
+        if not untried and view.barred:
+            return card_move(DISCARD, card)
+        needless = view.needless >> card & 1 or not untried
+        if needless or within(terms, minus(hand, card), view.distance):
+            return Move(DISCARD, card, view.distance)

@@ -24,6 +24,7 @@ from dragulji.sim.hand.bits import (
 from dragulji.sim.hand.terms import Terms, held_gem_chips
 from dragulji.sim.hand.ways import PURE_READY, Prospects
 from dragulji.sim.machine.jit import inline
+from dragulji.sim.machine.vectors import as_float
 from dragulji.sim.seen.features import holds_marriage, super_sequence_held
 from dragulji.sim.seen.view import View
 
@@ -31,6 +32,16 @@ _USUAL_DEADWOOD = 2.5  # chips that a loser with an opening still pays each riva
 _HALF_OUTS, _HALF_PURE_OUTS = 16.0, 6.0  # outs that halve the cost of having none
 _RUN_DRAWS = 6.0
 _MANY_OUTS = 64.0
+
+
+class RunOutlook(NamedTuple):
+    """Copies of what the chances of runs depend on, which a loop can keep in registers."""
+
+    opening_starts: int
+    run_starts: int
+    naturals: int
+    pair_trust: float  # in openings that lack two cards
+    single_trust: float
 
 
 class Outlook(NamedTuple):
@@ -43,6 +54,7 @@ class Outlook(NamedTuple):
     rivals: float  # opponents still in
     opponents: float
     speed: float
+    runs: RunOutlook
 
 
 class Holdings(NamedTuple):
@@ -71,35 +83,39 @@ def outlook_of(view: View, weights: Weights) -> Outlook:
     rate, bonus_rate = share * weights.horizon, share * weights.bonus_horizon
     speed = weights.speed_opened if has_opening(terms, hand.once) else weights.speed
     rivals, opponents = view.playing - 1.0, view.players - 1.0
-    return Outlook(unseen, per_draw, rate, bonus_rate, rivals, opponents, speed)
+    trust = weights.opening_singles * 4.0 * rate
+    runs = RunOutlook(
+        terms.opening_starts, terms.run_starts, terms.naturals, weights.opening_pairs, trust
+    )
+    return Outlook(unseen, per_draw, rate, bonus_rate, rivals, opponents, speed, runs)
 
 
 @inline
-def opening_chance(terms: Terms, weights: Weights, held: int, outlook: Outlook) -> float:
-    if has_opening(terms, held):
+def opening_chance(held: int, outlook: Outlook) -> float:
+    starts, unseen, rate = outlook.runs.opening_starts, outlook.unseen, outlook.rate
+    if openings_lacking(held, 0) & starts:
         return 1.0
-    starts, unseen, rate = terms.opening_starts, outlook.unseen, outlook.rate
     outs = suited_copies(unseen, opening_cards(openings_lacking(held, 1) & starts) & ~held)
     two_short = openings_lacking(held, 2) & starts
     # A window counts by the copies left of its scarcer card.
     pairs = (
-        count(two_short & openings_lacking(held | unseen.once, 0))
-        + 2 * count(two_short & openings_lacking(held | unseen.twice, 0))
-        + 3 * count(two_short & openings_lacking(held | unseen.thrice, 0))
+        count(two_short & openings_lacking(held | unseen.once & SUITED, 0))
+        + 2 * count(two_short & openings_lacking(held | unseen.twice & SUITED, 0))
+        + 3 * count(two_short & openings_lacking(held | unseen.thrice & SUITED, 0))
     )
     singles = count(openings_lacking(held, 3) & starts)
-    far = weights.opening_pairs * pairs + weights.opening_singles * 4.0 * rate * singles
-    return chance(rate * (outs + rate * far))
+    far = outlook.runs.pair_trust * as_float(pairs) + outlook.runs.single_trust * as_float(singles)
+    return chance(rate * (as_float(outs) + rate * far))
 
 
 @inline
-def run_chance(terms: Terms, held: int, outlook: Outlook) -> float:
+def run_chance(held: int, outlook: Outlook) -> float:
     """The chance of a pure run among these cards."""
     if run_starts(held):
         return 1.0
-    outs = suited_copies(outlook.unseen, run_completions(held) & terms.naturals)
-    starts = count(runs_lacking(held, 2) & terms.run_starts)
-    return chance(_RUN_DRAWS * outlook.per_draw * (outs + 0.3 * starts))
+    outs = suited_copies(outlook.unseen, run_completions(held) & outlook.runs.naturals)
+    starts = count(runs_lacking(held, 2) & outlook.runs.run_starts)
+    return chance(_RUN_DRAWS * outlook.per_draw * (as_float(outs) + 0.3 * as_float(starts)))
 
 
 @inline

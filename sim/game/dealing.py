@@ -5,10 +5,12 @@ from dragulji.sim.base.cards import JOKER, JOKERS, NO_CARD, PACK_SIZE
 from dragulji.sim.game.state import Game, clear_game
 from dragulji.sim.hand.bag import Bag, add_to, plus, rest_of_pack, store
 from dragulji.sim.hand.bits import first_card
-from dragulji.sim.hand.search import distance
+from dragulji.sim.hand.search import distance_near
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import Array, copy_record
 from dragulji.sim.machine.streams import SHUFFLE, below, derive, turn_key
+
+_USUAL_DISTANCE = 3  # of a hand just dealt
 
 
 @inline
@@ -73,4 +75,4 @@ def give_hand(game: Game, number: int, hand: Bag) -> None:
     store(seat.hand, hand)
     store(seat.hidden, hand)
     store(seat.dealt, hand)
-    seat.distance = distance(game.seen.terms, hand)
+    seat.distance = distance_near(game.seen.terms, hand, _USUAL_DISTANCE)

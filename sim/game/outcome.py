@@ -4,7 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from dragulji.sim.hand.layout import MELD_KINDS
+from dragulji.sim.hand.melds import MELD_KINDS
 from dragulji.sim.machine.records import Array, Int32, Record
 from dragulji.sim.seen.features import Extras, Facts, HandFeatures
 

@@ -4,7 +4,8 @@ from dragulji.sim.base.actions import NOBODY, OUT, PASSED
 from dragulji.sim.game.state import Game
 from dragulji.sim.hand.bag import load
 from dragulji.sim.hand.bits import count
-from dragulji.sim.hand.layout import MARRIAGE, Laying, is_married_opening, lay_down, meld_kind
+from dragulji.sim.hand.layout import Laying, lay_down
+from dragulji.sim.hand.melds import MARRIAGE, is_married_opening, meld_kind
 from dragulji.sim.hand.terms import held_gem_chips
 from dragulji.sim.machine.jit import helper
 

@@ -22,7 +22,7 @@ from dragulji.sim.game.piles import give_up_hand, pile_top, refill_stock, throw
 from dragulji.sim.game.state import Game
 from dragulji.sim.game.stock import draw
 from dragulji.sim.hand.bag import add_to, kinds, load, minus
-from dragulji.sim.hand.bits import count, first_card
+from dragulji.sim.hand.bits import count, first_card, only_if
 from dragulji.sim.hand.search import within
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.streams import DRAW, derive, turn_key
@@ -54,7 +54,7 @@ def apply(game: Game, move: Move) -> None:
     if game.phase == DISCARDING:
         _discard(game, move)
     elif move.action == PILE:
-        _take_pile(game)
+        _take_pile(game, move.distance)
     elif move.action != STOCK:
         _leave(game, move.action)
     elif refill_stock(game):
@@ -79,7 +79,7 @@ def draw_this(game: Game, card: int) -> None:
     """Hand the player a card that came off the stock."""
     begin_turn(game, STOCK)
     add_to(game.seats[game.turn].hidden, card)
-    _receive(game, card)
+    _receive(game, card, UNKNOWN_DISTANCE)
 
 
 @inline
@@ -111,7 +111,7 @@ def end_turn(game: Game, discard: int) -> None:
 
 
 @inline
-def _take_pile(game: Game) -> None:
+def _take_pile(game: Game, distance: int) -> None:
     card, past = pile_top(game), game.seen.history.seats[game.turn]
     begin_turn(game, PILE)
     game.pile_height -= 1
@@ -119,17 +119,16 @@ def _take_pile(game: Game) -> None:
     add_to(past.shown, card)
     past.took |= 1 << card
     past.pickups += 1
-    _receive(game, card)
+    _receive(game, card, distance)
 
 
 @inline
-def _receive(game: Game, card: int) -> None:
+def _receive(game: Game, card: int, distance: int) -> None:
     seat = game.seats[game.turn]
     add_to(seat.hand, card)
-    if within(game.seen.terms, load(seat.hand), seat.distance - 1):
-        seat.distance -= 1
-    else:
-        game.needless = 1 << card
+    if distance == UNKNOWN_DISTANCE:
+        distance = seat.distance - within(game.seen.terms, load(seat.hand), seat.distance - 1)
+    game.needless, seat.distance = only_if(distance == seat.distance, 1 << card), distance
     game.drawn, game.phase = card, DISCARDING
 
 

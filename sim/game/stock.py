@@ -38,11 +38,13 @@ def insert_block(stock: Stock, cards: Array, first: int, size: int) -> None:
     start, middle = stock.block_start[stock.blocks], stock.height // 2
     for place in range(stock.height - 1, middle - 1, -1):
         stock.places[place + size] = stock.places[place]
+    block = stock.blocks
+    for place in range(middle, middle + size):
+        stock.places[np.uint64(place)] = block
     bag = empty_bag()
     for index in range(size):
-        stock.cards[start + index] = cards[first + index]
-        stock.places[middle + index] = stock.blocks
-        bag = plus(bag, cards[first + index])
+        card = stock.cards[np.uint64(start + index)] = cards[np.uint64(first + index)]
+        bag = plus(bag, card)
     store(stock.left[stock.blocks], bag)
     stock.height += size
     stock.blocks += 1

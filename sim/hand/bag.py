@@ -92,7 +92,7 @@ def kinds(bag: Bag) -> int:
 
 @inline
 def suited_copies(bag: Bag, cards: int) -> int:
-    return count(bag.once & cards) + count(bag.twice & cards) + count(bag.thrice & cards)
+    return count((bag.once ^ bag.twice ^ bag.thrice) & cards) + 2 * count(bag.twice & cards)
 
 
 @inline

@@ -85,14 +85,7 @@ def runs_lacking(held: int, gap: int) -> int:
 @inline
 def openings_lacking(held: int, gap: int) -> int:
     """Starts of the runs of four that lack exactly `gap` cards, legal or not."""
-    a, b, c, d = held, held >> 1, held >> 2, held >> 3
-    if gap == 0:
-        return a & b & c & d
-    odd = a ^ b ^ c ^ d
-    two_or_three = (a & b) ^ (c & d) ^ ((a ^ b) & (c ^ d))
-    if gap == 4:
-        return ~(a | b | c | d)
-    return (two_or_three if gap < 3 else ~two_or_three) & (odd if gap & 1 else ~odd)
+    return openings_within(held, gap) & ~openings_within(held, gap - 1)
 
 
 @inline
@@ -137,7 +130,8 @@ def run_cards(starts: int) -> int:
 
 @inline
 def opening_cards(starts: int) -> int:
-    return run_cards(starts) | starts << 3
+    firsts = starts | starts << 1
+    return firsts | firsts << 2
 
 
 @inline
@@ -148,7 +142,8 @@ def runs_through(cards: int) -> int:
 
 @inline
 def openings_through(cards: int) -> int:
-    return runs_through(cards) | cards >> 3
+    seconds = cards | cards >> 1
+    return seconds | seconds >> 2
 
 
 @inline
@@ -187,3 +182,8 @@ def group_completions(held: int) -> int:
     second = next_suit(held)
     third = next_suit(second)
     return second & third | (second | third) & next_suit(third)
+
+
+@inline
+def completions(held: int) -> int:
+    return run_completions(held) | group_completions(held)

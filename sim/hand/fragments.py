@@ -21,7 +21,7 @@ def _lowest_paired(held: int) -> int:
 
 
 @inline
-def _partners_above(card: int) -> int:
+def partners_above(card: int) -> int:
     in_suit = (card & NEIGHBOUR_STARTS) << 1 | (card & RUN_STARTS) << 2
     return in_suit | card << LANE | card << 2 * LANE | card << 3 * LANE
 
@@ -30,14 +30,14 @@ def _partners_above(card: int) -> int:
 def first_pair(held: int) -> int:
     """Two cards that a wild would complete, or 0."""
     first = _lowest_paired(held)
-    return first | lowest(held & _partners_above(first))
+    return first | lowest(held & partners_above(first))
 
 
 @inline
 def _has_two_pairs(pool: Bag) -> bool:
     # Any card with a partner is in some largest set of pairs, so one first card is enough.
     first = _lowest_paired(pool.once)
-    others = pool.once & _partners_above(first)
+    others = pool.once & partners_above(first)
     while others:
         if _lowest_paired(minus_each(pool, first | lowest(others)).once):
             return True
@@ -53,7 +53,7 @@ def _has_pairs(pool: Bag, pairs: int) -> bool:
     if pairs == 2:
         return _has_two_pairs(pool)
     first = _lowest_paired(pool.once)
-    others = pool.once & _partners_above(first)
+    others = pool.once & partners_above(first)
     while others:
         if _has_two_pairs(minus_each(pool, first | lowest(others))):
             return True

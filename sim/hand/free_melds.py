@@ -93,7 +93,7 @@ def _finish(
     if ways is None:
         return fragments_fill(pool, slots, slack, twins)
     lacks = laid.any | pure & ~PURE_READY
-    add_way(ways, Prospects(pure, lacks, laid.openings), pool, slots, slack, twins)
+    add_way(ways, Prospects(pure, lacks, laid.openings, 0), pool, slots, slack, twins)
     return False
 
 

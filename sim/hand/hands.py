@@ -9,6 +9,7 @@ from dragulji.sim.base.rules import Rules
 from dragulji.sim.hand import layout, search
 from dragulji.sim.hand.bag import bag_of, cards_of
 from dragulji.sim.hand.bits import cards_in
+from dragulji.sim.hand.melds import MELD_KINDS, is_pure, meld_bonus, meld_kind
 from dragulji.sim.hand.terms import held_gem_chips, terms_of
 from dragulji.sim.machine.records import new
 
@@ -66,9 +67,9 @@ def best_layout(
             members *= 3
         elif len(members) == 2:
             members.append(wilds.pop() if wilds else JOKER)
-        kind = layout.MELD_KINDS[layout.meld_kind(terms, mask)]
-        pure = kind != "opening" and layout.is_pure(mask)
-        melds.append(Meld(kind, tuple(members), int(layout.meld_bonus(terms, mask)), pure))
+        kind = MELD_KINDS[meld_kind(terms, mask)]
+        pure = kind != "opening" and is_pure(mask)
+        melds.append(Meld(kind, tuple(members), int(meld_bonus(terms, mask)), pure))
     unmelded = Counter(cards) - Counter(card for meld in melds for card in meld.cards)
     chips = int(laying.gems), int(laying.bonus), int(laying.penalty)
     return Layout(tuple(melds), tuple(sorted(unmelded.elements())), *chips)

@@ -84,7 +84,7 @@ def _try_openings(
         opening, cards = start * OPENING, opening_cards(tried)
         rest, left = minus_each(pool, opening), slack - count(opening & ~pool.once)
         if _least_lacking(rest, slots, supply) <= left:
-            laid = Prospects(0, FOUND | lacks | cards & ~pool.once, cards)
+            laid = Prospects(0, FOUND | lacks | cards & ~pool.once, cards, 0)
             if try_melds(rest, opening, terms.run_starts, slots, left, supply, laid, ways):
                 return True
     return False
@@ -199,12 +199,19 @@ def within(terms: Terms, hand: Bag, slack: int) -> bool:
     return _has_way(terms, hand, slack)
 
 
-@kernel
-def distance(terms: Terms, hand: Bag) -> int:
-    slack = 0
+@inline
+def distance_near(terms: Terms, hand: Bag, guess: int) -> int:
+    slack = guess
     while not within(terms, hand, slack):
         slack += 1
+    while slack <= guess and within(terms, hand, slack - 1):
+        slack -= 1
     return slack
+
+
+@kernel
+def distance(terms: Terms, hand: Bag) -> int:
+    return distance_near(terms, hand, 0)
 
 
 @kernel
@@ -215,14 +222,24 @@ def list_ways(terms: Terms, hand: Bag, slack: int, ways: Ways) -> None:
 
 
 @inline
-def prospects_of(terms: Terms, hand: Bag, slack: int, ways: Ways) -> Prospects:
+def prospects_of(terms: Terms, hand: Bag, slack: int, with_sure: bool, ways: Ways) -> Prospects:
     list_ways(terms, hand, slack, ways)
-    return prospects_without(ways, 0)
+    return prospects_without(ways, 0, with_sure)
 
 
 @inline
-def after_discard(terms: Terms, card: int, distance: int, ways: Ways, spare: Ways) -> Prospects:
+def may_go(terms: Terms, ways: Ways) -> int:
+    """A mask that takes in every discard that keeps the distance."""
+    return ways.loose | terms.gems | JOKER_BIT
+
+
+@inline
+def after_discard(
+    terms: Terms, card: int, distance: int, with_sure: bool, ways: Ways, spare: Ways
+) -> Prospects:
     """The prospects of the hand whose ways are listed, less the card and at the same distance."""
     if ways.overflowed or (terms.gems | JOKER_BIT) >> card & 1:
-        return prospects_of(terms, minus(load(ways.hand), card), distance, spare)
-    return prospects_without(ways, 1 << card) if ways.loose >> card & 1 else nothing_found()
+        return prospects_of(terms, minus(load(ways.hand), card), distance, with_sure, spare)
+    if not ways.loose >> card & 1:
+        return nothing_found()
+    return prospects_without(ways, 1 << card, with_sure)

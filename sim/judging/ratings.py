@@ -7,6 +7,7 @@ import numpy as np
 from dragulji.sim.base.actions import DISCARD, DROP_ROUND, GO_OUT, PASS_ROUND, PILE, STOCK
 from dragulji.sim.base.cards import HAND_SIZE, LANE, NO_CARD
 from dragulji.sim.bots.decisions import PolicyRecord, winning_discard
+from dragulji.sim.bots.discard_worths import best_of, rate_discards, worth_throwing
 from dragulji.sim.bots.keep_model import TERM_COUNT, fill_terms
 from dragulji.sim.bots.learnt_play import learnt_discard, learnt_goes_out, learnt_takes_pile
 from dragulji.sim.bots.options import (
@@ -20,7 +21,6 @@ from dragulji.sim.bots.options import (
 )
 from dragulji.sim.bots.scratch import Scratch
 from dragulji.sim.bots.valuation import outlook_of
-from dragulji.sim.bots.valued_play import best_of, rate_discards, worth_throwing
 from dragulji.sim.hand.bag import Bag, kinds, load, minus, plus
 from dragulji.sim.hand.bits import first_card
 from dragulji.sim.hand.layout import lay_down
@@ -136,7 +136,7 @@ def _rate_discards(policy: PolicyRecord, view: View, scratch: Scratch, out: Rati
     """The network is told how far behind its best the first cut puts each."""
     terms, hand, worths = view.terms, load(view.hand), scratch.worths
     rate_discards(
-        view, policy.weights, hand, discardable(view), outlook_of(view, policy.weights), worths
+        view, policy.weights, hand, discardable(view), outlook_of(view, policy.weights), scratch
     )
     step_cost = (view.playing - 1) * (STEP_COST_OPENED if view.distance <= 2 else STEP_COST)
     for card in range(4 * LANE):

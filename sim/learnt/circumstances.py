@@ -6,13 +6,12 @@ from dragulji.sim.hand.bag import Bag, copies, load, suited_copies
 from dragulji.sim.hand.bits import (
     HONOURS,
     JOKER_BIT,
-    OPENING,
-    RUN,
     adjacent,
     count,
     group_completions,
     lowest,
     one_apart,
+    only_if,
     opening_cards,
     openings_through,
     partners,
@@ -139,25 +138,35 @@ def rivals_tastes(view: View) -> tuple[int, int]:
 
 
 @inline
-def _odds_of_holding(cards: int, live: Bag, past: SeatHistory) -> int:
-    odds = 1
-    while cards:
-        card = lowest(cards)
-        cards ^= card
-        if card & past.shown.once:
-            odds *= _ODDS_IF_SHOWN
-        else:
-            odds *= suited_copies(live, card) * (_ODDS_IF_THROWN if card & past.threw else 2)
-    return odds
+def _odds_of_holding(card: int, live: Bag, past: SeatHistory) -> int:
+    left = (live.once & card != 0) + (live.twice & card != 0) + (live.thrice & card != 0)
+    unshown = left * (_ODDS_IF_THROWN if card & past.threw else 2)
+    return _ODDS_IF_SHOWN if card & past.shown.once else unshown
 
 
 @inline
-def _danger(thrown: int, starts: int, meld: int, live: Bag, past: SeatHistory) -> int:
-    danger = 0
-    while starts:
-        danger += _odds_of_holding(lowest(starts) * meld ^ thrown, live, past)
-        starts &= starts - 1
-    return danger
+def _dangers(
+    thrown: int, openings: int, runs: int, live: Bag, past: SeatHistory
+) -> tuple[int, int]:
+    """The odds of holding the rest of one of these openings, and of one of these runs."""
+    one_below = _odds_of_holding(thrown >> 1, live, past)
+    two_below = _odds_of_holding(thrown >> 2, live, past) * one_below
+    three_below = _odds_of_holding(thrown >> 3, live, past) * two_below
+    one_above = _odds_of_holding(thrown << 1, live, past)
+    two_above = _odds_of_holding(thrown << 2, live, past) * one_above
+    three_above = _odds_of_holding(thrown << 3, live, past) * two_above
+    opening = (
+        only_if(openings & thrown >> 3 != 0, three_below)
+        + only_if(openings & thrown >> 2 != 0, two_below * one_above)
+        + only_if(openings & thrown >> 1 != 0, one_below * two_above)
+        + only_if(openings & thrown != 0, three_above)
+    )
+    run = (
+        only_if(runs & thrown >> 2 != 0, two_below)
+        + only_if(runs & thrown >> 1 != 0, one_below * one_above)
+        + only_if(runs & thrown != 0, two_above)
+    )
+    return opening >> _OPENING_DANGER_SHIFT, run >> _RUN_DANGER_SHIFT
 
 
 @inline
@@ -192,22 +201,23 @@ def describe_move(
     out.bonus_card = thrown & (terms.super_sequence | terms.marriage) != 0
     out.live_twins = suited_copies(live, thrown)
     out.live_partners, out.openings_through = suited_copies(live, partners(thrown)), count(openings)
-    out.opening_danger = _danger(thrown, openings, OPENING, live, past) >> _OPENING_DANGER_SHIFT
     runs = runs_through(thrown) & terms.run_starts
-    out.run_danger = _danger(thrown, runs, RUN, live, past) >> _RUN_DANGER_SHIFT
+    out.opening_danger, out.run_danger = _dangers(thrown, openings, runs, live, past)
     out.sequence_danger = 0
     if thrown & terms.super_sequence:
-        odds = _odds_of_holding(terms.super_sequence ^ thrown, live, past)
+        others = terms.super_sequence ^ thrown
+        odds = _odds_of_holding(lowest(others), live, past)
+        odds *= _odds_of_holding(others & others - 1, live, past)
         out.sequence_danger = odds >> _RUN_DANGER_SHIFT
     out.group_danger = out.live_twins + suited_copies(load(past.shown), thrown) == 2
     out.marriage_card = thrown & terms.marriage != 0
-    out.just_refused = thrown & _last_refused(view) != 0
     out.finishes_run = thrown & run_completions(taken) != 0
     out.finishes_group = thrown & group_completions(taken) != 0
     out.beside_taken, out.near_taken = count(beside & taken), count(near & taken)
     out.in_taken_opening = count(opening_cards(openings) & taken & ~thrown)
     out.rank_taken, out.twin_taken = count(ranked & taken), thrown & taken != 0
     out.twin_refused = thrown & (past.threw | past.declined) != 0
+    out.just_refused = out.twin_refused != 0 and thrown & _last_refused(view) != 0
     out.beside_thrown, out.near_thrown = count(beside & past.threw), count(near & past.threw)
     out.rank_thrown, out.beside_declined = count(ranked & past.threw), count(beside & past.declined)
     unwanted, wanted = tastes

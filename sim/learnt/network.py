@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import Array, Record
-from dragulji.sim.machine.vectors import add_products, narrow_fields, rectify
+from dragulji.sim.machine.vectors import add_products, dot, narrow_fields, rectify
 
 MOST_INPUTS, FIRST_UNITS, SECOND_UNITS, MOST_OUTPUTS = 192, 64, 32, 16
 # Binary places of each layer's weights, of the hidden units, and of the outputs.
@@ -27,11 +27,11 @@ Layers = tuple[Layer, ...]
 
 
 class Network(Record):
-    """Weights are by [pair of inputs, unit, which of the pair]."""
+    """A hidden layer's weights are by [pair of inputs, unit, which of the pair]."""
 
     first: Annotated[Array, np.int16, MOST_INPUTS // 2, FIRST_UNITS, 2]
     second: Annotated[Array, np.int16, FIRST_UNITS // 2, SECOND_UNITS, 2]
-    last: Annotated[Array, np.int16, SECOND_UNITS // 2, MOST_OUTPUTS, 2]
+    last: Annotated[Array, np.int16, MOST_OUTPUTS, SECOND_UNITS]
     first_biases: Annotated[Array, np.int32, FIRST_UNITS]
     second_biases: Annotated[Array, np.int32, SECOND_UNITS]
     last_biases: Annotated[Array, np.int32, MOST_OUTPUTS]
@@ -44,15 +44,17 @@ class Units(Record):
     first: Annotated[Array, np.int16, FIRST_UNITS]
     second_sums: Annotated[Array, np.int32, SECOND_UNITS]
     second: Annotated[Array, np.int16, SECOND_UNITS]
-    last_sums: Annotated[Array, np.int32, MOST_OUTPUTS]
 
 
 def fill_network(network: Network, layers: Layers) -> None:
     for name, (weights, biases) in zip(("first", "second", "last"), layers, strict=True):
         stored = getattr(network, name)
-        for which in range(2):
-            columns = weights[:, which::2].T
-            stored[: len(columns), : len(weights), which] = columns
+        if name == "last":
+            stored[: len(weights)] = weights
+        else:
+            for which in range(2):
+                columns = weights[:, which::2].T
+                stored[: len(columns), : len(weights), which] = columns
         getattr(network, f"{name}_biases")[: len(biases)] = biases
 
 
@@ -73,7 +75,6 @@ def _run_layers(network: Network, units: Units, first_sums: Array, changes: Arra
     rectify(units.first, units.first_sums, _FIRST_SHIFT, LARGEST_UNIT)
     add_products(units.second_sums, network.second_biases, network.second, units.first)
     rectify(units.second, units.second_sums, _SECOND_SHIFT, LARGEST_UNIT)
-    add_products(units.last_sums, network.last_biases, network.last, units.second)
 
 
 @inline
@@ -94,4 +95,4 @@ def run_hidden_after(network: Network, units: Units, inputs: int, earlier: Units
 @inline
 def output(network: Network, units: Units, number: int) -> int:
     """After `run_hidden`."""
-    return int(units.last_sums[number]) >> _LAST_SHIFT
+    return dot(network.last, number, units.second) + int(network.last_biases[number]) >> _LAST_SHIFT

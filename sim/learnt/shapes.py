@@ -5,6 +5,8 @@ Finding it takes a search, and hands come back turn after turn, so shapes are re
 
 from typing import Annotated, NamedTuple
 
+import numpy as np
+
 from dragulji.sim.hand.bag import (
     Bag,
     StoredBag,
@@ -29,14 +31,17 @@ from dragulji.sim.hand.bits import (
     group_completions,
     group_starts,
     lowest,
+    only_if,
     opening_cards,
     openings_lacking,
     partners,
+    run_cards,
     run_completions,
     run_starts,
 )
+from dragulji.sim.hand.fragments import first_pair
 from dragulji.sim.hand.layout import Laying, lay_down
-from dragulji.sim.hand.search import after_discard, list_ways, prospects_of, within
+from dragulji.sim.hand.search import after_discard, list_ways, may_go, prospects_of, within
 from dragulji.sim.hand.terms import Terms, wilds_in
 from dragulji.sim.hand.ways import PURE_READY, Prospects, Ways, nothing_found
 from dragulji.sim.machine.jit import helper, inline
@@ -83,6 +88,7 @@ class Shapes(Record):
     """Valid for one set of rules. What it remembers changes the speed, and never an answer."""
 
     known: Annotated[Array, Shape, _REMEMBERED]
+    marks: Annotated[Array, np.uint8, _REMEMBERED]  # a few bits of each: they stay in the cache
     laying: Laying
     ways: Ways
     drawn_ways: Ways  # of the 17 cards whose discards were last asked about
@@ -96,31 +102,36 @@ class _Sorted(NamedTuple):
 
 
 @inline
-def _place(hand: Bag) -> int:
-    mixed = hand.once ^ hand.twice << 3 ^ hand.thrice << 2
-    return derive(mixed, hand.jokers) >> 8 & _REMEMBERED - 1
+def _look_up(terms: Terms, hand: Bag, shapes: Shapes) -> tuple[int, bool]:
+    """The hand's place in `known`, and whether it is there."""
+    place, mark = _place_and_mark(hand)
+    shape = shapes.known[place]
+    if shapes.marks[place] != mark:
+        return place, False
+    return place, load(shape.hand) == hand and shape.open_card == terms.open_card
 
 
 @inline
-def _is_known(terms: Terms, hand: Bag, shape: Shape) -> bool:
-    return load(shape.hand) == hand and shape.open_card == terms.open_card
+def _place_and_mark(hand: Bag) -> tuple[int, int]:
+    bits = derive(hand.once ^ hand.twice << 3 ^ hand.thrice << 2, hand.jokers)
+    return bits >> 8 & _REMEMBERED - 1, bits & 0xFF
 
 
 @helper
 def shape_within(terms: Terms, hand: Bag, slack: int, shapes: Shapes) -> int:
     """Where in `known` the hand's shape is, until the next call; or -1 if its distance exceeds
     `slack`. The distance must be at least that."""
-    place = _place(hand)
+    place, is_known = _look_up(terms, hand, shapes)
     shape, prospects = shapes.known[place], nothing_found()
-    if _is_known(terms, hand, shape):
+    if is_known:
         return place if shape.distance == slack else -1
     if 0 < slack <= _OUTS_SOUGHT_WITHIN:
-        prospects = prospects_of(terms, hand, slack, shapes.ways)
+        prospects = prospects_of(terms, hand, slack, slack <= _OUTS_CHECKED_WITHIN, shapes.ways)
         if not prospects.any:
             return -1
     elif not within(terms, hand, slack):
         return -1
-    _describe(terms, hand, slack, prospects, shape, shapes.laying)
+    _describe(terms, hand, slack, prospects, shapes)
     return place
 
 
@@ -128,23 +139,27 @@ def shape_within(terms: Terms, hand: Bag, slack: int, shapes: Shapes) -> int:
 def shape_after_discard(terms: Terms, hand: Bag, card: int, distance: int, shapes: Shapes) -> int:
     """As `shape_within`, at the whole hand's own distance. One search serves all its discards."""
     left, ways = minus(hand, card), shapes.drawn_ways
-    place = _place(left)
-    if not 0 < distance <= _OUTS_SOUGHT_WITHIN or _is_known(terms, left, shapes.known[place]):
+    listed = load(ways.hand) == hand and shapes.drawn_open_card == terms.open_card
+    if listed and not may_go(terms, ways) >> card & 1:
+        return -1
+    place, is_known = _look_up(terms, left, shapes)
+    if not 0 < distance <= _OUTS_SOUGHT_WITHIN or is_known:
         return shape_within(terms, left, distance, shapes)
-    if load(ways.hand) != hand or shapes.drawn_open_card != terms.open_card:
+    if not listed:
         shapes.drawn_open_card = terms.open_card
         list_ways(terms, hand, distance, ways)
-    prospects = after_discard(terms, card, distance, ways, shapes.ways)
+    checked = distance <= _OUTS_CHECKED_WITHIN
+    prospects = after_discard(terms, card, distance, checked, ways, shapes.ways)
     if not prospects.any:
         return -1
-    _describe(terms, left, distance, prospects, shapes.known[place], shapes.laying)
+    _describe(terms, left, distance, prospects, shapes)
     return place
 
 
 @inline
 def _true_outs(terms: Terms, hand: Bag, distance: int, prospects: Prospects) -> int:
     outs = prospects.any & (SUITED | JOKER_BIT)
-    doubtful = outs & terms.naturals & ~prospects.pure & ~prospects.openings
+    doubtful = outs & terms.naturals & ~(prospects.pure | prospects.openings | prospects.sure)
     while doubtful:
         card = first_card(doubtful)
         doubtful &= doubtful - 1
@@ -184,9 +199,9 @@ def _sorted(pool: Bag, groups_first: bool) -> _Sorted:
 
 
 @helper
-def _describe(
-    terms: Terms, hand: Bag, distance: int, prospects: Prospects, shape: Shape, laying: Laying
-) -> None:
+def _describe(terms: Terms, hand: Bag, distance: int, prospects: Prospects, shapes: Shapes) -> None:
+    place, mark = _place_and_mark(hand)
+    shape, laying, shapes.marks[place] = shapes.known[place], shapes.laying, mark
     store(shape.hand, hand)
     shape.open_card, shape.distance = terms.open_card, distance
     shape.outs = prospects.any & (SUITED | JOKER_BIT)
@@ -218,8 +233,10 @@ def _describe(
     triples = count(pool.thrice)
     pool = minus_all(pool, pool.thrice)
 
-    by_runs, by_groups = _sorted(pool, False), _sorted(pool, True)
-    best = by_groups if by_groups.melds > by_runs.melds else by_runs
+    best = by_runs = _sorted(pool, False)
+    if run_cards(run_starts(pool.once)) & group_at(group_starts(pool.once)):
+        by_groups = _sorted(pool, True)
+        best = by_groups if by_groups.melds > by_runs.melds else by_runs
     shape.melds = best.melds + triples + (sequence != 0)
     shape.runs = by_runs.runs + triples + (sequence != 0 and not terms.mixed_super_sequence)
     shape.pure_ready = prospects.pure & PURE_READY != 0 if prospects.any else shape.runs > 0
@@ -242,10 +259,10 @@ def _count_deadwood(terms: Terms, hand: Bag, loose: Bag, shape: Shape) -> None:
     """Pair up the loose cards, honours first, and let the wilds meld what pairs they can."""
     shape.pairs, wilds = 0, wilds_in(terms, hand)
     shape.deadwood = suited_copies(loose, SUITED) + suited_copies(loose, HONOURS)
-    while loose.once & partners(loose.once):
-        paired = loose.once & partners(loose.once)
-        first = lowest(paired & HONOURS or paired)
-        loose = minus_each(loose, first | lowest(paired & partners(first)))
-        shape.pairs += 1
-        if shape.pairs <= wilds:
-            shape.deadwood -= 4 if first & HONOURS else 2
+    for cards, half_chips in ((HONOURS, 4), (SUITED, 2)):
+        pair = first_pair(loose.once & cards)
+        while pair:
+            loose = minus_each(loose, pair)
+            shape.pairs += 1
+            shape.deadwood -= only_if(shape.pairs <= wilds, half_chips)
+            pair = first_pair(loose.once & cards)

@@ -5,11 +5,11 @@ from dragulji.sim.hand.bits import (
     EVERY_SUIT,
     HONOURS,
     JOKER_BIT,
-    OPENING,
     SUITED,
     count,
     lowest,
     openings_lacking,
+    openings_through,
     partners,
 )
 from dragulji.sim.hand.terms import Terms, held_gem_chips, wilds_in
@@ -90,14 +90,19 @@ def _share(outs: int, half: int) -> int:
 
 
 @inline
-def _ways_to_finish(starts: int, settled: int, live: Bag) -> int:
-    """Over these openings, leaving out any that one of its two lacking cards makes needless."""
-    ways = 0
-    while starts:
-        lacks = lowest(starts) * OPENING & ~settled
-        ways += suited_copies(live, lowest(lacks)) * suited_copies(live, lacks & lacks - 1)
-        starts &= starts - 1
-    return ways
+def _ways_to_finish(starts: int, held: int, live: Bag) -> int:
+    """Over these openings that lack two cards, the product of the live copies of the two."""
+    one, two, three = (
+        starts & openings_lacking(held | live.once, 0),
+        starts & openings_lacking(held | live.twice, 0),
+        starts & openings_lacking(held | live.thrice, 0),
+    )  # by the copies of the scarcer card, at least; and then by those of the other
+    other_two, other_three = (
+        openings_through(live.twice & ~held),
+        openings_through(live.thrice & ~held),
+    )
+    ways = count(one) + count(one & other_two) + count(one & other_three)
+    return ways + 2 * count(two) + count(two & other_three) + 3 * count(three)
 
 
 @inline
@@ -141,7 +146,8 @@ def describe_traits(terms: Terms, shape: Shape, live: Bag, out: Traits) -> None:
         + 2 * count(two_short & openings_lacking(hand.once | live.twice, 0))
         + 3 * count(two_short & openings_lacking(hand.once | live.thrice, 0))
     )
-    out.opening_ways = _ways_to_finish(two_short, hand.once | shape.opening_outs, live)
+    needless = openings_through(shape.opening_outs)  # one of the two cards would do alone
+    out.opening_ways = _ways_to_finish(two_short & ~needless, hand.once, live)
     out.opening_singles = count(openings_lacking(hand.once, 3) & starts)
 
     lacks, first_lacking = shape.sequence_lacks, suited_copies(live, lowest(shape.sequence_lacks))

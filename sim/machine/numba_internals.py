@@ -1,4 +1,6 @@
-"""Every use of numba's undocumented parts. A new numba series means rereading this file alone."""
+"""The uses of numba's undocumented parts. A new series means rereading only this file,
+and `vector_instructions`.
+"""
 
 import inspect
 import pickle
@@ -12,7 +14,6 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from llvmlite import ir
 from llvmlite.binding import Linkage
 from numba import cloudpickle, types
 from numba.core import caching, cgutils, codegen, compiler, errors, event, registry, serialize
@@ -254,89 +255,3 @@ def _field_at(_: Any, record: Any, index: Any) -> Any:
 count_bits, trailing_zeros = intrinsic(_count_bits), intrinsic(_trailing_zeros)
 copy_record, fill_record, field_at = map(intrinsic, (_copy_record, _fill_record, _field_at))
 copy_head, clear_head = intrinsic(_copy_head), intrinsic(_clear_head)
-
-
-# Vector instructions, in LLVM's own terms and so for any processor. `vectors` says what they do.
-
-_INT16, _INT32 = ir.IntType(16), ir.IntType(32)
-_FEW_PAIRS = 32  # too few for skipping the zeros to pay
-
-
-def _vector_at(builder: Any, pointer: Any, element: Any, size: int) -> Any:
-    return builder.bitcast(pointer, ir.VectorType(element, size).as_pointer())
-
-
-def _shuffled(builder: Any, vector: Any, order: list[int]) -> Any:
-    return builder.shuffle_vector(vector, vector, ir.VectorType(_INT32, len(order))(order))
-
-
-def _repeated(builder: Any, value: Any, size: int) -> Any:
-    one = builder.insert_element(ir.VectorType(_INT32, 1)(None), value, _INT32(0))
-    return _shuffled(builder, one, [0] * size)
-
-
-def _data_of(context: Any, builder: Any, kinds: Any, arrays: Any) -> list[Any]:
-    made = (context.make_array(kind) for kind in kinds)
-    return [make(context, builder, array).data for make, array in zip(made, arrays, strict=False)]
-
-
-def _add_products(_: Any, sums: Any, starts: Any, weights: Any, values: Any) -> Any:
-    pairs, units, _two = weights.shape
-
-    def generate(context: Any, b: Any, signature: Any, args: Any) -> None:
-        target, start, rows, inputs = _data_of(context, b, signature.args, args)
-        total = cgutils.alloca_once_value(b, b.load(_vector_at(b, start, _INT32, units), align=4))
-        inputs, wide = b.bitcast(inputs, _INT32.as_pointer()), ir.VectorType(_INT32, 2 * units)
-
-        def add(pair: Any) -> None:
-            row = b.load(b.gep(_vector_at(b, rows, _INT16, 2 * units), [pair]), align=2)
-            both = b.bitcast(_repeated(b, b.load(b.gep(inputs, [pair]), align=2), units), row.type)
-            products = b.mul(b.sext(row, wide), b.sext(both, wide))
-            even, odd = (_shuffled(b, products, [*range(at, 2 * units, 2)]) for at in (0, 1))
-            b.store(b.add(b.load(total), b.add(even, odd)), total)
-
-        if pairs <= _FEW_PAIRS:
-            with cgutils.for_range(b, _INT32(pairs)) as loop:
-                add(loop.index)
-        else:
-            packed = b.load(_vector_at(b, inputs, _INT32, pairs), align=2)
-            mask = b.bitcast(b.icmp_signed("!=", packed, packed.type(None)), ir.IntType(pairs))
-            left = cgutils.alloca_once_value(b, mask)
-            with cgutils.for_range(b, b.trunc(b.ctpop(mask), _INT32)):
-                mask = b.load(left)
-                add(b.trunc(b.cttz(mask, cgutils.true_bit), _INT32))
-                b.store(b.and_(mask, b.sub(mask, mask.type(1))), left)
-        b.store(b.load(total), _vector_at(b, target, _INT32, units), align=4)
-
-    return types.void(sums, starts, weights, values), generate
-
-
-def _store_narrowed(builder: Any, values: Any, low: Any, high: Any, target: Any) -> None:
-    size = values.type.count
-    for order, limit in (("<", low), (">", high)):
-        limits = _repeated(builder, limit, size)
-        values = builder.select(builder.icmp_signed(order, values, limits), limits, values)
-    narrow = builder.trunc(values, ir.VectorType(_INT16, size))
-    builder.store(narrow, _vector_at(builder, target, _INT16, size), align=2)
-
-
-def _rectify(_: Any, units: Any, sums: Any, shift: Any, largest: Any) -> Any:
-    def generate(context: Any, b: Any, signature: Any, args: Any) -> None:
-        target, source = _data_of(context, b, signature.args[:2], args)
-        values = b.load(_vector_at(b, source, _INT32, sums.shape[0]), align=4)
-        values = b.ashr(values, _repeated(b, args[2], sums.shape[0]))
-        _store_narrowed(b, values, _INT32(0), args[3], target)
-
-    return types.void(units, sums, types.int32, types.int32), generate
-
-
-def _narrow_fields(_: Any, target: Any, at: Any, record: Any, count: Any, largest: Any) -> Any:
-    def generate(context: Any, b: Any, signature: Any, args: Any) -> None:
-        (data,) = _data_of(context, b, [target], args)
-        values = b.load(_vector_at(b, args[2], _INT32, record.size // 4), align=4)
-        _store_narrowed(b, values, b.neg(args[4]), args[4], b.gep(data, [args[1]]))
-
-    return types.void(target, types.int64, record, types.int64, types.int32), generate
-
-
-add_products, rectify, narrow_fields = map(intrinsic, (_add_products, _rectify, _narrow_fields))

@@ -17,7 +17,7 @@ from dragulji.sim.bots.scratch import Scratch
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import Record, copy_record
 from dragulji.sim.machine.streams import derive
-from dragulji.sim.seen.move import Move, card_move, plain_move
+from dragulji.sim.seen.move import UNKNOWN_DISTANCE, Move, card_move, plain_move
 from dragulji.sim.seen.user_view import DECISIONS, UserView
 from dragulji.sim.seen.view import View, copy_view
 
@@ -77,9 +77,10 @@ def chooses_to_fold(policy: PolicyRecord, view: View, desk: Desk, hook: Hook) ->
 def chosen_draw(policy: PolicyRecord, view: View, desk: Desk, hook: Hook) -> Move:
     if view.pile_top == NO_CARD:
         return plain_move(STOCK)
+    desk.scratch.pile_distance = UNKNOWN_DISTANCE
     answer = _ask_user(policy, TAKE_PILE, view, desk, hook)
     takes = decisions.takes_pile(policy, view, desk.scratch) if answer == INHERIT else answer == 1
-    return plain_move(PILE if takes else STOCK)
+    return Move(PILE, NO_CARD, desk.scratch.pile_distance) if takes else plain_move(STOCK)
 
 
 @inline

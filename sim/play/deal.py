@@ -3,6 +3,7 @@
 from dragulji.sim.base.actions import (
     BY_POLICY,
     DISCARD,
+    DISCARDING,
     DRAWING,
     DROP,
     DROP_ROUND,
@@ -19,7 +20,7 @@ from dragulji.sim.bots import decisions
 from dragulji.sim.game.outcome import LUCK_SCALE
 from dragulji.sim.game.piles import refill_stock
 from dragulji.sim.game.recording import note_arrivals, note_features, note_luck
-from dragulji.sim.game.showing import show_table
+from dragulji.sim.game.showing import show_cards, show_table
 from dragulji.sim.game.state import Game
 from dragulji.sim.game.step import apply, is_legal
 from dragulji.sim.learnt.network import OUTPUT_PLACES
@@ -80,15 +81,7 @@ def _note_luck(game: Game, work: Workspace) -> None:
 
 
 @inline
-def _step(game: Game, policies: Array, work: Workspace, hook: Hook, log: Array) -> None:
-    """Ask for one move, note what the job wants noted, and make it."""
-    seat, drawn, round_ = game.seats[game.turn], game.drawn, game.round
-    if work.describes and round_ == DROP_ROUND and game.phase == DRAWING:
-        note_features(game, seat, seat.result.third)
-    move = chosen_move(game, policies, work, hook)
-    if (work.measures_luck or work.judges_luck) and move.action == STOCK and refill_stock(game):
-        _note_luck(game, work)
-    ends_turn = move.action != STOCK and move.action != PILE
+def _make(game: Game, move: Move, ends_turn: bool, work: Workspace, log: Array) -> None:
     if ends_turn and len(log):
         log_turn(game, move, work, log)
     apply(game, move)
@@ -97,7 +90,26 @@ def _step(game: Game, policies: Array, work: Workspace, hook: Hook, log: Array) 
         work.forced_action = BY_POLICY
     if ends_turn:
         work.desk.scratch.planned.ready = False
-    if work.describes and move.action >= DISCARD and move.card != drawn:
+
+
+@inline
+def _play_turn(game: Game, policies: Array, work: Workspace, hook: Hook, log: Array) -> None:
+    """Ask for each move that is left of it, note what the job wants noted, and make it."""
+    seat, policy, round_ = game.seats[game.turn], policies[work.lineup[game.turn]], game.round
+    show_table(game)
+    if game.phase == DRAWING:
+        if work.describes and round_ == DROP_ROUND:
+            note_features(game, seat, seat.result.third)
+        move = _first_move(game, policy, work, hook)
+        if (work.measures_luck or work.judges_luck) and move.action == STOCK and refill_stock(game):
+            _note_luck(game, work)
+        _make(game, move, move.action not in (STOCK, PILE), work, log)
+        if game.phase != DISCARDING:
+            return
+        show_cards(game)
+    drawn, move = game.drawn, _last_move(game, policy, work, hook)
+    _make(game, move, True, work, log)
+    if work.describes and move.card != drawn:
         note_arrivals(game.seen.terms, seat, round_)
 
 
@@ -116,4 +128,4 @@ def play(
     while game.phase != OVER:
         if until_round and (game.round, game.turn) >= (until_round, until_seat):
             return
-        _step(game, policies, work, hook, log)
+        _play_turn(game, policies, work, hook, log)

@@ -18,7 +18,7 @@ from dragulji.sim.bots.decisions import PolicyRecord
 from dragulji.sim.game.outcome import LUCK_KINDS, SeatResult
 from dragulji.sim.game.recording import OUTCOME_FIELDS
 from dragulji.sim.game.state import Game
-from dragulji.sim.hand.layout import MELD_KINDS
+from dragulji.sim.hand.melds import MELD_KINDS
 from dragulji.sim.hand.terms import terms_by_open_card
 from dragulji.sim.learnt.network import Layers, fill_network
 from dragulji.sim.machine.records import dtype_of, new, new_array

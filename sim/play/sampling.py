@@ -14,7 +14,7 @@ from dragulji.sim.game.step import draw_this
 from dragulji.sim.game.stock import insert_block
 from dragulji.sim.hand.bag import Bag, add_to, empty_bag, kinds, load, size_of, spread
 from dragulji.sim.hand.bits import count, first_card
-from dragulji.sim.hand.layout import MELD_KINDS
+from dragulji.sim.hand.melds import MELD_KINDS
 from dragulji.sim.machine.jit import helper
 from dragulji.sim.machine.records import Array, fill_record
 from dragulji.sim.machine.streams import PATTERN, SHUFFLE, below, derive, turn_key

@@ -14,12 +14,14 @@ from dragulji.sim.hand.bits import (
     one_apart,
     opening_cards,
     openings_lacking,
+    openings_within,
     run_completions,
     run_starts,
     same_rank,
 )
 from dragulji.sim.hand.free_melds import most_complete_melds
-from dragulji.sim.hand.layout import (
+from dragulji.sim.hand.layout import gems_kept_on_folding
+from dragulji.sim.hand.melds import (
     AN_OPENING,
     GEM_SUPER_GROUP,
     GROUP,
@@ -27,7 +29,6 @@ from dragulji.sim.hand.layout import (
     SEQUENCE,
     SUPER_GROUP,
     SUPER_SEQUENCE,
-    gems_kept_on_folding,
 )
 from dragulji.sim.hand.search import prospects_of, within
 from dragulji.sim.hand.terms import Terms, held_gem_chips, wilds_in
@@ -90,9 +91,9 @@ class Extras(Record):
 def nearest_openings(terms: Terms, held: int) -> tuple[int, int]:
     """The opening gap, and the starts of the openings that are that near."""
     gap = 0
-    while not openings_lacking(held, gap) & terms.opening_starts:
+    while not openings_within(held, gap) & terms.opening_starts:
         gap += 1
-    return gap, openings_lacking(held, gap) & terms.opening_starts
+    return gap, openings_within(held, gap) & terms.opening_starts
 
 
 @inline
@@ -219,7 +220,7 @@ def describe_view(view: View, out: Facts) -> None:
 @helper
 def describe_extras(view: View, ways: Ways, out: Extras) -> None:
     terms, hand, unseen = view.terms, load(view.hand), load(view.unseen)
-    prospects, held = prospects_of(terms, hand, view.distance, ways), hand.once & ~terms.gems
+    prospects, held = prospects_of(terms, hand, view.distance, False, ways), hand.once & ~terms.gems
     out.outs = suited_copies(unseen, prospects.any)
     out.pure_outs = suited_copies(unseen, prospects.pure)
     out.opening_singles = count(openings_lacking(held, 3) & terms.opening_starts)

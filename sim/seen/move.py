@@ -11,7 +11,7 @@ UNKNOWN_DISTANCE = -1
 class Move(NamedTuple):
     action: int
     card: int  # for DISCARD and GO_OUT
-    distance: int  # that a discard leaves. A bot that has searched for it saves the game a search
+    distance: int  # that a discard or the pile leaves. A bot that knows it saves the game a search
 
 
 @inline

@@ -11,7 +11,7 @@ from dragulji.analysis.deals.played import record_deal
 from dragulji.analysis.stats.intervals import grouped_rate, mean_of, rate
 from dragulji.sim.base.actions import OUT
 from dragulji.sim.base.cards import CARD_BY_NAME, NO_CARD
-from dragulji.sim.hand.layout import MELD_KINDS
+from dragulji.sim.hand.melds import MELD_KINDS
 from dragulji.sim.play.job import Branch, Job, Start, play_deals
 
 HAND = "4H 5H 6H 8H QH KH 6D 8D 9C 9S 2S 3S JC AC 7S JK"

@@ -1,4 +1,4 @@
-"""numba's internals buy time and nothing else, and stay in one file."""
+"""numba's internals buy time and nothing else, and stay in two files."""
 
 import ast
 import json
@@ -12,11 +12,12 @@ from processes import output_of
 DOCUMENTED = {"numba", "numba.extending", "numba.typed"}
 DOCUMENTED_NAMES = {"from_dtype", "njit", "typeof", "types", "objmode", "prange"}
 DOCUMENTED_NAMES |= {"is_jitted", "overload", "register_jitable", "Dict", "List"}
-PRESETS = ("strong", "greedy", "random")
+PRESETS = ("expert", "strong", "greedy", "random")
 PLAIN = f"""
 import json, numba
 from dragulji.sim.machine import jit
 jit.kernel = jit.callback = jit.helper = jit.inline = numba.njit
+jit.done_by = lambda instructions: numba.njit
 
 import dragulji as dg
 from dragulji.sim.hand import bits
@@ -49,7 +50,8 @@ def is_compiler(module):
     return str(module).partition(".")[0] in ("numba", "llvmlite")
 
 
-def test_one_file_imports_the_internals():
+def test_two_files_import_the_internals():
     folders = (ROOT / "sim", ROOT / "analysis", ROOT / "dragulji" / "_cli")
     files = [*(ROOT / "dragulji").glob("*.py"), *(f for at in folders for f in at.rglob("*.py"))]
-    assert [file.name for file in files if any(internals_in(file))] == ["numba_internals.py"]
+    found = {file.name for file in files if any(internals_in(file))}
+    assert found == {"numba_internals.py", "vector_instructions.py"}
