@@ -66,7 +66,7 @@ notebooks: $(VENV)/.has-dev
 # The recipes of the shipped data, in order. Stored runs replay through the released files, so these
 # write to out/, and a new result ships under a new name.
 SIZES := 2 3 4 5 6 7 8 9
-.PHONY: strong expert solutions cards
+.PHONY: strong expert solutions cards table-cards
 
 strong: $(VENV)/.has-core
 	$(BIN)/dragulji tune opener --players 4 --deals 8M --generations 50 --seed 1 --out out/strong.toml
@@ -76,12 +76,17 @@ expert: $(VENV)/.has-train
 
 solutions: $(SIZES:%=out/expert-solved-%.toml)
 cards: $(SIZES:%=out/expert-card-%.json)
+table-cards: $(SIZES:%=out/table-cards/cards-%.json)
 
 out/expert-solved-%.toml: | $(VENV)/.has-core
 	$(BIN)/dragulji solve --players $* --policy expert --deals 250k --steps 4 --seed 1 --out $@
 
 out/expert-card-%.json: out/expert-solved-%.toml
 	$(BIN)/dragulji card --players $* --solution $< --deals 16k --seed 1 --json > $@
+
+# For analysis/card/data. The counts are the deals to fit on, to solve on and to measure on.
+out/table-cards/cards-%.json: | $(VENV)/.has-core
+	$(BIN)/python -m dragulji.analysis.card.shipping $(@D) $* 40k 150k 50k
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Dragulji needs Python 3.11 or newer: make PYTHON=python3.11")'

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from dragulji.analysis.card.words import say_halves, say_number
+from dragulji.analysis.card.words import rival_spans, say_number
 from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.blocks import TextTable, Tinted
 from dragulji.analysis.policies.point_count import ANY_HAND, PointCount
@@ -29,27 +29,26 @@ def chart_of(count: PointCount, decision: str) -> Chart:
     keep = Tinted(pgettext("chart", "Keep"), KEEP_COLOUR)
     leave = pgettext("chart", "Pass") if decision == "pass" else pgettext("chart", "Drop")
     fold = Tinted(leave, FOLD_COLOUR)
-    columns, first = [], count.undecided
-    for most, _need in count.needs:
-        columns.append(
-            say_halves(most) if first == most else f"{say_halves(first)}–{say_halves(most)}"
-        )
-        first = most + count.undecided
-
+    columns = rival_spans(count)
     steps = sorted((need for _most, need in count.needs if need != ANY_HAND), reverse=True)
-    labels = {pgettext("chart", "any score"): ANY_HAND}
+    labels = {pgettext("chart", "Any score"): ANY_HAND}
     if steps:
-        labels = {pgettext("chart", "{points} or more", points=say_number(steps[0])): steps[0]}
-        for above, need in pairwise(steps):
-            span = "" if need == above - 1 else f" … {say_number(above - 1)}"
-            labels[say_number(need) + span] = need
-        labels[f"≤ {say_number(steps[-1] - 1)}"] = steps[-1] - 1
+        top, bottom = steps[0], steps[-1] - 1
+        labels = {pgettext("chart", "Score {points} or more", points=say_number(top)): top}
+        labels |= {_say_scores(need, above - 1): need for above, need in pairwise(steps)}
+        labels[pgettext("chart", "Score {points} or less", points=say_number(bottom))] = bottom
     rows = {
         label: [keep if score >= need else fold for _most, need in count.needs]
         for label, score in labels.items()
     }
     rows = {pgettext("chart", "Opening"): [keep] * len(columns), **rows}
     return Chart(columns, rows)
+
+
+def _say_scores(low: int, high: int) -> str:
+    if low == high:
+        return pgettext("chart", "Score {points}", points=say_number(low))
+    return pgettext("chart", "Score {low} to {high}", low=say_number(low), high=say_number(high))
 
 
 def draw_chart(chart: Chart, title: str, ax: "Axes | None") -> "Axes":
@@ -66,5 +65,5 @@ def draw_chart(chart: Chart, title: str, ax: "Axes | None") -> "Axes":
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     ax.grid(visible=False)
-    plot_style.label_axes(ax, title, _("Rivals"), _("Score"))
+    plot_style.label_axes(ax, title, _("Rivals"), _("Your hand"))
     return ax

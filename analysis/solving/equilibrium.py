@@ -9,7 +9,7 @@ import numpy as np
 from dragulji.analysis.compute.workers import Workers
 from dragulji.analysis.policies.fold_rules import MODEL_SHAPE
 from dragulji.analysis.policies.lineup import SeatedOpponents
-from dragulji.analysis.policies.policy import Policy
+from dragulji.analysis.policies.policy import Policy, PolicyLike
 from dragulji.analysis.solving.best_reply import Models, damped_replies, moments
 from dragulji.analysis.solving.keep_samples import (
     ROUNDS,
@@ -90,9 +90,9 @@ class Solver:
         return sums
 
 
-def models_of(preset: str, players: int) -> Models:
-    """The shipped solution that the preset plays."""
-    shipped = Policy(preset)._seated(players, Rules())
+def models_of(solved: PolicyLike, players: int) -> Models:
+    """The solution for the default rules that the policy plays."""
+    shipped = Policy(solved)._seated(players, Rules())
     assert not isinstance(shipped.passing, str) and not isinstance(shipped.dropping, str)
     return {"pass": shipped.passing, "drop": shipped.dropping}
 

@@ -7,6 +7,7 @@ from typer import Option
 
 from dragulji._cli.options import (
     AsJson,
+    Language,
     OpponentNames,
     PlayersOrImplied,
     RulesFile,
@@ -21,9 +22,18 @@ from dragulji.sim.base.errors import InputError
 def card(
     players: PlayersOrImplied = None,
     opponents: OpponentNames = None,
-    lang: Annotated[str, Option("--lang", metavar="en|sr", help="English or Serbian.")] = "en",
+    simple: Annotated[
+        bool, Option("--simple", help="At most three lines, with no points to count.")
+    ] = False,
+    lang: Language = "en",
     out: Annotated[
         Path | None, Option("--out", metavar="FILE.html", help="Write the printable page.")
+    ] = None,
+    pocket: Annotated[
+        Path | None,
+        Option(
+            "--pocket", metavar="FILE.html", help="Write a phone's page that counts the points."
+        ),
     ] = None,
     solution: Annotated[
         str | None, Option("--solution", metavar="POLICY.toml", help="Fit a card to this solution.")
@@ -31,14 +41,20 @@ def card(
     policy_out: Annotated[
         Path | None, Option("--policy-out", metavar="POLICY.toml", help="Write it as a policy.")
     ] = None,
-    deals: Annotated[str, Option("--deals", metavar="N", help="Deals to measure it on.")] = "50k",
+    deals: Annotated[
+        str | None,
+        Option("--deals", metavar="N", help="Deals to measure it on. Default: as shipped, or 50k."),
+    ] = None,
     rules: RulesFile = None,
     seed: Seed = 0,
     threads: Threads = None,
     scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show the pass/keep card for a table, solved if need be, and what it costs."""
+    """Show the pass/keep card for a table, solved if need be, and what it is worth.
+
+    Cards ship for a tight table, the default, and for a loose one: --opponents casual.
+    """
     from dragulji._cli.results import show, tell_written
     from dragulji.analysis.card.card import card as make_card
     from dragulji.analysis.files.safe_files import check_new
@@ -46,13 +62,18 @@ def card(
 
     if out and out.suffix.lower() not in (".html", ".htm"):
         raise InputError(_("--out writes a page to print, so {path} must end in .html", path=out))
+    if pocket and pocket.suffix.lower() not in (".html", ".htm"):
+        raise InputError(_("--pocket writes a web page, so {path} must end in .html", path=pocket))
+    if out and pocket and out.expanduser().resolve() == pocket.expanduser().resolve():
+        raise InputError(_("--out and --pocket write different pages, so give them two names"))
     if policy_out:
         check_policy_path(policy_out)
-    if out:
-        check_new(out)
+    for page in filter(None, (out, pocket)):
+        check_new(page)
     result = make_card(
         players,
         opponents=opponents,
+        simple=simple,
         lang=lang,
         solution=solution,
         deals=deals,
@@ -61,7 +82,8 @@ def card(
         threads=threads,
         scheduler=scheduler,
     )
-    for path, save in ((out, result.save), (policy_out, result.policy.save)):
+    saves = (out, result.save), (pocket, result.save_pocket), (policy_out, result.policy.save)
+    for path, save in saves:
         if path:
             save(path)
             tell_written(path)

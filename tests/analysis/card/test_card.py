@@ -1,15 +1,23 @@
 import re
+from itertools import product
 
 import numpy as np
 import pytest
 
 import dragulji as dg
+from dragulji.analysis.card.card import card_page
 from dragulji.analysis.card.chart import chart_of
-from dragulji.analysis.card.fitting import counted_items, fit_count, is_opened
+from dragulji.analysis.card.legend import count_legend
+from dragulji.analysis.card.making.count_fitting import (
+    HALF,
+    WHOLE,
+    counted_items,
+    fit_count,
+    is_opened,
+)
 from dragulji.analysis.card.words import say_count
 from dragulji.analysis.compute.paired import hero_values
 from dragulji.analysis.policies.point_count import ANY_HAND, PointCount
-from dragulji.analysis.policies.presets import shipped_count
 from dragulji.analysis.solving.keep_samples import decision_job, take_samples
 from dragulji.sim.play.job import Branch, Job, play_deals
 
@@ -39,49 +47,47 @@ def test_the_policy_does_what_the_card_says(table):
 
 def test_fitting_recovers_a_planted_card(table):
     _, samples = table
-    fitted = fit_count(samples, np.where(keeps(COUNT, samples), 5.0, -5.0), "pass", 6)
+    fitted = fit_count(samples, np.where(keeps(COUNT, samples), 5.0, -5.0), 6, (WHOLE, HALF))
     assert (keeps(fitted, samples) == keeps(COUNT, samples)).mean() > 0.998
 
 
-@pytest.mark.parametrize("players", range(2, 10))
-def test_shipped_cards_have_at_most_six_lines_and_cover_every_table(players):
-    for decision in ("pass", "drop"):
-        count = shipped_count(decision, players)
-        assert 1 <= len(say_count(count, decision)) <= 6
-        assert count.needs[-1][0] == 2 * (players - 1)
-
-
 def test_the_lines_and_the_chart_agree():
-    lines = say_count(COUNT, "pass")
+    lines = say_count(COUNT, "pass", dg.Rules(chips={"marriage": 5}))
     assert lines[2] == (
-        "Add 1 for each joker. Add −2 for each gem. Add 2 for each chip of ready bonus."
+        "Add 1 for each joker. Add 8 for each super sequence, 4 for each super group and 10 for a "
+        "marriage. Subtract 2 for each gem."
     )
     assert lines[4] == (
-        "Against up to 1½, always keep. Against up to 2½, keep with 1 or more. "
-        "Against more, keep with 9 or more."
+        "Against ½–1½, always keep. Against 2–2½, keep with 1 or more. "
+        "Against 3–5, keep with 9 or more."
     )
     chart = chart_of(COUNT, "pass")
     assert chart.columns == ["½–1½", "2–2½", "3–5"]
     assert {row: "".join(cell.text[0] for cell in cells) for row, cells in chart.rows.items()} == {
         "Opening": "KKK",
-        "9 or more": "KKK",
-        "1 … 8": "KKP",
-        "≤ 0": "KPP",
+        "Score 9 or more": "KKK",
+        "Score 1 to 8": "KKP",
+        "Score 0 or less": "KPP",
     }
 
 
 def test_the_command_prints_writes_and_measures(cli, tmp_path):
     page, policy = tmp_path / "card.html", tmp_path / "card.toml"
-    flags = ("card", "--players", 6, "--deals", 4000, "--lang", "sr")
+    flags = ("card", "--players", 6, "--deals", 1500, "--lang", "sr")
     answer = cli(*flags, "--out", page, "--policy-out", policy, "--json").json
     assert answer["gain_ci95"][0] > 0
     assert answer["cost"] < answer["gain"] / 2
+    assert answer["deals"] == 1500
     assert answer["lines"]["pass"][-1] == "Inače pas."
     assert answer["lines"]["pass"][0] in page.read_text(encoding="utf-8")
     assert dg.compare(policy, "expert-card", players=6, deals=600).edge == pytest.approx(
         0, abs=1e-9
     )
     assert "already exists" in cli(*flags, "--out", page).err
+    assert "already exists" in cli(*flags, "--pocket", page).err
+    assert "must end in .html" in cli(*flags, "--pocket", tmp_path / "pocket.pdf").err
+    both = tmp_path / "both.html"
+    assert "two names" in cli(*flags, "--out", both, "--pocket", both).err and not both.exists()
 
 
 def test_a_card_is_fitted_to_a_solution_only():
@@ -93,20 +99,21 @@ def test_a_card_is_fitted_to_a_solution_only():
 
 
 def test_the_serbian_card_has_no_english_left():
-    def sentences(lang, players, rules):
-        text = str(
-            dg.card(players, lang=lang, solution=rules and "strong", deals=1000, rules=rules)
-        )
-        return set(re.findall(r"[A-Za-z]{3,}(?: [a-z]+)*", text))
+    def sentences(lang):
+        cards = [
+            dg.card(players, opponents=table, simple=simple, lang=lang)
+            for players, table, simple in product((2, 6), ("expert", "casual"), (False, True))
+        ]
+        return set(re.findall(r"[A-Za-z]{3,}(?: [a-z]+)*", "\n".join(map(str, cards))))
 
-    for players, rules in ((2, None), (6, dg.Rules(max_rounds=50))):
-        assert sentences("en", players, rules) & sentences("sr", players, rules) == {"Dragulji"}
+    assert sentences("en") & sentences("sr") <= {"Dragulji"}
 
 
 def test_house_rules_get_a_card_solved_for_them(cli, tmp_path):
     (tmp_path / "dear.toml").write_text("[chips]\npass_fee = 100\ndrop_fee = 100\n")
     outcome = cli("card", "--players", 2, "--rules", tmp_path / "dear.toml", "--deals", 2, "--json")
     assert outcome.json["lines"] == {"pass": ["Always keep."], "drop": ["Always keep."]}
+    assert "is being solved on 4,000 deals" in outcome.err and outcome.json["table"] is None
     assert outcome.json["solved_deals"] and "solved for the default rules" not in outcome.err
 
 
@@ -118,6 +125,20 @@ def test_a_loose_table_gets_a_card_that_beats_the_shipped_one_there():
     assert own.edge_ci95[0] > shipped.edge_ci95[1]
 
 
-def test_the_usual_table_gets_the_shipped_card():
-    usual = dg.card(opponents=["expert"] * 2, deals=100).to_dict()
-    assert usual == dg.card(3, deals=100).to_dict() | {"opponents": ["expert"] * 2}
+def test_the_small_print_follows_the_house_rules():
+    def small_print(**rules):
+        return " ".join(count_legend([COUNT], dg.Rules(**rules)))
+
+    assert "passes through a gem" in small_print() and "counts against keeping" in small_print()
+    assert "half opening" not in small_print()
+    assert "passes through a gem" not in small_print(gems_at_face_value=True)
+    assert "counts against keeping" not in small_print(gems_pay="held")
+    assert "one neighbour is enough" in small_print(wild_in_super_sequence=True)
+
+
+def test_the_card_draws_its_worked_example():
+    card = dg.card(4)
+    assert "Keep: your score is 24, and you need 16." in str(card)
+    assert 'title="7C (gem)"' in card_page(card, "en")
+    with pytest.raises(dg.InputError, match="no chart"):
+        dg.card(4, simple=True).plot()

@@ -1,5 +1,6 @@
 """Fitting a card's point count to a solution."""
 
+from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
@@ -9,8 +10,8 @@ from dragulji.analysis.policies.point_count import ANY_HAND, PointCount
 from dragulji.analysis.solving.keep_samples import Samples
 from dragulji.analysis.stats.luck import Floats
 
-# Rivals are counted in halves. In round one about half of those yet to decide will pass.
-HALVES_FOR_UNDECIDED = {"pass": 1, "drop": 2}
+# Rivals are counted in halves. Among good players, about half of those yet to decide will pass.
+HALF, WHOLE = 1, 2
 _CHOICES = {
     "out": (2, 3, 4),
     "pair": (0, 1),
@@ -21,6 +22,7 @@ _CHOICES = {
 # In chips a decision: what a further threshold, or a further thing to count, must be worth.
 _PRICE_OF_A_STEP, _PRICE_OF_AN_ITEM = 0.003, 0.001
 _PRICE_OF_PAIRS = 0.012  # they take longest to count
+_PRICE_OF_HALF_RIVALS = 0.01
 
 
 def is_opened(samples: Samples) -> NDArray[np.bool_]:
@@ -35,9 +37,21 @@ def counted_items(samples: Samples) -> NDArray[np.int64]:
     return np.column_stack([*items, fact("gems"), fact("ready_bonus")]).astype(np.int64)
 
 
-def fit_count(samples: Samples, values: Floats, decision: str, players: int) -> PointCount:
-    """Try every small set of points, each with its best thresholds."""
-    undecided, open_to_doubt = HALVES_FOR_UNDECIDED[decision], ~is_opened(samples)
+def fit_count(
+    samples: Samples, values: Floats, players: int, undecided: Sequence[int]
+) -> PointCount:
+    """Try every small set of points, each with its best thresholds.
+
+    `undecided` lists the halves that a rival who has yet to decide may count for.
+    """
+    fits = (_fit(samples, values, players, halves) for halves in undecided)
+    return max(fits, key=lambda fit: fit[0] - _PRICE_OF_HALF_RIVALS * (fit[1].undecided == HALF))[1]
+
+
+def _fit(
+    samples: Samples, values: Floats, players: int, undecided: int
+) -> tuple[float, PointCount]:
+    open_to_doubt = ~is_opened(samples)
     halves = 2 * samples.fact("ahead") + undecided * samples.fact("behind")
     rows = np.column_stack([counted_items(samples), halves])[open_to_doubt]
     cells, cell_of = np.unique(rows, axis=0, return_inverse=True)
@@ -50,11 +64,11 @@ def fit_count(samples: Samples, values: Floats, decision: str, players: int) -> 
         price = _PRICE_OF_AN_ITEM * np.count_nonzero(weights) + _PRICE_OF_PAIRS * weights[1]
         return round(gain - price, 9), weights, needs
 
-    _, weights, needs = max(map(scored, product(*_CHOICES.values())), key=lambda each: each[0])
+    best, weights, needs = max(map(scored, product(*_CHOICES.values())), key=lambda each: each[0])
     steps = {need: int(most) for most, need in zip(levels, needs, strict=True)}
     out, pair, joker, gem, bonus = weights
     needed = tuple((most, need) for need, most in steps.items())
-    return PointCount(out, pair, joker, gem, bonus, undecided, needed)
+    return best, PointCount(out, pair, joker, gem, bonus, undecided, needed)
 
 
 def _best_needs(

@@ -1,0 +1,1 @@
+"""Fitting cards to a solution, and measuring them."""
