@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from jinja2 import Environment, PackageLoader
 
 from dragulji.analysis.card.answer import CardAnswer, answer_at
@@ -291,7 +292,7 @@ def card(
     players, seed, house = table_size(players, rivals), check_seed(seed), resolve_rules(rules)
     count = parse_count("deals", DEFAULT_DEALS if deals is None else deals, low=2)
     lang, table = check_language(lang), None if given else shipped_table(rivals, house)
-    if simple not in (True, False):
+    if not isinstance(simple, bool | np.bool):
         raise InputError(f"simple must be True or False, not {simple!r}")
     with speaking(lang), open_workers(threads, scheduler) as workers:
         if table is None:
