@@ -34,7 +34,7 @@ _MOST_GAMES = 130_000
 
 # Costs are in microseconds of one core.
 _BUDGET, _FIRST_TURN_BUDGET = 6_000_000, 1_200_000
-_A_TURN = {"random": 1.0, "greedy": 1.0, "valued": 5.0, "casual": 6.0, "learnt": 6.0}
+_A_TURN = {"random": 1.0, "greedy": 1.0, "valued": 5.0, "casual": 6.0, "thumb": 2.0, "learnt": 6.0}
 _A_HAND = 5.0  # to deal and to settle
 _A_TURN_IN_PYTHON = 200.0
 _A_COPY = 25.0  # for each seat: to begin from a sampled game, and to sum up its hands

@@ -51,7 +51,7 @@ def sweep(
     """
     base, rivals, house = Policy(policy), opponents_if_any(opponents), resolve_rules(rules)
     plan = checked_plan(table_size(players, rivals), deals, error, seed)
-    settings = (*base._spec.declared, *_POLICY_KEYS)
+    settings = (*base._spec.declared, *base._spec.settings, *_POLICY_KEYS)
     grid = _checked_grid(name, values, settings)
     rivals = rivals or read_opponents("greedy" if grid.keys().isdisjoint(settings) else base)
     cases = [

@@ -9,7 +9,7 @@ from importlib.resources import files
 from dragulji.analysis.policies.fold_rules import KeepModel
 from dragulji.analysis.policies.networks import EXPERT, shipped_player
 from dragulji.analysis.policies.point_count import PointCount
-from dragulji.analysis.policies.spec import UNTUNED, PolicySpec, changed, from_table
+from dragulji.analysis.policies.spec import STARTING, UNTUNED, PolicySpec, changed, from_table
 from dragulji.sim.base.errors import unknown_name
 
 ABOUT = {
@@ -21,6 +21,7 @@ ABOUT = {
     "racer": "goes out as fast as it can; ignores bonus melds",
     "chaser": "chases bonus melds hard; melds=marriage+super_sequence picks which",
     "casual": "plausible play with slips, and seldom folds; a model, not fitted to people",
+    "thumb": "the report's rules of thumb for card play, and nothing cleverer",
     "greedy": "the fixed yardstick: always the least distance",
     "random": "any legal draw and discard; goes out when it can",
 }
@@ -43,8 +44,8 @@ def preset(name: str) -> PolicySpec:
         raise unknown_name("policy", name, ABOUT)
     if word in _FAMILY:
         return changed(PolicySpec("valued", UNTUNED), _FAMILY[word])
-    if word in ("greedy", "random"):
-        return PolicySpec(word)
+    if word in ("thumb", "greedy", "random"):
+        return PolicySpec(word, STARTING.get(word, {}))
     if word == "casual":
         return PolicySpec(word, folding=_HOPELESS)
     rule = "card" if word.endswith("card") else "solved"

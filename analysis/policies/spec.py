@@ -14,13 +14,14 @@ from dragulji.analysis.policies.own.parameters import setting_key as setting_key
 from dragulji.sim.base.errors import InputError, unknown_name, whole_number
 from dragulji.sim.base.rules import CHIP_KEYS, RULE_KEYS
 from dragulji.sim.bots.decisions import PLAY_STYLES
-from dragulji.sim.bots.settings import BONUS_SETTINGS, SETTINGS
+from dragulji.sim.bots.settings import BONUS_SETTINGS, HABITS, SETTINGS
 from dragulji.sim.seen.user_view import DECISIONS
 
 # Version 2 added the learnt style, and 3 a user's code. Each is written as the oldest that will do.
 FILE_VERSION = 3
 HARD_CHASE = 6.0  # times a meld's face value
 UNTUNED = {name: float(setting.start) for name, setting in SETTINGS.items()}
+STARTING = {"valued": UNTUNED, "thumb": {name: each.start for name, each in HABITS.items()}}
 _TAKEN_NAMES = {
     *("name", "pass", "drop", "melds", "compiled", "players"),
     *(*SETTINGS, *DECISIONS, *RULE_KEYS, *CHIP_KEYS),
@@ -70,6 +71,8 @@ def changed(spec: PolicySpec, changes: Mapping[str, object]) -> PolicySpec:
             spec = replace(spec, given={**spec.given, key: spec.declared[key]._read(key, value)})
         elif key == "compiled":
             spec = _compiling(spec, value)
+        elif spec.style == "thumb":
+            spec = _with_habit(spec, typed, value)
         elif key not in (*SETTINGS, "melds"):
             known = (*spec.declared, *spec.folding, *SETTINGS, "melds", *DECISIONS, "compiled")
             raise unknown_name("policy setting", typed, known)
@@ -121,7 +124,7 @@ def from_table(
         if (style := rest.pop("style")) not in PLAY_STYLES:
             raise unknown_name("style", style, PLAY_STYLES)
         network = read_network(rest.pop("network", None)) if style == "learnt" else None
-        spec = PolicySpec(style, UNTUNED if style == "valued" else {}, network=network)
+        spec = PolicySpec(style, STARTING.get(style, {}), network=network)
     else:
         spec = preset(str(rest.pop("base", "strong")))
     for key in ("settings", "parameters"):
@@ -138,6 +141,17 @@ def _number(key: str, value: Any) -> float:
     if key == "count_seen" and number not in (0, 1):
         raise InputError(f"count_seen must be 0 or 1, not {value!r}")
     return number
+
+
+def _with_habit(spec: PolicySpec, typed: str, value: Any) -> PolicySpec:
+    key, number = setting_key(typed), as_number(value)
+    if key not in HABITS:
+        raise unknown_name("setting of thumb", typed, (*spec.declared, *spec.folding, *HABITS))
+    if number not in range(int(HABITS[key].high) + 1):
+        raise InputError(
+            f"{key} must be a whole number from 0 to {HABITS[key].high}, not {value!r}"
+        )
+    return replace(spec, settings={**spec.settings, key: int(number)})
 
 
 def _chasing(value: object) -> dict[str, float]:

@@ -21,7 +21,7 @@ def policies(
     from dragulji.analysis.policies.glossary import FEATURES
     from dragulji.analysis.policies.policy import Policy
     from dragulji.analysis.policies.presets import ABOUT
-    from dragulji.sim.bots.settings import SETTINGS
+    from dragulji.sim.bots.settings import HABITS, SETTINGS
 
     listed = [Policy(name) for name in chosen or ABOUT]
     if as_json:
@@ -51,6 +51,7 @@ def policies(
         ("drop", "", "the same, for the third turn"),
         ("melds", "", "the bonus melds to chase hard, joined by +; or all, or none"),
         *((name, f"0 to {each.high:g}", each.meaning) for name, each in SETTINGS.items()),
+        *((name, f"0 to {each.high:g}", f"thumb: {each.meaning}") for name, each in HABITS.items()),
     ]
     print_blocks(
         [

@@ -10,13 +10,14 @@ from dragulji.sim.bots.casual_play import casual_discard, casual_takes_pile
 from dragulji.sim.bots.keep_model import TERM_COUNT, fill_terms
 from dragulji.sim.bots.learnt_play import learnt_discard, learnt_goes_out, learnt_takes_pile
 from dragulji.sim.bots.scratch import Scratch
-from dragulji.sim.bots.settings import Weights
+from dragulji.sim.bots.settings import Habits, Weights
 from dragulji.sim.bots.simple_play import (
     greedy_discard,
     greedy_takes_pile,
     random_discard,
     random_takes_pile,
 )
+from dragulji.sim.bots.thumb_play import thumb_discard, thumb_takes_pile
 from dragulji.sim.bots.valued_play import valued_discard, valued_goes_out, valued_takes_pile
 from dragulji.sim.hand.bag import kinds, load, minus
 from dragulji.sim.hand.bits import first_card
@@ -31,8 +32,8 @@ from dragulji.sim.seen.move import Move, card_move
 from dragulji.sim.seen.user_view import DECISIONS, OwnCall
 from dragulji.sim.seen.view import View
 
-PLAY_STYLES = ("random", "greedy", "valued", "learnt", "casual")
-RANDOM, GREEDY, VALUED, LEARNT, CASUAL = range(5)
+PLAY_STYLES = ("random", "greedy", "valued", "learnt", "casual", "thumb")
+RANDOM, GREEDY, VALUED, LEARNT, CASUAL, THUMB = range(6)
 NEVER_FOLDS, ALWAYS_FOLDS, BY_CONDITION, BY_MODEL = range(4)
 
 
@@ -51,6 +52,7 @@ class PolicyRecord(Record):
     passing: FoldRuleRecord
     dropping: FoldRuleRecord
     calls: Annotated[Array, OwnCall, len(DECISIONS)]
+    habits: Habits
 
 
 @helper
@@ -81,6 +83,8 @@ def takes_pile(policy: PolicyRecord, view: View, scratch: Scratch) -> bool:
         return greedy_takes_pile(view)
     if policy.style == CASUAL:
         return casual_takes_pile(view, policy.weights, scratch)
+    if policy.style == THUMB:
+        return thumb_takes_pile(view, policy.habits)
     return random_takes_pile(view)
 
 
@@ -104,6 +108,8 @@ def discards(policy: PolicyRecord, view: View, scratch: Scratch) -> Move:
         return learnt_discard(view, policy.weights, policy.network, scratch)
     if policy.style == RANDOM:
         return card_move(DISCARD, random_discard(view))
+    if policy.style == THUMB:
+        return card_move(DISCARD, thumb_discard(view, policy.habits))
     if policy.style == CASUAL:
         choice = casual_discard(view, policy.weights, scratch)
         return Move(DISCARD, choice.card, choice.distance)

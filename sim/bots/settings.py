@@ -1,4 +1,4 @@
-"""The settings of the policy family that values hands in chips."""
+"""The settings of the policy family that values hands in chips, and those of `thumb`."""
 
 from typing import NamedTuple
 
@@ -31,6 +31,17 @@ class Weights(Record):
     feed: float
     count_seen: float
     delay: float
+
+
+class Habits(Record):
+    throw_loners: int
+    take_outs: int
+    leave_melds: int
+    break_melds: int
+    keep_bonuses: int
+    give_up_round: int
+    give_up_distance: int
+    watch_pickups: int
 
 
 class Setting(NamedTuple):
@@ -71,3 +82,15 @@ SETTINGS = {
 # Tuning leaves these alone: they trade time for strength, or are all or nothing.
 FIXED_SETTINGS = ("foresight", "count_seen", "delay")
 BONUS_SETTINGS = ("super_sequence", "super_group", "marriage", "gems")
+
+# Of `thumb`, in whole numbers. 0 switches a rule off, except as a distance.
+HABITS = {
+    "throw_loners": Setting(1, 1, "with no opening, throw the card that is in fewest begun ones"),
+    "take_outs": Setting(1, 1, "with no opening, take any card that adds outs for it"),
+    "leave_melds": Setting(1, 1, "with no opening, leave a card that only lowers the distance"),
+    "break_melds": Setting(1, 1, "break a meld rather than lose an out for the opening"),
+    "keep_bonuses": Setting(1, 1, "keep the cards of bonus melds, and take the last one"),
+    "give_up_round": Setting(6, 100, "from this round, with an opening, throw unmelded honours"),
+    "give_up_distance": Setting(2, 16, "the least distance at which it does so"),
+    "watch_pickups": Setting(1, 1, "keep cards within two ranks of the next player's pick-ups"),
+}

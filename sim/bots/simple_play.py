@@ -20,7 +20,7 @@ from dragulji.sim.machine.streams import below, derive
 from dragulji.sim.seen.move import Move, card_move
 from dragulji.sim.seen.view import View, discardable
 
-_EDGES = HONOURS | EVERY_SUIT * 0b100000001  # with the 2 and the 10: in fewest runs
+EDGES = HONOURS | EVERY_SUIT * 0b100000001  # with the 2 and the 10: in fewest runs
 
 
 @inline
@@ -64,7 +64,7 @@ def greedy_discard(view: View) -> Move:
     while True:
         cards = _prefer(_prefer(untried, held), ~melded)
         cards = _prefer(_prefer(_prefer(cards, ~beside), ~apart), ~(ranked | spare))
-        card = first_card(_prefer(cards, _EDGES | JOKER_BIT))
+        card = first_card(_prefer(cards, EDGES | JOKER_BIT))
         untried ^= 1 << card
         # With a card barred, every other one might raise the distance.
         if not untried and view.barred:

@@ -43,7 +43,7 @@ class SeatedPolicy:
 def fill_policy(record: decisions.PolicyRecord, number: int, policy: SeatedPolicy) -> None:
     record.number, record.style = number, decisions.PLAY_STYLES.index(policy.style)
     for name, value in policy.settings.items():
-        setattr(record.weights, name, value)
+        setattr(record.habits if record.style == decisions.THUMB else record.weights, name, value)
     if policy.network:
         fill_network(record.network, policy.network)
     _fill_fold_rule(record.passing, policy.passing)
