@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: report study publish test slow lowest lint bench docs messages lab notebooks
+.PHONY: report study publish republish test slow lowest lint bench docs messages lab notebooks
 
 report: $(VENV)/.has-core
 	$(BIN)/dragulji report --out out/report
@@ -11,8 +11,14 @@ report: $(VENV)/.has-core
 study: $(VENV)/.has-core
 	$(BIN)/dragulji study $(FLAGS)
 
+# reports/, in both languages. After a change of wording alone, `republish` plays no deals.
+PUBLISHING := $(BIN)/python -m dragulji.analysis.report.publishing
 publish: $(VENV)/.has-core
-	$(BIN)/dragulji report --markdown --players 2-9 --deals 100k --out reports
+	$(PUBLISHING) play out/published.pickle
+	$(PUBLISHING) write out/published.pickle reports
+
+republish: $(VENV)/.has-core
+	$(PUBLISHING) write out/published.pickle reports
 
 test: $(VENV)/.has-dev
 	$(BIN)/python -m pytest -q

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.colors import Colormap
     from matplotlib.figure import Figure
+    from matplotlib.text import Text
 
 # Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
 BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
@@ -24,20 +25,24 @@ PALETTE = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, BLACK, MUTED, YELLOW)
 
 FORMATS = ("png", "svg", "pdf", "jpg", "jpeg")
 DPI = 150
+_CONTRAST_FOR_BLACK = 7  # WCAG's level AAA
 
 
 def diverging_map() -> "Colormap":
-    """Vermilion for losses, near white for nothing, blue for gains."""
+    """Orange for losses, near white for nothing, blue for gains: all pale enough for black text."""
     from matplotlib.colors import LinearSegmentedColormap
 
-    return LinearSegmentedColormap.from_list("dragulji", [VERMILION, "#F7F7F7", BLUE])
+    return LinearSegmentedColormap.from_list("dragulji", ["#F5A25D", "#FAFAFA", "#7FC0EA"])
 
 
 def ink_on(background: Sequence[float]) -> str:
-    """Black or white, whichever has more contrast with this RGB colour, by WCAG's measure."""
+    """Black on a pale RGB colour, and white on a dark one.
+
+    WCAG's measure would keep black down to a dark blue, where it is hard to read.
+    """
     linear = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in background[:3])
     luminance = sum(w * c for w, c in zip((0.2126, 0.7152, 0.0722), linear, strict=True))
-    return BLACK if (luminance + 0.05) ** 2 > 0.05 * 1.05 else "white"
+    return BLACK if (luminance + 0.05) / 0.05 >= _CONTRAST_FOR_BLACK else "white"
 
 
 def get_axes(ax: "Axes | None" = None, size: tuple[float, float] = (7.5, 4.5)) -> "Axes":
@@ -65,11 +70,11 @@ def style_axes(ax: "Axes") -> "Axes":
     return ax
 
 
-def label_axes(ax: "Axes", title: str, x: str, y: str) -> None:
-    """Set the title and axis labels. A dollar sign in them is not read as mathematics."""
-    ax.set_title(title, loc="left", fontweight="bold", color=INK, parse_math=False)
+def label_axes(ax: "Axes", title: str, x: str, y: str) -> "Text":
+    """Set the labels, and return the title. A dollar sign in them is not read as mathematics."""
     ax.set_xlabel(x, color=INK, parse_math=False)
     ax.set_ylabel(y, color=INK, parse_math=False)
+    return ax.set_title(title, loc="left", fontweight="bold", color=INK, parse_math=False)
 
 
 def wrapped(text: str, width: int = 66) -> str:

@@ -11,7 +11,8 @@ import numpy as np
 
 from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.figures import show_number
-from dragulji.analysis.stats.figures import THIN_DEALS, reach_of, sign_of
+from dragulji.analysis.stats.claims import Claims, Key
+from dragulji.analysis.stats.figures import THIN_DEALS, reach_of
 from dragulji.analysis.stats.intervals import Estimate
 from dragulji.analysis.text.messages import _, ngettext
 from dragulji.analysis.text.wording import figure_text
@@ -20,10 +21,14 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.container import ErrorbarContainer
 
-WIDTH = 6.4  # inches; wider figures shrink past reading on a phone
+WIDTH = 4.8  # inches; on a phone, a point of text is then a little over a pixel
+SMALLEST_TEXT = 9  # points
 MARKERS = "osD^v<>PX"
-_TITLE_LETTERS_AN_INCH = 7.6
-_NOTE_LETTERS_AN_INCH = 11.5
+_SCREEN_DPI = 125
+_TITLE_LETTERS_AN_INCH = 9.4
+_NOTE_LETTERS_AN_INCH = 14.4
+_NARROWEST_CELL, _CELL_FOR_DECIMALS, _INCHES_A_LETTER = 0.4, 0.56, 0.075
+_LETTERS_A_ROW_NAME = 10
 
 
 class Labels(NamedTuple):
@@ -38,6 +43,19 @@ class Cell(NamedTuple):
     deals: int
 
 
+def claims_of(cells: Mapping[Key, Cell]) -> Claims[Key]:
+    thin = [key for key, cell in cells.items() if cell.deals < THIN_DEALS]
+    return Claims({key: cell.figure for key, cell in cells.items()}, thin)
+
+
+def phone_axes(ax: "Axes | None", height: float, width: float = WIDTH) -> "Axes":
+    """The caller's axes, or new ones on a figure narrow enough to be read on a phone."""
+    made = plot_style.get_axes(ax, (width, height))
+    if ax is None:
+        plot_style.figure_of(made).set_dpi(_SCREEN_DPI)
+    return made
+
+
 def heat_map(
     ax: "Axes | None",
     cells: Mapping[tuple[str, str], Cell],
@@ -49,48 +67,59 @@ def heat_map(
     *,
     slanted: bool = False,
 ) -> "Axes":
-    """Blue above zero and vermilion below. For fees, blue is below `fee` and vermilion above.
+    """Blue above zero and orange below. For fees, blue is below `fee` and orange above.
 
     `unit` is a sentence that says what the figures are. Long column names need to be `slanted`.
     """
     from matplotlib.colors import AsinhNorm
     from matplotlib.patches import Rectangle
 
-    size = max(WIDTH, 2.4 + 0.56 * len(columns)), 1.9 + 0.5 * slanted + 0.48 * len(rows)
-    ax = plot_style.get_axes(ax, size)
+    names = [row if "\n" in row else plot_style.wrapped(row, _LETTERS_A_ROW_NAME) for row in rows]
+    lines = [name.split("\n") for name in names]
+    margin = 0.35 + _INCHES_A_LETTER * max(len(line) for each in lines for line in each)
+    width = max(WIDTH, margin + _NARROWEST_CELL * len(columns))
+    row_height = max(0.44, 0.17 * max(map(len, lines)))
+    ax = phone_axes(ax, 1.75 + 0.5 * slanted + row_height * len(rows), width)
+    roomy = (width - margin) / len(columns) >= _CELL_FOR_DECIMALS
     leads = {
-        place: figure if fee is None else Estimate(*(fee - figure[at] for at in (0, 2, 1)))
-        for place, (figure, _deals) in cells.items()
+        place: Cell(Estimate(*(fee - figure[at] for at in (0, 2, 1))), deals)
+        if fee is not None
+        else Cell(figure, deals)
+        for place, (figure, deals) in cells.items()
     }
-    sound = [abs(leads[at].value) for at, cell in cells.items() if cell.deals >= THIN_DEALS]
+    claims = claims_of(leads)
+    sound = [abs(lead.figure.value) for lead in leads.values() if lead.deals >= THIN_DEALS]
     reach = max(filter(math.isfinite, [1.0, *sound]))
     # Stretched near zero, so that one rich class does not wash out the close calls.
     shade, colours = AsinhNorm(reach / 6, -reach, reach), plot_style.diverging_map()
     for place, (figure, deals) in cells.items():
         x, y, thin = columns.index(place[1]), rows.index(place[0]), deals < THIN_DEALS
-        level = 0.5 if thin else float(shade(np.array([leads[place].value]))[0])
+        level = 0.5 if thin else float(shade(np.array([leads[place].figure.value]))[0])
         corner = x - 0.5, y - 0.5
         if thin:
-            ax.add_patch(Rectangle(corner, 1, 1, fc="white", ec="#D8D8D8", hatch="////", lw=0))
+            ax.add_patch(Rectangle(corner, 1, 1, fc="white", ec="#E0E0E0", hatch="////", lw=0))
         ax.add_patch(Rectangle(corner, 1, 1, fc=colours(level), ec="white", lw=1.5, fill=not thin))
         ink = "#555555" if thin else plot_style.ink_on(colours(level))
-        digits = 2 if reach_of(figure) < 0.1 and not thin else int(abs(figure.value) < 99.95)
+        digits = int(abs(figure.value) < (99.95 if roomy else 9.95))
+        digits += roomy and not thin and reach_of(figure) < 0.25 and abs(figure.value) < 9.995
         value = show_number(figure.value, digits, signed=fee is None)
-        weight = "bold" if sign_of(leads[place]) and not thin else "normal"
-        below = f"n={deals}" if thin else f"±{show_number(reach_of(figure), digits, False)}"
-        ax.text(x, y - 0.12, value, ha="center", va="center", color=ink, size=9.5, weight=weight)
-        ax.text(x, y + 0.24, below, ha="center", va="center", color=ink, size=8)
-    slant: dict[str, Any] = {"rotation": 25, "ha": "right"} if slanted else {}
-    ax.set_xticks(range(len(columns)), columns, parse_math=False, **slant)
-    ax.set_yticks(range(len(rows)), rows, parse_math=False)
+        spread = show_number(max(reach_of(figure), 0.1 ** max(1, digits)), max(1, digits), False)
+        look: dict[str, Any] = {"ha": "center", "va": "center", "color": ink, "in_layout": False}
+        weight = "bold" if claims.sign(place) else "normal"
+        ax.text(x, y - 0.14, value, size=11.5 if roomy else 10, weight=weight, **look)
+        ax.text(x, y + 0.26, f"n={deals}" if thin else f"±{spread}", size=SMALLEST_TEXT, **look)
+    slant: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
+    ax.set_xticks(range(len(columns)), columns, parse_math=False, **(slant if slanted else {}))
+    ax.set_yticks(range(len(rows)), names, parse_math=False)
     ax.set(xlim=(-0.5, len(columns) - 0.5), ylim=(len(rows) - 0.5, -0.5))
     ax.grid(False)
     ax.spines[:].set_visible(False)
     ax.tick_params(length=0)
-    note = [unit, labels.note, _("Bold: the interval leaves out {level:g}.", level=fee or 0)]
+    bold = _("Bold: differs from {level:g} by more than luck.", level=fee or 0)
+    note = [unit, labels.note, bold]
     if any(cell.deals < THIN_DEALS for cell in cells.values()):
         note.append(ngettext("Hatched: under {n} deal.", "Hatched: under {n} deals.", THIN_DEALS))
-    label(ax, labels._replace(note=" ".join(note)), inset=1.3)
+    label(ax, labels._replace(note=" ".join(note)))
     return ax
 
 
@@ -104,7 +133,7 @@ def point_series(
     legend_title: str | None = None,
 ) -> "Axes":
     """For each series, a point with its interval at each of the ticks that it has."""
-    ax = plot_style.get_axes(ax, (WIDTH, 4.3))
+    ax = phone_axes(ax, 4)
     placed = [[(ticks.index(tick), each[tick]) for tick in each] for each in series.values()]
     drawn = error_bars(ax, placed, percent=percent)
     zero_line(ax)
@@ -142,8 +171,7 @@ def error_bars(
             capsize=2,
         )
         drawn.append(bars)
-    if percent:
-        ax.yaxis.set_major_formatter(FuncFormatter(_percent_tick))
+    ax.yaxis.set_major_formatter(FuncFormatter(percent_tick if percent else _number_tick))
     return drawn
 
 
@@ -175,27 +203,33 @@ def sample_note(deals: int) -> str:
     )
 
 
-def label(ax: "Axes", labels: Labels, inset: float = 0.5) -> None:
-    """`inset` is the inches that the tick labels take from the figure's width."""
-    width = plot_style.figure_of(ax).get_figwidth() - inset
+def label(ax: "Axes", labels: Labels) -> None:
+    """On a figure of one plot, the title and the note run from edge to edge."""
+    from matplotlib.transforms import blended_transform_factory, offset_copy
+
+    figure = plot_style.figure_of(ax)
+    alone = len(figure.axes) == 1 and figure.get_constrained_layout()
+    width = figure.get_figwidth() * (1 if alone else ax.get_position().width)
     title = labels.title if ". " in labels.title else labels.title.removesuffix(".")
-    title = _wrapped(title, int(width * _TITLE_LETTERS_AN_INCH) + 6)
-    plot_style.label_axes(ax, title, labels.x, labels.y)
-    ax.annotate(
-        _wrapped(labels.note, int(width * _NOTE_LETTERS_AN_INCH) + 10),
-        (0, 0),
-        xycoords=("axes fraction", ax.xaxis.label),
-        xytext=(0, -5),
-        textcoords="offset points",
-        va="top",
-        size=8.5,
-        color="#555555",
-        parse_math=False,
-    )
+    title = _wrapped(title, int(width * _TITLE_LETTERS_AN_INCH))
+    heading = plot_style.label_axes(ax, title, labels.x, labels.y)
+    note = _wrapped(labels.note, int(width * _NOTE_LETTERS_AN_INCH))
+    small: dict[str, Any] = {"size": SMALLEST_TEXT, "color": "#555555", "parse_math": False}
+    if alone:
+        across = blended_transform_factory(figure.transFigure, ax.transAxes)
+        heading.set(x=0.015, transform=offset_copy(across, figure, y=0.12))
+        figure.supxlabel(note, x=0.015, ha="left", **small)
+    else:
+        under = "axes fraction", ax.xaxis.label
+        ax.annotate(note, (0, 0), (0, -5), under, "offset points", va="top", **small)
 
 
-def _percent_tick(share: float, _place: int) -> str:
-    return figure_text(round(100 * share, 9) or 0, "g").replace("-", "−") + "%"
+def percent_tick(share: float, place: int) -> str:
+    return _number_tick(100 * share, place) + "%"
+
+
+def _number_tick(value: float, _place: int) -> str:
+    return figure_text(round(value, 9) or 0, "g").replace("-", "−")
 
 
 def _wrapped(text: str, width: int) -> str:

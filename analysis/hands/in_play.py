@@ -187,7 +187,7 @@ class InPlay:
         share = self.ending("opening", "held").value
         if self.question.known:
             return _("{share:.0%} of plays of this hand get the opening", share=share)
-        return _("{share:.0%} of fresh hands get the opening", share=share)
+        return _("{share:.0%} of hands have an opening before the deal ends", share=share)
 
     def _assumptions(self) -> list[str]:
         lines = [_("These are odds in play, with discards, the pile, and rivals who end the deal.")]

@@ -11,21 +11,37 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
 from dragulji.analysis.display import plot_style
-from dragulji.analysis.display.blocks import Attachment, Block, Composite, Link, Plot
+from dragulji.analysis.display.blocks import Attachment, Block, Composite, Items, Link, Plot
 from dragulji.analysis.files.safe_files import csv_text
+from dragulji.analysis.report.kinds import OWN
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _SIGNIFICANT_DIGITS = 5
-_COLOURS, _DPI = 96, 130
+_COLOURS, _DPI = 32, 144
 
 CsvLinks = Sequence[Link]
 
 
 class Finding(NamedTuple):
+    """Without a table `size` or a `kind` of table, it is shown at all of them."""
+
     advice: str
     evidence: str
+    size: int | None = None
+    kind: str | None = None
+
+    def holds_at(self, size: int, kind: str) -> bool:
+        return self.size in (None, size) and self.kind in (None, kind)
+
+
+@dataclass(frozen=True)
+class Findings(Composite):
+    findings: Sequence[Finding]
+
+    def parts(self) -> list[Block]:
+        return [Items([f"{each.advice} {each.evidence}" for each in self.findings], numbered=True)]
 
 
 @dataclass(frozen=True)
@@ -48,14 +64,27 @@ class BySize(Composite):
 
 
 @dataclass(frozen=True)
-class Inset(Composite):
-    """Blocks in a frame on the page, and the same for Markdown, whose tables have no colours."""
+class ByKind(Composite):
+    """The same for each kind of table. A report on one kind alone does not name it."""
 
-    framed: Sequence[Block]
-    plain: Sequence[Block]
+    blocks: Mapping[str, Sequence[Block]]
+
+    @property
+    def labelled(self) -> bool:
+        return OWN not in self.blocks
+
+    def parts(self) -> list[Block]:
+        return [block for blocks in self.blocks.values() for block in blocks]
+
+
+@dataclass(frozen=True)
+class Inset(Composite):
+    """Blocks that the page sets in a frame."""
+
+    blocks: Sequence[Block]
 
     def parts(self) -> Sequence[Block]:
-        return self.plain
+        return self.blocks
 
 
 def csv_links(name: str, frame: pd.DataFrame) -> CsvLinks:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
 import pandas as pd
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from dragulji.analysis.compute.workers import Workers
 from dragulji.analysis.hands.odds import Odds, odds
 from dragulji.analysis.matches.rotations import Edge, checked_plan, measure_edge
 from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy
+from dragulji.analysis.report.kinds import LOOSE, LOOSE_PLAYER
 from dragulji.analysis.report.plan import ReportPlan
 from dragulji.analysis.report.play import Play, chips_by_seat, read_play
 from dragulji.analysis.runs.simulation import simulate
@@ -26,38 +27,55 @@ from dragulji.analysis.studies.keep import keep_values
 from dragulji.analysis.studies.keep_values import KeepValues
 from dragulji.sim.base.progress import progress_bar
 
+_Found = TypeVar("_Found")
+
 NEVER_FOLDS = "never-fold"
-_RIVALS = ("expert", "expert-card", NEVER_FOLDS, "strong", "opener", "racer", "chaser", "greedy")
+_RIVALS = ("expert", "expert-card", NEVER_FOLDS, "strong", "racer", "chaser", "casual", "greedy")
 # For each study: its deals as a share of the report's, the fewest it can do with, and roughly
 # its share of the time.
 _EFFORT = {
-    "play": (1, 1, 28),
-    "pass": (0.35, 20, 17),
-    "drop": (0.3, 20, 10),
-    "gems": (0.03, 20, 5),
-    "card": (0.1, 20, 7),
-    "odds": (0.1, 20, 3),
-    "chase": (0.04, 30, 8),
-    "league": (0.03, 20, 14),
-    "rules": (0.5, 200, 8),
+    "play": (1, 1, 14),
+    "loose": (0.4, 1, 7),
+    "pass": (0.35, 20, 22),
+    "drop": (0.4, 20, 16),
+    "gems": (0.03, 20, 4),
+    "card": (0.1, 20, 10),
+    "odds": (0.1, 20, 2),
+    "chase": (0.08, 30, 7),
+    "league": (0.04, 20, 12),
+    "rules": (0.8, 200, 6),
 }
 
 
 @dataclass(frozen=True)
-class Data:
-    plan: ReportPlan
+class TableData:
+    """What is measured at each kind of table."""
+
     plays: Mapping[int, Play]
     chips: Mapping[int, NDArray[Any]]  # [deal, seat] at a table of the one policy
-    folds: FoldRates
     passing: KeepValues
     dropping: KeepValues
     gems: GemWorth
     cards: Mapping[int, Card]
+
+
+@dataclass(frozen=True)
+class Data:
+    """It holds no words, so that it can be written out in any language."""
+
+    plan: ReportPlan
+    tables: Mapping[str, TableData]  # by kind
+    folds: FoldRates
     odds: Mapping[int, Odds]
     chaser: Policy
     chases: ChasePrices
     league: Mapping[tuple[int, str, str], Edge]  # by table size, challenger and table
     house_rules: HouseRuleEffects
+
+    @property
+    def usual(self) -> TableData:
+        """The first kind of table. What is measured only once is measured there."""
+        return self.tables[self.plan.kinds[0]]
 
 
 def deals_for(plan: ReportPlan, study: str) -> int:
@@ -76,23 +94,37 @@ def gather(plan: ReportPlan, workers: Workers) -> Data:
         alike = (
             [simulate(size, policy=policy, **options) for size in sizes] if plan.opponents else runs
         )
-        by_seat, by_playing = (*HAND_CLASS, "seat"), (*HAND_CLASS, "playing")
+        plain = {plan.kinds[0]: (runs, alike)}
+        against = {plan.kinds[0]: table}
+        if LOOSE in plan.kinds:
+            loose = [simulate(size, policy=LOOSE_PLAYER, **study("loose")) for size in sizes]
+            plain[LOOSE], against[LOOSE] = (loose, loose), {"opponents": LOOSE_PLAYER}
+
+        def at_each(measure: Callable[..., _Found], name: str, **more: Any) -> dict[str, _Found]:
+            return {kind: measure(**rest, **more, **study(name)) for kind, rest in against.items()}
+
+        mine: dict[str, Any] = {"players": sizes, "policy": policy}
+        passing = at_each(keep_values, "pass", by=(*HAND_CLASS, "seat"), **mine)
+        dropping = at_each(
+            keep_values, "drop", by=(*HAND_CLASS, "playing"), decision="drop", **mine
+        )
+        gems = at_each(gem_worth, "gems", **mine)
+        cards = {size: at_each(card, "card", players=size) for size in sizes}
+        tables = {
+            kind: TableData(
+                plays={run.players: read_play(run) for run in plain[kind][0]},
+                chips={run.players: chips_by_seat(run) for run in plain[kind][1]},
+                passing=replace(passing[kind], _samples=None),
+                dropping=replace(dropping[kind], _samples=None),
+                gems=gems[kind],
+                cards={size: cards[size][kind] for size in sizes},
+            )
+            for kind in plan.kinds
+        }
         return Data(
             plan=plan,
-            plays={run.players: read_play(run) for run in runs},
-            chips={run.players: chips_by_seat(run) for run in alike},
+            tables=tables,
             folds=rates_in_runs(runs),
-            passing=keep_values(players=sizes, by=by_seat, policy=policy, **table, **study("pass")),
-            dropping=keep_values(
-                players=sizes,
-                decision="drop",
-                by=by_playing,
-                policy=policy,
-                **table,
-                **study("drop"),
-            ),
-            gems=gem_worth(players=sizes, policy=policy, **table, **study("gems")),
-            cards={size: card(players=size, **table, **study("card")) for size in sizes},
             odds={
                 size: odds(policy=policy, players=size, **table, **study("odds")) for size in sizes
             },

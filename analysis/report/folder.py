@@ -110,7 +110,7 @@ class ReportFolder:
                 if data is None:
                     (self.path / name).unlink()
                 else:
-                    (self.path / name).parent.mkdir(exist_ok=True)
+                    (self.path / name).parent.mkdir(parents=True, exist_ok=True)
                     os.replace(drafts / f"{begun}.new", self.path / name)
         except BaseException:
             for number in range(begun, -1, -1):
@@ -137,7 +137,7 @@ class ReportFolder:
 
     def _digest(self, name: str) -> str:
         file = self.path / name
-        linked = file.is_symlink() or (file.parent != self.path and file.parent.is_symlink())
+        linked = any(each.is_symlink() for each in (file, *file.parents)[: name.count("/") + 1])
         return _digest_of(file.read_bytes()) if file.is_file() and not linked else "none"
 
     def _cannot_write(self, error: OSError) -> InputError:

@@ -17,6 +17,7 @@ from dragulji.analysis.policies.lineup import (
     sizes_to_fit,
 )
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy
+from dragulji.analysis.report.kinds import LOOSE, OWN, TIGHT
 from dragulji.analysis.runs.run import Run, load_run
 from dragulji.analysis.studies.sizes import USUAL_SIZES
 from dragulji.analysis.text.counts import Sizes, check_seed, parse_count, table_sizes
@@ -42,7 +43,7 @@ class ReportPlan:
 
     @property
     def focus(self) -> int:
-        """The table size of the findings, and of the studies too dear to repeat for each."""
+        """The table size shown first, and that of the studies too dear to repeat for each."""
         return min(self.sizes, key=lambda size: (abs(size - _USUAL_TABLE), -size))
 
     @property
@@ -53,6 +54,12 @@ class ReportPlan:
     @property
     def opponents(self) -> Opponents | None:
         return Opponents(tuple(self.policies[1:])) if len(self.policies) > 1 else None
+
+    @property
+    def kinds(self) -> list[str]:
+        """A table of a policy that folds correctly is tight, and gets a loose one beside it."""
+        folding = {self.policy.settings[decision] for decision in ("pass", "drop")}
+        return [TIGHT, LOOSE] if folding <= {"solved", "card"} and not self.opponents else [OWN]
 
     def lineup(self, players: int) -> list[Policy]:
         """By seat, in the plain deals."""

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from dragulji.analysis.runs.run import Run
 from dragulji.analysis.runs.tables import grouped_means
-from dragulji.analysis.stats.intervals import Estimate, mean_from_sums, rate
+from dragulji.analysis.stats.intervals import Estimate, grouped_rate, mean_from_sums, rate
 from dragulji.analysis.studies.classes import CLASSES, HAND_CLASS, class_codes
 from dragulji.sim.base.cards import RANK_NAMES, RANKS
 from dragulji.sim.play.job import CHIP_FIELDS
@@ -38,6 +38,7 @@ class Play:
     rounds: Estimate
     reshuffled: Estimate
     won_alone: Estimate
+    leaving: dict[str, Estimate]  # the shares of hands that "passed", "dropped" and "folded"
 
 
 def read_play(run: Run) -> Play:
@@ -65,6 +66,7 @@ def read_play(run: Run) -> Play:
         rounds=mean_from_sums(run.deals, int(counts @ rounds), int(counts @ rounds**2)),
         reshuffled=rate(ends[2], run.deals),
         won_alone=rate(ends[3], run.deals),
+        leaving=_leaving(run),
     )
 
 
@@ -94,6 +96,16 @@ def _classed(rows: pd.DataFrame) -> pd.DataFrame:
     codes["open_rank"] = rows["open_card"].cat.codes.to_numpy() % RANKS
     codes["gap"] = np.minimum(rows["opening_gap"].to_numpy(), len(GAPS) - 1)
     return rows[["deal", *CHIP_FIELDS]].assign(**{k: c.astype(np.int8) for k, c in codes.items()})
+
+
+def _leaving(run: Run) -> dict[str, Estimate]:
+    ways = {"passed": ["passed"], "dropped": ["dropped"], "folded": ["passed", "dropped"]}
+    sums = {way: np.zeros(2, np.int64) for way in ways}
+    for batch in run.batches("status"):
+        for way, statuses in ways.items():
+            in_deal = batch["status"].isin(statuses).to_numpy().reshape(-1, run.players).sum(axis=1)
+            sums[way] += in_deal.sum(), in_deal @ in_deal
+    return {way: grouped_rate(run.deals, run.players, *sums[way].tolist()) for way in ways}
 
 
 def _ending_sums(run: Run) -> list[int]:

@@ -1,6 +1,7 @@
 """The result of `dragulji.chase_prices`: its table and its plot."""
 
 import math
+from collections.abc import Sequence
 from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -10,9 +11,10 @@ from numpy.typing import NDArray
 from dragulji.analysis.compute.paired import steady_mean
 from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.blocks import Block, TextTable
-from dragulji.analysis.display.figures import show_chips
 from dragulji.analysis.display.plots import (
+    Cell,
     Labels,
+    claims_of,
     error_bars,
     label,
     legend,
@@ -28,6 +30,7 @@ from dragulji.analysis.stats.intervals import UNKNOWN, Estimate, rate
 from dragulji.analysis.studies.notes import played_note
 from dragulji.analysis.text.counts import check_players
 from dragulji.analysis.text.messages import _, pgettext
+from dragulji.analysis.text.wording import listed
 from dragulji.sim.base.errors import InputError, one_of
 
 if TYPE_CHECKING:
@@ -135,7 +138,8 @@ class ChasePrices(Shown):
             y = _("Extra deals that lay it")
         usual = plot_style.wrapped(_("As {policy} does", policy=self._policy.name), 20)
         legend(ax, drawn, [usual, _("Hard (weight {weight:g})", weight=HARD_CHASE)])
-        title = _finding(points, column, by_held=bool(players))
+        cells_seen = {at: Cell(points[at], self._cell(*at[0], at[1])["deals"]) for at in points}
+        title = _finding(cells_seen, column)
         label(ax, Labels(title, x, y, sample_note(self._deals)))
         return ax
 
@@ -204,32 +208,16 @@ def _figures(sums: dict[str, int]) -> dict[str, Estimate]:
     }
 
 
-def _finding(
-    points: dict[tuple[tuple[str, int, str], str], Estimate], column: str, by_held: bool
-) -> str:
-    """Names the surest gain: the largest is often a thin class's noise."""
-    clear = {key: each for key, each in points.items() if each.low > 0}
-    if not clear:
+def _finding(cells: dict[tuple[tuple[str, int, str], str], Cell], column: str) -> str:
+    paying = {meld for (meld, _players, _held), _effort in claims_of(cells).clear(1)}
+    melds = [meld for meld in TARGETS if meld in paying]
+    if column == "gain" or not melds:
+        return paying_title(melds)
+    return _("Chasing lays more of these: {melds}.", melds=listed(map(meld_name, melds)))
+
+
+def paying_title(melds: Sequence[str]) -> str:
+    """Of a table in which these melds have a clear gain somewhere."""
+    if not melds:
         return _("No chase shows a clear gain.")
-    ((meld, players, held), effort), best = max(clear.items(), key=lambda item: item[1].low)
-    amount = _("It makes {chips} chips a deal.", chips=show_chips(best, digits=2))
-    if column != "gain":
-        amount = _("The meld is laid in {more:.1f} more deals in 100.", more=100 * best.value)
-    return f"{surest_chase(meld, effort, players, held if by_held else ANY)} {amount}"
-
-
-def surest_chase(meld: str, effort: str, players: int, held: str = ANY) -> str:
-    fields = {"players": players, "meld": meld_name(meld), "held": held}
-    if held == ANY and effort == "hard":
-        return _("The surest gain is the hard chase at {players} players: {meld}.", **fields)
-    if held == ANY:
-        return _("The surest gain is the usual chase at {players} players: {meld}.", **fields)
-    if effort == "hard":
-        return _(
-            "At {players} players, the surest gain is a hard chase: {meld}, with {held} dealt.",
-            **fields,
-        )
-    return _(
-        "At {players} players, the surest gain is a usual chase: {meld}, with {held} dealt.",
-        **fields,
-    )
+    return _("Chasing can pay for these: {melds}.", melds=listed(map(meld_name, melds)))

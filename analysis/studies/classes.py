@@ -11,6 +11,9 @@ from dragulji.analysis.text.messages import pgettext
 
 OPENINGS = ("held", "1 short, 7+ outs", "1 short, 4-6 outs", "1 short, 0-3 outs", "2+ short")
 CLASSES = {"opening": OPENINGS, "gems": ("0", "1", "2+"), "wilds": ("0", "1", "2", "3+")}
+# The same, with the last two as one: few hands that are 2+ short come to the third turn.
+OPENING_REACH = "opening_reach"
+CLASSES[OPENING_REACH] = ("held", "7+ outs", "4-6 outs", "0-3 outs")
 HAND_CLASS = ("opening", "gems")
 _OUTS_STEPS = (4, 7)
 
@@ -41,6 +44,9 @@ def shown_label(label: object) -> str:
         "1 short, 4-6 outs": pgettext("opening", "1 short, 4-6 outs"),
         "1 short, 0-3 outs": pgettext("opening", "1 short, 0-3 outs"),
         "2+ short": pgettext("opening", "2+ short"),
+        "7+ outs": pgettext("opening", "7+ outs"),
+        "4-6 outs": pgettext("opening", "4-6 outs"),
+        "0-3 outs": pgettext("opening", "0-3 outs"),
     }
     if isinstance(label, bool | np.bool):
         return pgettext("class", "yes") if label else pgettext("class", "no")
@@ -52,6 +58,7 @@ def shown_name(name: str) -> str:
     names = {
         "players": pgettext("class", "Players"),
         "opening": pgettext("class", "Opening"),
+        OPENING_REACH: pgettext("class", "Opening"),
         "gems": pgettext("class", "Gems"),
         "wilds": pgettext("class", "Wilds"),
         "seat": pgettext("class", "Seat"),

@@ -10,12 +10,12 @@ from dragulji.analysis.compute.judging import judged, judged_controls
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.figures import show_chips
-from dragulji.analysis.display.plots import Labels, point_series
+from dragulji.analysis.display.plots import Cell, Labels, claims_of, point_series
 from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.policies.lineup import Opponents, Policies, opponents_if_any, sizes_to_fit
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
-from dragulji.analysis.stats.figures import THIN_DEALS, sign_of
+from dragulji.analysis.stats.claims import Claims
 from dragulji.analysis.stats.intervals import Estimate
 from dragulji.analysis.stats.luck import fold_products, without_luck
 from dragulji.analysis.studies.notes import played_note, void_note
@@ -104,25 +104,30 @@ class GemWorth(Shown):
     def _void(self, size: int, action: str) -> int:
         return int(self._sums[size][:, 0, _COLUMNS_AN_ACTION * (1 + ACTIONS.index(action))].sum())
 
-    def _is_sound(self) -> bool:
-        return self._hands * DEALS_A_HAND >= THIN_DEALS
+    def _claims(self, size: int) -> Claims[str]:
+        deals = self._hands * DEALS_A_HAND
+        return claims_of({action: Cell(self._figure(size, action), deals) for action in ACTIONS})
 
     def _finding(self, size: int | None = None) -> str:
         size = size or max(self._sums)
-        kept, passed = (self._figure(size, action) for action in ACTIONS)
-        fields = {"players": size, "kept": show_chips(kept), "passed": show_chips(passed)}
-        if not self._is_sound() or not (sign_of(kept) or sign_of(passed)):
+        kept, passed = (self._claims(size).sign(action) for action in ACTIONS)
+        fields = {
+            "players": size,
+            "kept": show_chips(self._figure(size, "keep")),
+            "passed": show_chips(self._figure(size, "pass")),
+        }
+        if not kept and not passed:
             return _(
                 "At {players} players, there is no clear difference between a gem and a joker.",
                 **fields,
             )
-        if not sign_of(kept):
+        if not kept:
             return _(
                 "At {players} players, a gem in place of a joker makes no clear difference if you "
                 "keep, and {passed} chips if you pass.",
                 **fields,
             )
-        if not sign_of(passed):
+        if not passed:
             return _(
                 "At {players} players, a gem in place of a joker makes {kept} chips if you keep, "
                 "and no clear difference if you pass.",

@@ -10,6 +10,7 @@ from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.figures import show_chips, show_share
+from dragulji.analysis.display.plots import Labels, label, percent_tick, phone_axes
 from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.policies.lineup import Opponents, Policies, opponents_if_any, table_size
@@ -18,10 +19,11 @@ from dragulji.analysis.solving.best_reply import Models
 from dragulji.analysis.solving.equilibrium import Solver, models_of
 from dragulji.analysis.solving.fold_counts import fold_counts
 from dragulji.analysis.solving.solve import MAX_DEALS
+from dragulji.analysis.stats.claims import Claims
 from dragulji.analysis.stats.figures import estimate_in
 from dragulji.analysis.stats.intervals import rate
 from dragulji.analysis.text.counts import check_seed, parse_count
-from dragulji.analysis.text.messages import _, ngettext, pgettext
+from dragulji.analysis.text.messages import N_, _, ngettext
 from dragulji.sim.base.progress import progress_bar
 from dragulji.sim.base.rules import CHOICES, SWITCHES, Rules, with_rule
 
@@ -30,6 +32,19 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 CONTROL = "no change"
+_IN_WORDS = {
+    CONTROL: N_("No rule changed"),
+    "gems_pay = held": N_("Gems are paid even if not laid down"),
+    "gems_pay = melded": N_("Gems are paid only if shown"),
+    "empty_stock = void": N_("An empty stock voids the deal"),
+    "empty_stock = reshuffle": N_("The pile is shuffled when the stock runs out"),
+    "gems_at_face_value = true": N_("A gem may stand as the card that it is"),
+    "gems_at_face_value = false": N_("A gem is always wild"),
+    "marriage_in_opening = true": N_("A marriage inside the opening is paid"),
+    "marriage_in_opening = false": N_("A marriage inside the opening is not paid"),
+    "wild_in_super_sequence = true": N_("A super sequence may end in a wild"),
+    "wild_in_super_sequence = false": N_("A super sequence takes no wild"),
+}
 _SHARES_FOR_THE_REPLY = 2  # where each rule has one
 
 
@@ -47,26 +62,34 @@ class HouseRuleEffects(Shown):
     _opponents: Opponents | None
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
-        from matplotlib.ticker import PercentFormatter
+        from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-        table, ax = self.table, plot_style.get_axes(ax, size=(8, 3.8))
+        table, ax = self.table, phone_axes(ax, 4.6)
         spread = [table.changed - table.changed_low, table.changed_high - table.changed]
-        colours = [plot_style.MUTED if rule == CONTROL else plot_style.BLUE for rule in table.index]
-        ax.barh([*map(shown_rule, table.index)], table.changed, xerr=spread, color=colours)
+        colours = [plot_style.MUTED if rule == CONTROL else plot_style.SKY for rule in table.index]
+        names = [plot_style.wrapped(shown_rule(rule), 24) for rule in table.index]
+        ax.barh(names, table.changed, xerr=spread, color=colours)
         ax.invert_yaxis()
         ax.grid(visible=False, axis="y")
-        ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-        most = str(table.changed.idxmax())
-        clear = table.changed_low[most] > 1.5 * table.changed_high[CONTROL]
-        title = _("No house rule clearly moves the advice")
-        if clear:
-            title = _("{rule} moves the advice most", rule=most)
-        x = _(
-            "First-round decisions that change at {players} players (95% intervals)",
+        ax.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+        ax.xaxis.set_major_formatter(FuncFormatter(percent_tick))
+        note = _(
+            "Choices to keep or pass that change at {players} players; 95% intervals.",
             players=self._players,
         )
-        plot_style.label_axes(ax, title, x, "")
+        label(ax, Labels(self._finding(), _("Choices changed"), "", note))
         return ax
+
+    def _claims(self, column: str) -> Claims[str]:
+        return Claims({str(rule): estimate_in(row, column) for rule, row in self.table.iterrows()})
+
+    def _finding(self) -> str:
+        claims = self._claims("changed")
+        if (most := claims.most()) and most != CONTROL:
+            return _("This rule moves the advice most: “{rule}”.", rule=shown_rule(most))
+        if any(claims.exceeds(rule, CONTROL) for rule in self.table.index):
+            return _("Agree the rules first: some of them change when to pass.")
+        return _("No house rule clearly moves the advice.")
 
     def _blocks(self) -> list[Block]:
         return [self._text_table()]
@@ -95,8 +118,18 @@ class HouseRuleEffects(Shown):
 
 
 def shown_rule(rule: str) -> str:
-    """A changed rule is shown as a rules file has it, in any language."""
-    return pgettext("house rule", "no change") if rule == CONTROL else rule
+    """A row of the table, such as `gems_pay = held`, in a player's words."""
+    return _(_IN_WORDS[rule])
+
+
+def changed_rules(rules: Rules) -> list[str]:
+    """The switches in which they differ from the default, named as the table's rows are."""
+    keys = (key for key in (*CHOICES, *SWITCHES) if getattr(rules, key) != getattr(Rules(), key))
+    return [_row_name(key, getattr(rules, key)) for key in keys]
+
+
+def _row_name(key: str, value: object) -> str:
+    return f"{key} = {str(value).lower()}"
 
 
 def house_rule_effects(
@@ -146,7 +179,7 @@ def _variants(rules: Rules) -> dict[str, Rules]:
         key: next(v for v in both if v != getattr(rules, key)) for key, both in CHOICES.items()
     }
     changes = {
-        f"{key} = {str(value).lower()}": with_rule(rules, key, value)
+        _row_name(key, value): with_rule(rules, key, value)
         for key, value in (others | values).items()
     }
     return {CONTROL: rules, **changes}

@@ -1,21 +1,32 @@
 """The result of `dragulji.keep_values`: its table, its heat map and its findings."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.figures import show_chips
-from dragulji.analysis.display.plots import Cell, Labels, heat_map, sample_note
+from dragulji.analysis.display.plots import Cell, Labels, claims_of, heat_map, sample_note
 from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.policies.lineup import Opponents
-from dragulji.analysis.stats.figures import THIN_DEALS, sign_of
-from dragulji.analysis.stats.intervals import UNKNOWN, Estimate
-from dragulji.analysis.studies.classes import class_label, shown_label, shown_name
+from dragulji.analysis.stats.figures import THIN_DEALS
+from dragulji.analysis.stats.intervals import UNKNOWN
+from dragulji.analysis.studies.classes import (
+    CLASSES,
+    OPENING_REACH,
+    class_label,
+    shown_label,
+    shown_name,
+)
 from dragulji.analysis.studies.keep_classes import built_in_codes, is_condition
 from dragulji.analysis.studies.keep_deals import MAX_SAMPLES, KeepDeals
 from dragulji.analysis.studies.keep_sums import Classes, Key, gathered
+from dragulji.analysis.studies.keep_titles import (
+    fee_title,
+    folding_title,
+    keeping_title,
+    weak_hands_title,
+)
 from dragulji.analysis.studies.notes import played_note, void_note
 from dragulji.analysis.studies.sizes import sizes_text
 from dragulji.analysis.text.counts import check_players
@@ -31,37 +42,10 @@ _MOST_CELLS_PLOTTED = 400
 _MOST_ROWS_SHOWN = 60
 
 
-class _Wording(NamedTuple):
-    """The sentences that differ between passing and dropping."""
-
-    heading: str
-    unit: str
-    too_few: str
-    level: str
-    fee_unknown: str
-    not_for_free: str
-    highest_fee: str
-
-
-_WORDING = {
-    "pass": _Wording(
-        N_("Keep minus pass"),
-        N_("Keep minus pass, in chips."),
-        N_("At {players} players, no class has enough deals to weigh keeping against passing."),
-        N_("At {players} players, there is no clear difference between keeping and passing."),
-        N_("There are too few deals to tell the pass fee at which the advice turns."),
-        N_("No class clearly gains by passing, even for free."),
-        N_("Above a pass fee of {fee}, every class does better to keep."),
-    ),
-    "drop": _Wording(
-        N_("Keep minus drop"),
-        N_("Keep minus drop, in chips."),
-        N_("At {players} players, no class has enough deals to weigh keeping against dropping."),
-        N_("At {players} players, there is no clear difference between keeping and dropping."),
-        N_("There are too few deals to tell the drop fee at which the advice turns."),
-        N_("No class clearly gains by dropping, even for free."),
-        N_("Above a drop fee of {fee}, every class does better to keep."),
-    ),
+_HEADINGS = {"pass": N_("Keep minus pass"), "drop": N_("Keep minus drop")}
+_UNITS = {
+    "pass": N_("Chips that keeping gains over passing."),
+    "drop": N_("Chips that keeping gains over dropping."),
 }
 
 
@@ -130,6 +114,14 @@ class KeepValues(Shown):
         items = ((tuple(key[at] for at in places), sums) for key, sums in self._cells.items())
         return replace(self, _by=("players", *by), _cells=gathered(items))
 
+    def _by_reach(self) -> "KeepValues":
+        """With `opening` in the fewer classes of OPENING_REACH."""
+        at, last = self._by.index("opening"), len(CLASSES[OPENING_REACH]) - 1
+        cells = self._cells.items()
+        items = (((*k[:at], min(k[at], last), *k[at + 1 :]), sums) for k, sums in cells)
+        by = (*self._by[:at], OPENING_REACH, *self._by[at + 1 :])
+        return replace(self, _by=by, _cells=gathered(items))
+
     def _labels(self, key: Key) -> list[Any]:
         return [self._label(name, code) for name, code in zip(self._by, key, strict=True)]
 
@@ -153,7 +145,7 @@ class KeepValues(Shown):
             columns[key[across]] = words[across]
         names = [*map(shown_name, self._by)]
         labels = Labels(
-            self._finding() if column == "gain" else self._fee_finding(),
+            self._finding() if column == "gain" else fee_title(self._decision),
             names[across],
             " · ".join(names[at] for at in down),
             sample_note(self._deals),
@@ -161,73 +153,29 @@ class KeepValues(Shown):
         rows = list(dict.fromkeys(row for row, _column in cells))
         ticks = [columns[code] for code in sorted(columns)]
         if column == "gain":
-            return heat_map(ax, cells, rows, ticks, labels, _(_WORDING[self._decision].unit))
-        unit = _("Fee in chips; keep above it.")
+            return heat_map(ax, cells, rows, ticks, labels, _(_UNITS[self._decision]))
+        unit = _("The fee, in chips, at which the advice turns.")
         return heat_map(ax, cells, rows, ticks, labels, unit, self._fee)
 
-    def _sound(self, column: str) -> dict[Key, Estimate]:
-        sound = ((key, sums) for key, sums in self._cells.items() if sums.deals >= THIN_DEALS)
-        return {key: sums.figures(self._fee)[column] for key, sums in sound}
+    def _figures(self, column: str = "gain") -> dict[Key, Cell]:
+        cells = sorted(self._cells.items())
+        return {key: Cell(sums.figures(self._fee)[column], sums.deals) for key, sums in cells}
 
     def _finding(self) -> str:
-        gains, wording = self._sound("gain"), _WORDING[self._decision]
-        folds, keeps = ([k for k in gains if sign_of(gains[k]) == sign] for sign in (-1, 1))
-        if not folds and not keeps:
-            return _(wording.level if gains else wording.too_few, players=sizes_text(self._sizes))
+        claims, players = claims_of(self._figures()), sizes_text(self._sizes)
+        folds = claims.clear(-1)
         if not folds:
-            return self._keeping_tally(len(keeps))
-        surest = zip(self._by, self._labels(min(folds, key=lambda k: gains[k].high)), strict=True)
-        named = [f"{shown_name(name)}: {shown_label(label)}" for name, label in surest]
+            return keeping_title(self._decision, claims, players)
+        for level in {"opening", OPENING_REACH} & set(self._by):
+            if best := min(key[self._by.index(level)] for key in folds):
+                return weak_hands_title(self._decision, best, players)
+        worst = folds[0] if len(folds) == 1 else claims.most(-1)
+        if worst is None:
+            return folding_title(self._decision, None, players)
+        labels = zip(self._by, self._labels(worst), strict=True)
+        named = [f"{shown_name(name)}: {shown_label(label)}" for name, label in labels]
         case = " · ".join(named[len(self._sizes) == 1 :] or named)
-        which = _("The surest is “{case}”.", case=case)
-        if len(folds) == 1:
-            which = _("That one is “{case}”.", case=case)
-        return f"{self._folding_tally(len(folds))} {which}"
-
-    def _keeping_tally(self, better: int) -> str:
-        cases, fields = len(self._cells), {"players": sizes_text(self._sizes), "better": better}
-        if self._decision == "pass":
-            return ngettext(
-                "At {players} players, keeping is clearly better in {better} of {n} case, "
-                "passing in none.",
-                "At {players} players, keeping is clearly better in {better} of {n} cases, "
-                "passing in none.",
-                cases,
-                **fields,
-            )
-        return ngettext(
-            "At {players} players, keeping is clearly better in {better} of {n} case, "
-            "dropping in none.",
-            "At {players} players, keeping is clearly better in {better} of {n} cases, "
-            "dropping in none.",
-            cases,
-            **fields,
-        )
-
-    def _folding_tally(self, better: int) -> str:
-        cases, fields = len(self._cells), {"players": sizes_text(self._sizes), "better": better}
-        if self._decision == "pass":
-            return ngettext(
-                "At {players} players, passing is clearly better in {better} of {n} case.",
-                "At {players} players, passing is clearly better in {better} of {n} cases.",
-                cases,
-                **fields,
-            )
-        return ngettext(
-            "At {players} players, dropping is clearly better in {better} of {n} case.",
-            "At {players} players, dropping is clearly better in {better} of {n} cases.",
-            cases,
-            **fields,
-        )
-
-    def _fee_finding(self) -> str:
-        wording = _WORDING[self._decision]
-        fees = [fee for fee in self._sound("turning_fee").values() if math.isfinite(fee.value)]
-        if not fees:
-            return _(wording.fee_unknown)
-        if max(fees).value <= 0:
-            return _(wording.not_for_free)
-        return _(wording.highest_fee, fee=show_chips(max(fees), signed=False))
+        return folding_title(self._decision, case, players)
 
     def _blocks(self) -> list[Block]:
         rows = []
@@ -238,7 +186,7 @@ class KeepValues(Shown):
             labels = map(shown_label, self._labels(key))
             rows.append((*labels, show_chips(gain), show_chips(fee, False), deals))
         names = [*map(shown_name, self._by)]
-        headers = (*names, _(_WORDING[self._decision].heading), _("Turning fee"), _("Deals"))
+        headers = (*names, _(_HEADINGS[self._decision]), _("Turning fee"), _("Deals"))
         blocks: list[Block] = [self._finding(), TextTable(headers, rows, range(len(names)))]
         if more := len(self._cells) - len(rows):
             blocks.append(

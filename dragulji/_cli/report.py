@@ -41,6 +41,10 @@ def report(
     markdown: Annotated[
         bool, Option("--markdown", help="Write README.md, for a code host, in place of the page.")
     ] = False,
+    lang: Annotated[
+        list[str] | None,
+        Option("--lang", metavar="en|sr", help="English or Serbian. Give it twice for both."),
+    ] = None,
     rules: RulesFile = None,
     seed: SeedOrStored = None,
     threads: Threads = None,
@@ -50,6 +54,8 @@ def report(
     """Write the strategy report: one page, with its tables and plots beside it."""
     sizes, policies = list(players or ()), list(policy or ())
     for word in context.args:
+        if lang and word.lower() in ("en", "sr"):
+            raise InputError(f"unexpected argument {word!r}; repeat --lang for each language")
         if opponents and not word[:1].isdigit():
             raise InputError(f"unexpected argument {word!r}; repeat --opponents for each one")
         if players and (word[:1].isdigit() or not policy) and not re.search(r"\.(py|toml)", word):
@@ -78,6 +84,7 @@ def report(
         run=run,
         quick=quick,
         markdown=markdown,
+        lang=lang or "en",
         seed=seed,
         rules=rules,
         threads=threads,

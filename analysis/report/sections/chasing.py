@@ -1,6 +1,7 @@
 """The report's section on which bonus melds to chase."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -11,7 +12,7 @@ from dragulji.analysis.display.blocks import (
     TextTable,
 )
 from dragulji.analysis.display.figures import show_chips, show_share
-from dragulji.analysis.display.plots import Cell, Labels, heat_map, sample_note
+from dragulji.analysis.display.plots import Cell, Labels, claims_of, heat_map, sample_note
 from dragulji.analysis.report.content import (
     BySize,
     CsvLinks,
@@ -21,34 +22,31 @@ from dragulji.analysis.report.content import (
     plot_block,
 )
 from dragulji.analysis.report.data import Data, deals_for
-from dragulji.analysis.stats.figures import THIN_DEALS, estimate_in, sign_of
-from dragulji.analysis.stats.intervals import Estimate
-from dragulji.analysis.studies.chase_prices import ANY, EFFORTS, TARGETS, meld_name, surest_chase
+from dragulji.analysis.stats.figures import estimate_in
+from dragulji.analysis.studies.chase_prices import ANY, EFFORTS, TARGETS, meld_name, paying_title
 from dragulji.analysis.text.messages import N_, _, ngettext
 from dragulji.analysis.text.wording import listed
 
 _UNIT = N_("Chips a deal over ignoring it.")
-_CHASES = {"usual": N_("{meld}, usual"), "hard": N_("{meld}, hard")}
-_ADVICE = {
-    "super_sequence": N_("Keep cards for super sequences."),
-    "super_group": N_("Keep cards for super groups."),
-    "marriage": N_("Keep cards for marriages."),
-    "gems": N_("Keep cards for gems."),
-}
+_LITTLE = 0.5  # chips a deal from each rival
+
+_Chase = tuple[int, str, str]  # table size, meld and effort
 
 
 def chasing_section(data: Data) -> Section:
     table = data.chases.table
     numbers = csv_links("prices", table)
+    overall = {
+        (row["players"], row["meld"], row["effort"]): _cell(row)
+        for row in table[table["held"] == ANY].to_dict("records")
+    }
     blocks: list[Block] = [
         _(
-            "Keeping cards for a bonus meld slows the hand down. To price that, one player plays "
-            "each deal three ways: ignoring the meld, giving it the weight that {policy} usually "
-            "does, and chasing it hard. Nobody passes here. For gems, the meld is the gem super "
-            "group.",
-            policy=data.chaser.name,
+            "Holding cards for a bonus meld slows your hand down. Is it worth it? One player "
+            "played each deal three ways: ignoring the meld, giving it the usual weight, and "
+            "chasing it hard. Nobody folded. For gems, the meld is three identical gems."
         ),
-        plot_block("by-table-size", _by_table_size(data, table), numbers),
+        plot_block("by-table-size", _by_table_size(data, overall), numbers),
         BySize({size: [_prices(size, table, numbers)] for size in data.plan.sizes}),
         _(
             "The usual chase again, by how much of the meld was dealt. For super groups that "
@@ -56,7 +54,8 @@ def chasing_section(data: Data) -> Section:
         ),
         plot_block("by-start", _by_start(data.plan.focus, table), numbers),
     ]
-    return Section(_("Which melds to chase"), blocks, [_finding(data, table)])
+    findings = [chase_finding(overall, size) for size in data.plan.sizes]
+    return Section(_("Which melds to chase"), blocks, findings)
 
 
 def _overall(table: pd.DataFrame, size: int) -> pd.DataFrame:
@@ -83,69 +82,63 @@ def _prices(size: int, table: pd.DataFrame, numbers: CsvLinks) -> TextTable:
     return TextTable(headings, rows, note=note, links=numbers)
 
 
-def _surest(rows: pd.DataFrame) -> str | None:
-    clear = rows[(rows["deals"] >= THIN_DEALS) & (rows["gain_low"] > 0)]
-    for row in clear.nlargest(1, "gain_low").to_dict("records"):
-        return surest_chase(row["meld"], row["effort"], row["players"], row["held"])
-    return None
-
-
-def _by_table_size(data: Data, table: pd.DataFrame) -> Axes:
-    overall = table[table["held"] == ANY]
-    cells = {
-        (_(_CHASES[row["effort"]], meld=meld_name(row["meld"])), str(row["players"])): _cell(row)
-        for row in overall.to_dict("records")
-    }
-    title = _surest(overall) or _("No chase shows a clear gain.")
-    labels = Labels(title, _("Players"), _("Chase"), sample_note(deals_for(data.plan, "chase")))
-    rows = list(dict.fromkeys(row for row, _size in cells))
-    return heat_map(None, cells, rows, [*map(str, data.plan.sizes)], labels, _(_UNIT))
+def _by_table_size(data: Data, overall: Mapping[_Chase, Cell]) -> Axes:
+    usual = {(n, meld): cell for (n, meld, how), cell in overall.items() if how == EFFORTS[0]}
+    title = _title(meld for _size, meld in claims_of(usual).clear(1))
+    names = {meld: meld_name(meld).replace(" ", "\n", 1) for meld in TARGETS}
+    cells = {(str(size), names[meld]): cell for (size, meld), cell in usual.items()}
+    note = sample_note(deals_for(data.plan, "chase"))
+    labels = Labels(title, _("The usual chase"), _("Players"), note)
+    return heat_map(None, cells, [*map(str, data.plan.sizes)], [*names.values()], labels, _(_UNIT))
 
 
 def _by_start(size: int, table: pd.DataFrame) -> Axes:
     usual = table[(table["players"] == size) & (table["effort"] == EFFORTS[0])]
-    starts = usual[(usual["held"] != ANY) & (usual["deals"] > 0)]
-    cells = {
-        (meld_name(row["meld"]), row["held"].removesuffix("+")): _cell(row)
-        for row in starts.to_dict("records")
+    starts = {
+        (row["meld"], row["held"].removesuffix("+")): _cell(row)
+        for row in usual[(usual["held"] != ANY) & (usual["deals"] > 0)].to_dict("records")
     }
-    title = _surest(starts) or _(
-        "At {players} players, no start makes a chase clearly pay.", players=size
-    )
-    note = sample_note(int(usual["deals"].max()))
-    labels = Labels(title, _("Cards or pairs dealt"), _("Chase"), note)
+    title = _title(meld for meld, _held in claims_of(starts).clear(1))
+    cells = {(meld_name(meld), held): cell for (meld, held), cell in starts.items()}
+    note = " ".join([_("{players} players.", players=size), sample_note(int(usual["deals"].max()))])
+    labels = Labels(title, _("Cards or pairs dealt"), "", note)
     counts = sorted({held for _meld, held in cells})
     return heat_map(None, cells, [*map(meld_name, TARGETS)], counts, labels, _(_UNIT))
+
+
+def _title(paying: Iterable[str]) -> str:
+    return paying_title(sorted(set(paying), key=list(TARGETS).index))
 
 
 def _cell(row: Mapping[Any, Any]) -> Cell:
     return Cell(estimate_in(row, "gain"), row["deals"])
 
 
-def _finding(data: Data, table: pd.DataFrame) -> Finding:
-    size = data.plan.focus
-    overall, enough = _overall(table, size), deals_for(data.plan, "chase") >= THIN_DEALS
+def chase_finding(overall: Mapping[_Chase, Cell], size: int) -> Finding:
+    """No meld is headlined: the gains are too alike for the order of them to last."""
+    claims = claims_of(overall)
+    here = {at: cell for at, cell in overall.items() if at[0] == size}
 
-    def clear(effort: str, sign: int) -> dict[str, Estimate]:
-        gains = {m: estimate_in(overall.loc[(m, effort), :], "gain") for m in TARGETS}
-        # Surest first: the largest of several noisy figures is often just the luckiest.
-        ranked = sorted(gains.items(), key=lambda item: item[1].margin - sign * item[1].value)
-        return {meld: gain for meld, gain in ranked if enough and sign_of(gain) == sign}
+    def priced(effort: str, sign: int) -> str:
+        clear = [at for at in claims.clear(sign) if at in here and at[2] == effort]
+        clear.sort(key=lambda at: -sign * here[at].figure.value)
+        return listed(f"{meld_name(at[1])} ({show_chips(here[at].figure)})" for at in clear)
 
-    def priced(gains: dict[str, Estimate]) -> str:
-        return listed(f"{meld_name(meld)} ({show_chips(gain)})" for meld, gain in gains.items())
-
-    paying, losing, overdone = clear("usual", 1), clear("usual", -1), clear("hard", -1)
-    level = [meld_name(meld) for meld in TARGETS if meld not in paying | losing]
-    said = [_("Each meld was chased at {players} players.", players=size)]
+    paying, most, said = priced("usual", 1), claims_of(here).ceiling, []
+    if not math.isnan(most):
+        rounded_up = math.ceil(10 * most) / 10
+        said.append(
+            _("No chase that was tried gains over {chips:.1f} chips a deal.", chips=rounded_up)
+        )
     if paying:
-        said.append(_("The usual chase gains chips each deal on: {melds}.", melds=priced(paying)))
-    if losing:
-        said.append(_("The usual chase loses on: {melds}.", melds=priced(losing)))
-    if level:
-        melds = listed(level)
-        said.append(_("The usual chase makes no clear difference for: {melds}.", melds=melds))
-    if overdone:
-        said.append(_("A hard chase loses on: {melds}.", melds=priced(overdone)))
-    advice = _(_ADVICE[next(iter(paying))]) if paying else _("Bonus melds.")
-    return Finding(advice, " ".join(said))
+        said.append(_("The usual chase gains for these: {melds}.", melds=paying))
+    else:
+        said.append(_("The usual chase shows no clear gain for any one meld."))
+    if losing := priced("usual", -1):
+        said.append(_("The usual chase loses for these: {melds}.", melds=losing))
+    if overdone := priced("hard", -1):
+        said.append(_("A hard chase loses for these: {melds}.", melds=overdone))
+    advice = _("Hold cards for bonus melds.") if paying else _("Bonus melds.")
+    if most < _LITTLE * (size - 1):
+        advice = _("Do not expect much from chasing bonus melds.")
+    return Finding(advice, " ".join(said), size)

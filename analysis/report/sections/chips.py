@@ -10,9 +10,17 @@ from dragulji.analysis.display.blocks import (
     Heading,
     Plot,
 )
-from dragulji.analysis.display.figures import show_chips, show_number
-from dragulji.analysis.display.plots import Cell, Labels, heat_map, point_series, sample_note
+from dragulji.analysis.display.figures import show_chips
+from dragulji.analysis.display.plots import (
+    Cell,
+    Labels,
+    claims_of,
+    heat_map,
+    point_series,
+    sample_note,
+)
 from dragulji.analysis.report.content import (
+    ByKind,
     BySize,
     CsvLinks,
     Finding,
@@ -21,10 +29,11 @@ from dragulji.analysis.report.content import (
     plot_block,
 )
 from dragulji.analysis.report.data import Data, by_size
+from dragulji.analysis.report.kinds import file_name, usual_table_note
 from dragulji.analysis.report.play import GAPS, Play
-from dragulji.analysis.report.sections.seats import seat_blocks, seat_finding
+from dragulji.analysis.report.sections.seats import seat_blocks
 from dragulji.analysis.stats.differences import means_differ
-from dragulji.analysis.stats.figures import THIN_DEALS, estimate_in, sign_of
+from dragulji.analysis.stats.figures import THIN_DEALS, estimate_in
 from dragulji.analysis.stats.intervals import UNKNOWN
 from dragulji.analysis.studies.classes import CLASSES, OPENINGS, shown_label, shown_name
 from dragulji.analysis.text.messages import N_, _, ngettext
@@ -48,38 +57,44 @@ _SOURCES = {
 
 
 def chips_section(data: Data) -> Section:
-    plays, focus = data.plays, data.plan.focus
-    openings, classes, opens = (
-        csv_links(name, by_size({size: getattr(play, table) for size, play in plays.items()}))
-        for name, table in (
-            ("by-opening-and-source", "by_opening"),
-            ("by-class", "by_class"),
-            ("by-open-card", "by_open_card"),
-        )
-    )
+    plays, focus = data.usual.plays, data.plan.focus
+    openings = {
+        kind: _numbers(file_name(kind, "by-opening-and-source"), table.plays, "by_opening")
+        for kind, table in data.tables.items()
+    }
+    classes = _numbers("by-class", plays, "by_class")
+    sources, usual_only = openings[data.plan.kinds[0]], usual_table_note(data.plan.kinds)
     blocks: list[Block] = [
         _(
             "What a hand is worth as it is dealt, whether it is then kept or passed. Chips only "
-            "change hands, so the average hand is worth nothing. These tables show who held what; "
-            "for what a choice causes, see the section before."
+            "change hands, so the average hand is worth nothing."
         ),
-        _by_table_size(data, openings),
+        ByKind({kind: [_by_table_size(data, kind, each)] for kind, each in openings.items()}),
+        Heading(_("With gems")),
+        *usual_only,
         BySize({size: [_by_class(size, play, classes)] for size, play in plays.items()}),
         Heading(_("Where the chips come from")),
         _(
             "Gems are paid by the whole table. Bonus melds and penalties are settled among those "
             "who stayed in, and the fees for passing and dropping go to the winner."
         ),
-        BySize({size: [_by_source(size, play, openings)] for size, play in plays.items()}),
+        *usual_only,
+        BySize({size: [_by_source(size, play, sources)] for size, play in plays.items()}),
         *seat_blocks(data),
         Heading(_("By open card")),
         _(
             "The open card cannot favour the table as a whole, but it can change what a hand is "
             "worth: it takes a rank out of two suits, and decides which runs pay."
         ),
-        _by_open_card(focus, plays[focus], opens),
+        *usual_only,
+        _by_open_card(focus, plays[focus], _numbers("by-open-card", plays, "by_open_card")),
     ]
-    return Section(_("What a hand is worth"), blocks, [_opening_finding(data), seat_finding(data)])
+    findings = [_opening_finding(data, size, kind) for kind in data.tables for size in plays]
+    return Section(_("What a hand is worth"), blocks, findings)
+
+
+def _numbers(name: str, plays: Mapping[int, Play], table: str) -> CsvLinks:
+    return csv_links(name, by_size({size: getattr(play, table) for size, play in plays.items()}))
 
 
 def _sound(table: pd.DataFrame) -> pd.DataFrame:
@@ -106,10 +121,10 @@ def _worth(play: Play, opening: str) -> Cell:
     return Cell(estimate_in(row, "chips"), row["deals"]) if row else Cell(UNKNOWN, 0)
 
 
-def _by_table_size(data: Data, numbers: CsvLinks) -> Plot:
-    table = by_size({size: play.by_opening for size, play in data.plays.items()})
-    sizes = data.plan.sizes
-    first, last = (_worth(data.plays[size], _HELD) for size in (sizes[0], sizes[-1]))
+def _by_table_size(data: Data, kind: str, numbers: CsvLinks) -> Plot:
+    plays, sizes = data.tables[kind].plays, data.plan.sizes
+    table = by_size({size: play.by_opening for size, play in plays.items()})
+    first, last = (_worth(plays[size], _HELD) for size in (sizes[0], sizes[-1]))
     fields = {"chips": show_chips(first.figure), "players": sizes[0]}
     if min(first.deals, last.deals) < THIN_DEALS:
         title = _("There are too few deals to price a dealt opening.")
@@ -122,24 +137,18 @@ def _by_table_size(data: Data, numbers: CsvLinks) -> Plot:
             most=sizes[-1],
             **fields,
         )
-    cells, focus = _cells(table, "players"), data.plays[data.plan.focus]
+    cells, focus = _cells(table, "players"), plays[data.plan.focus]
     ax = _opening_map(cells, [*map(str, sizes)], title, _("Players"), focus)
-    return plot_block("by-table-size", ax, numbers)
+    return plot_block(file_name(kind, "by-table-size"), ax, numbers)
 
 
 def _by_class(size: int, play: Play, numbers: CsvLinks) -> Plot:
-    sound = _sound(play.by_class)["chips"]
-    title = _("At {players} players, there are too few deals to tell.", players=size)
-    if len(sound) > 1:
-        title = _(
-            "At {players} players, a hand is worth from {low} to {high} chips before a card is "
-            "drawn.",
-            players=size,
-            low=show_number(sound.min(), 0),
-            high=show_number(sound.max(), 0),
-        )
-    cells = _cells(play.by_class, "gems")
-    ax = _opening_map(cells, CLASSES["gems"], title, shown_name("gems"), play)
+    cells, gems = _cells(play.by_class, "gems"), CLASSES["gems"]
+    claims = claims_of(cells)
+    title = _("At {players} players, this is what each kind of hand is worth.", players=size)
+    if all(claims.exceeds((opening, gems[-1]), (opening, gems[0])) for opening in OPENINGS):
+        title = _("At {players} players, two gems make every kind of hand richer.", players=size)
+    ax = _opening_map(cells, gems, title, shown_name("gems"), play)
     return plot_block(f"by-class-{size}", ax, numbers)
 
 
@@ -150,13 +159,17 @@ def _by_source(size: int, play: Play, numbers: CsvLinks) -> Plot:
         for row in play.by_opening.reset_index().to_dict("records")
         for source, name in names.items()
     }
-    title = _("At {players} players, no source clearly pays a dealt opening.", players=size)
-    if _worth(play, _HELD).deals >= THIN_DEALS:
-        best = max(CHIP_SOURCES, key=lambda source: cells[_HELD, names[source]].figure.value)
-        if sign_of(cells[_HELD, names[best]].figure) > 0:
-            title = _(_EARNS_MOST[best], players=size)
+    held = {source: cells[_HELD, name] for source, name in names.items() if (_HELD, name) in cells}
+    title = source_title(size, held)
     ax = _opening_map(cells, [*names.values()], title, _("Source"), play)
     return plot_block(f"by-source-{size}", ax, numbers)
+
+
+def source_title(size: int, sources: Mapping[str, Cell]) -> str:
+    claims = claims_of(sources)
+    if (best := claims.most()) and claims.sign(best) > 0:
+        return _(_EARNS_MOST[best], players=size)
+    return _("At {players} players, no one source clearly pays a dealt opening most.", players=size)
 
 
 def _by_open_card(size: int, play: Play, numbers: CsvLinks) -> Plot:
@@ -171,15 +184,9 @@ def _by_open_card(size: int, play: Play, numbers: CsvLinks) -> Plot:
         players=size,
     )
     if means_differ([*series[_HELD].values()]):
-        ranks = sorted(series[_HELD], key=lambda rank: series[_HELD][rank].value)
         title = _(
-            "At {players} players, a dealt opening is worth from {low} with {worst} open to {high} "
-            "with {best} open.",
+            "At {players} players, the open card changes what a dealt opening is worth.",
             players=size,
-            low=show_chips(series[_HELD][ranks[0]]),
-            worst=ranks[0],
-            high=show_chips(series[_HELD][ranks[-1]]),
-            best=ranks[-1],
         )
     note = [sample_note(play.deals)]
     if len(sound) < len(GAPS) * len(RANK_NAMES):
@@ -196,19 +203,16 @@ def _by_open_card(size: int, play: Play, numbers: CsvLinks) -> Plot:
     return plot_block("by-open-card", ax, numbers)
 
 
-def _opening_finding(data: Data) -> Finding:
-    size = data.plan.focus
-    held, far = (_worth(data.plays[size], opening) for opening in (_HELD, _FAR))
+def _opening_finding(data: Data, size: int, kind: str) -> Finding:
+    worths = {opening: _worth(data.tables[kind].plays[size], opening) for opening in OPENINGS}
     dealt = data.odds[size].exact["probability"]["opening"]
-    share = _("{share:.1%} of hands are dealt a whole opening.", share=dealt)
-    if min(held.deals, far.deals) < THIN_DEALS or held.figure.low <= far.figure.high:
+    share = _("Only {share:.1%} of hands are dealt a whole opening.", share=dealt)
+    if not claims_of(worths).exceeds(_HELD, _FAR):
         level = _("These deals show no clear difference that it makes.")
-        return Finding(_("The opening."), f"{share} {level}")
+        return Finding(_("The opening."), f"{share} {level}", size, kind)
     worth = _(
-        "At {players} players those are worth {held} chips, and hands two or more cards short of "
-        "one {far}.",
-        players=size,
-        held=show_chips(held.figure),
-        far=show_chips(far.figure),
+        "Such a hand is worth {held} chips. One that is two or more cards short is worth {far}.",
+        held=show_chips(worths[_HELD].figure),
+        far=show_chips(worths[_FAR].figure),
     )
-    return Finding(_("Look for the opening first."), f"{share} {worth}")
+    return Finding(_("Judge a hand by its opening."), f"{share} {worth}", size, kind)

@@ -1,129 +1,120 @@
-"""The report's findings on when to pass, and when to drop."""
+"""The report's findings on when to pass, and when to drop. Each is read from one table."""
 
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 
 from dragulji.analysis.display.figures import show_chips
-from dragulji.analysis.report.content import (
-    Finding,
-)
-from dragulji.analysis.stats.figures import estimate_in, negated, sign_of
+from dragulji.analysis.display.plots import Cell, claims_of
+from dragulji.analysis.report.content import Finding
+from dragulji.analysis.stats.figures import negated
 from dragulji.analysis.stats.intervals import Estimate
-from dragulji.analysis.studies.classes import OPENINGS
-from dragulji.analysis.studies.keep_values import KeepValues
-from dragulji.analysis.text.messages import N_, _, ngettext
+from dragulji.analysis.studies.sizes import sizes_text
+from dragulji.analysis.text.messages import N_, _
 
+# A row is a class of opening, the best first. A column is the gems, or the players still in.
+Place = tuple[int, int]
 
-class _FoldWording(NamedTuple):
-    turn: str
-    level: str
-    saves: str
-    keeping_gains: str
-    exception: str
-    never: str
-    not_lightly: str
-    weak_hands: str
-    rarely: str
-
-
-# A hand's name stands after a colon, where no language has to inflect it.
-_WORDING = {
-    "pass": _FoldWording(
-        N_("The first turn."),
-        N_("At {players} players there is no clear difference between keeping and passing."),
-        N_(
-            "On the first turn at {players} players, passing saves {chips} chips with this hand: "
-            "{hand}."
-        ),
-        N_(
-            "On the first turn at {players} players, keeping gains {chips} chips on average even "
-            "with this hand: {hand}."
-        ),
-        N_("But passing saves {chips} with this one: {hand}; {detail}."),
-        N_("No class clearly gains by passing."),
-        N_("Do not pass lightly."),
-        N_("Pass the weak hands."),
-        N_("Pass rarely."),
+# These stand before a colon, where no language has to inflect them.
+_HANDS = {
+    "pass": (
+        N_("A whole opening"),
+        N_("One card short with 7 outs or more"),
+        N_("One card short with 4 to 6 outs"),
+        N_("One card short with 3 outs or fewer"),
+        N_("Two or more cards short of an opening"),
     ),
-    "drop": _FoldWording(
-        N_("The third turn."),
-        N_("At {players} players there is no clear difference between keeping and dropping."),
-        N_(
-            "On the third turn at {players} players, dropping saves {chips} chips with this hand: "
-            "{hand}."
-        ),
-        N_(
-            "On the third turn at {players} players, keeping gains {chips} chips on average even "
-            "with this hand: {hand}."
-        ),
-        N_("But dropping saves {chips} with this one: {hand}; {detail}."),
-        N_("No class clearly gains by dropping."),
-        N_("Do not drop lightly."),
-        N_("Drop the weak hands."),
-        N_("Drop rarely."),
+    "drop": (
+        N_("A whole opening"),
+        N_("No opening and 7 outs or more"),
+        N_("No opening and 4 to 6 outs"),
+        N_("No opening and 3 outs or fewer"),
     ),
 }
-_HANDS = dict(
-    zip(
-        OPENINGS,
-        (
-            N_("a whole opening"),
-            N_("one card short of an opening, with 7 or more outs"),
-            N_("one card short of an opening, with 4 to 6 outs"),
-            N_("one card short of an opening, with at most 3 outs"),
-            N_("two or more cards short of an opening"),
-        ),
-        strict=True,
+_GEMS = {
+    (0, 0): N_("no gem"),
+    (1, 1): N_("one gem"),
+    (2, 2): N_("two gems or more"),
+    (0, 1): N_("one gem or none"),
+    (1, 2): N_("one gem or more"),
+    (0, 2): N_("gems or not"),
+}
+_SAVES = {
+    "pass": N_("{hand}, {detail}: passing saves {chips} chips."),
+    "drop": N_("{hand}, {detail}: dropping saves {chips} chips."),
+}
+_NO_OTHER = {
+    "pass": N_("No other kind of hand clearly gains by passing."),
+    "drop": N_("No other kind of hand clearly gains by dropping."),
+}
+_NONE = {
+    "pass": N_("No kind of hand clearly gains by passing."),
+    "drop": N_("No kind of hand clearly gains by dropping."),
+}
+_LEVEL = {
+    "pass": (
+        N_("The first turn."),
+        N_("These deals show no clear difference between keeping and passing."),
+    ),
+    "drop": (
+        N_("The third turn."),
+        N_("These deals show no clear difference between keeping and dropping."),
+    ),
+}
+
+
+def fold_finding(gains: Mapping[Place, Cell], decision: str) -> Finding:
+    """Names every clear fold, and the weakest hands that are clearly kept."""
+    claims = claims_of(gains)
+    folds, keeps = claims.clear(-1), claims.clear(1)
+    if not folds and not keeps:
+        advice, evidence = _LEVEL[decision]
+        return Finding(_(advice), _(evidence))
+    weakest = max((row for row, _column in keeps), default=None)
+    # Silence on a hand that is worse than one to fold would read as advice to keep it.
+    worse = [at for at in gains if any(at[0] > row and at[1] == column for row, column in folds)]
+    named = {*folds, *worse, *(at for at in keeps if at[0] == weakest)}
+    said: dict[int, list[str]] = {-1: [], 0: [], 1: []}
+    for row, columns, sign in _runs({at: claims.sign(at) for at in named}):
+        figures = [gains[row, column].figure for column in columns]
+        said[sign].append(_sentence(decision, row, columns, sign, figures))
+    rest = _((_NO_OTHER if folds else _NONE)[decision])
+    return Finding(_advice(decision, folds, keeps), " ".join([*said[-1], *said[0], rest, *said[1]]))
+
+
+def _advice(decision: str, folds: Sequence[Place], keeps: Sequence[Place]) -> str:
+    if decision == "pass":
+        return _("Pass the weak hands.") if folds else _("Seldom pass.")
+    if not folds:
+        return _("Seldom drop.")
+    row, fewest = max(folds, key=lambda at: (at[0], -at[1]))
+    if any(at[0] == row and at[1] < fewest for at in keeps):
+        return _("Drop a weak hand when many are still in.")
+    return _("Drop the weak hands.")
+
+
+def _runs(signs: Mapping[Place, int]) -> Iterator[tuple[int, list[int], int]]:
+    """Neighbours in a row that have one sign, the weakest hands first."""
+    ordered = enumerate(sorted(signs, key=lambda at: (-at[0], at[1])))
+    for (row, sign, _gap), run in groupby(
+        ordered, lambda each: (each[1][0], signs[each[1]], each[1][1] - each[0])
+    ):
+        yield row, [column for _number, (_row, column) in run], sign
+
+
+def _sentence(
+    decision: str, row: int, columns: list[int], sign: int, figures: list[Estimate]
+) -> str:
+    detail = (
+        _(_GEMS[columns[0], columns[-1]])
+        if decision == "pass"
+        else _("{players} players still in", players=sizes_text(columns))
     )
-)
-_GEMS = {"0": N_("no gem"), "1": N_("one gem"), "2+": N_("two gems or more")}
-
-
-def fold_finding(values: KeepValues, decision: str, size: int) -> Finding:
-    """Names the nearest calls on each side, since the rest follows from them."""
-    by_opening, wording = values._regrouped("opening"), _WORDING[decision]
-    keeps, folds = _clear_gains(by_opening, 1), _clear_gains(by_opening, -1)
-    said = []
-    for (opening,), gain in [*folds.items()][:1]:
-        said.append(_(wording.saves, players=size, chips=_amount(gain), hand=_(_HANDS[opening])))
-    for (opening,), gain in [*keeps.items()][-1:]:
-        fields = {"players": size, "chips": _amount(gain), "hand": _(_HANDS[opening])}
-        said.append(
-            _("Keeping gains {chips} chips with this one: {hand}.", **fields)
-            if folds
-            else _(wording.keeping_gains, **fields)
-        )
-    if not said:
-        return Finding(_(wording.turn), _(wording.level, players=size))
-    exceptions = sorted(
-        (gain.high, detail, label, opening, _amount(gain))
-        for detail in {"gems", "playing"} & set(values._by)
-        for (opening, label), gain in _clear_gains(values._regrouped("opening", detail), -1).items()
-        if (opening,) not in folds
-    )
-    for _high, detail, label, opening, amount in exceptions[:1]:
-        hand = _(_HANDS[opening])
-        said.append(_(wording.exception, chips=amount, hand=hand, detail=_detail(detail, label)))
-    if not folds and not exceptions:
-        return Finding(_(wording.not_lightly), " ".join([*said, _(wording.never)]))
-    return Finding(_(wording.weak_hands if folds else wording.rarely), " ".join(said))
-
-
-def _amount(gain: Estimate) -> str:
-    return show_chips(gain if gain.value > 0 else negated(gain), signed=False)
-
-
-def _detail(name: str, label: str) -> str:
-    if name == "gems":
-        return _(_GEMS[label])
-    return ngettext("{n} still playing", "{n} still playing", int(label))
-
-
-def _clear_gains(values: KeepValues, sign: int) -> dict[tuple[str, ...], Estimate]:
-    """The classes whose gain from keeping clearly has that sign, by their labels."""
-    table = values.table.droplevel("players")
-    gains = {
-        tuple(map(str, key if isinstance(key, tuple) else [key])): estimate_in(row, "gain")
-        for key, row in table.iterrows()
-        if not row["thin"]
-    }
-    return {key: gain for key, gain in gains.items() if sign_of(gain) == sign}
+    fields = {"hand": _(_HANDS[decision][row]), "detail": detail}
+    if not sign:
+        return _("{hand}, {detail}: too close to call.", **fields)
+    sizes = sorted(figure if sign > 0 else negated(figure) for figure in figures)
+    low, high = (show_chips(each, signed=False, digits=1) for each in (sizes[0], sizes[-1]))
+    chips = _("{low} to {high}", low=low, high=high) if len(sizes) > 1 else low
+    if sign > 0:
+        return _("{hand}, {detail}: keeping gains {chips} chips.", chips=chips, **fields)
+    return _(_SAVES[decision], chips=chips, **fields)

@@ -1,116 +1,163 @@
 """The report's section on passing and dropping."""
 
-from dragulji.analysis.display.blocks import (
-    Block,
-    Heading,
-)
+import math
+from collections.abc import Callable, Iterable, Iterator
+
+from dragulji.analysis.display.blocks import Block, Heading
+from dragulji.analysis.display.plots import Cell, claims_of
 from dragulji.analysis.report.content import (
+    ByKind,
     BySize,
     Finding,
     Section,
     csv_links,
     plot_block,
 )
-from dragulji.analysis.report.data import Data
+from dragulji.analysis.report.data import Data, TableData
+from dragulji.analysis.report.kinds import LOOSE, file_name, usual_table_note
 from dragulji.analysis.report.sections.cards import card_blocks, card_finding
 from dragulji.analysis.report.sections.fold_findings import fold_finding
-from dragulji.analysis.stats.figures import estimate_in, sign_of
 from dragulji.analysis.studies.classes import HAND_CLASS
 from dragulji.analysis.studies.keep_values import KeepValues
-from dragulji.analysis.text.messages import _, ngettext
-from dragulji.sim.base.rules import Chips
+from dragulji.analysis.text.messages import _
 
 
 def keep_section(data: Data) -> Section:
-    plan, chips = data.plan, data.plan.rules.chips
-    passing, by_seat = (
-        data.passing._regrouped(*HAND_CLASS),
-        data.passing._regrouped("opening", "seat"),
-    )
-    by_opening = data.passing._regrouped("opening")
-    by_opening_file = csv_links("round-1-by-opening", by_opening.table)
+    def by_kind(blocks: Callable[[str, TableData], list[Block]]) -> ByKind:
+        return ByKind({kind: blocks(kind, table) for kind, table in data.tables.items()})
+
     rates = csv_links("fold-rates", data.folds.table)
     blocks: list[Block] = [
-        _costs(chips),
+        _(
+            "Folding costs a small fee once. Staying in and ending with no opening costs a "
+            "penalty to every player who stayed too. So the question is always the same: how "
+            "likely are you to make an opening, and how many will you pay if you do not?"
+        ),
         *card_blocks(data),
-        Heading(_("Round one: keep or pass")),
+        Heading(_("First turn: keep or pass")),
         _(
-            "One seat's choice is played both ways from the same deal, and the cell shows what "
-            "keeping gained. Blue says keep, and orange says pass. The rows say how near the hand "
-            "is to an opening; its outs are the unseen cards that would finish one."
+            "Each deal was played twice, once keeping and once passing, and the figure is what "
+            "keeping gained. Blue says keep, and orange says pass. Find your row by how many "
+            "cards short of an opening you are, and by your outs."
         ),
-        *_heat_maps("round-1", passing),
-        *_heat_maps("round-1-by-seat", by_seat),
-        Heading(_("Round three: keep or drop")),
+        by_kind(_first_turn),
+        Heading(_("Third turn: keep or drop")),
         _(
-            "The same, for the hands that are still in on their third turn. The second map splits "
-            "them by how many players are still playing, you among them."
+            "The same, for the hands that are still in on their third turn. Count yourself among "
+            "those still playing."
         ),
-        *_heat_maps("round-3", data.dropping._regrouped(*HAND_CLASS)),
-        *_heat_maps("round-3-by-playing", data.dropping._regrouped("opening", "playing")),
-        Heading(_("How often the table folds")),
-        plot_block("pass-rates", data.folds.plot(), rates),
-        plot_block("drop-rates", data.folds.plot(decision="drop"), rates),
-        Heading(_("The fee at which the advice turns")),
-        _(
-            "Below this pass fee a class should pass, and above it keep, if the others play as "
-            "they do at a fee of {fee}. Where it is negative, even a free pass would lose.",
-            fee=chips.pass_fee,
-        ),
-        plot_block("turning-fee", by_opening.plot(column="turning_fee"), by_opening_file),
+        by_kind(_third_turn),
         Heading(_("A gem or a joker")),
         _(
-            "Both are wild, but only a gem is paid. Seat 1 gets the same 15 cards with the one and "
-            "with the other."
+            "Both are wild, but only a gem is paid. The first player got the same 15 cards with "
+            "the one and with the other."
         ),
-        plot_block("gem-worth", data.gems.plot(), csv_links("gem-worth", data.gems.table)),
+        by_kind(_gems),
+        Heading(_("How often each seat folds")),
+        *usual_table_note(data.plan.kinds),
+        plot_block("pass-rates", data.folds.plot(), rates),
+        plot_block("drop-rates", data.folds.plot(decision="drop"), rates),
+        Heading(_("If your table has another pass fee")),
+        *usual_table_note(data.plan.kinds),
+        *_turning_fee(data),
     ]
-    findings = [
-        fold_finding(data.passing._at(plan.focus), "pass", plan.focus),
-        fold_finding(data.dropping._at(plan.focus), "drop", plan.focus),
-        card_finding(data),
-        _gem_finding(data),
-    ]
-    return Section(_("Keep, pass or drop"), blocks, findings)
+    return Section(_("Keep, pass or drop"), blocks, list(_findings(data)))
 
 
-def _costs(chips: Chips) -> str:
-    sentences = (
-        ngettext(
-            "Passing on your first turn costs {n} chip.",
-            "Passing on your first turn costs {n} chips.",
-            chips.pass_fee,
-        ),
-        ngettext(
-            "Dropping on your third costs {n} chip.",
-            "Dropping on your third costs {n} chips.",
-            chips.drop_fee,
-        ),
-        _("Either way, up to two gems are still paid."),
-        ngettext(
-            "Staying in and ending with no opening costs {n} chip to every player who stayed too.",
-            "Staying in and ending with no opening costs {n} chips to every player who stayed too.",
-            chips.no_opening,
-        ),
-    )
-    return " ".join(sentences)
+def _by_gems(table: TableData) -> KeepValues:
+    return table.passing._regrouped(*HAND_CLASS)
 
 
-def _heat_maps(name: str, values: KeepValues) -> list[Block]:
-    numbers = csv_links(name, values.table)
-    maps: dict[int, list[Block]] = {
-        size: [plot_block(f"{name}-{size}", values.plot(players=size), numbers)]
-        if values._at(size)._cells
-        else [_("At {players} players, no hand came to this choice.", players=size)]
-        for size in values._sizes
-    }
+def _by_seat(table: TableData) -> KeepValues:
+    return table.passing._regrouped("opening", "seat")
+
+
+def _by_playing(table: TableData) -> KeepValues:
+    return table.dropping._regrouped("opening", "playing")._by_reach()
+
+
+def _first_turn(kind: str, table: TableData) -> list[Block]:
+    maps = {"round-1": _by_gems(table)}
+    if kind != LOOSE:  # where nobody passes before you, the seat tells little
+        maps["round-1-by-seat"] = _by_seat(table)
+    return _heat_maps(kind, maps)
+
+
+def _third_turn(kind: str, table: TableData) -> list[Block]:
+    by_gems = table.dropping._regrouped(*HAND_CLASS)._by_reach()
+    maps = {"round-3-by-playing": _by_playing(table)}
+    return _heat_maps(kind, maps if kind == LOOSE else maps | {"round-3": by_gems})
+
+
+def _heat_maps(kind: str, tables: dict[str, KeepValues]) -> list[Block]:
+    maps: dict[int, list[Block]] = {}
+    for name, values in tables.items():
+        numbers = csv_links(file_name(kind, name), values.table)
+        for size in values._sizes:
+            if values._at(size)._cells:
+                plot = plot_block(
+                    file_name(kind, f"{name}-{size}"), values.plot(players=size), numbers
+                )
+                maps.setdefault(size, []).append(plot)
+            else:
+                maps[size] = [_("At {players} players, no hand came to this choice.", players=size)]
     return [BySize(maps)]
 
 
-def _gem_finding(data: Data) -> Finding:
-    size, table = data.plan.focus, data.gems.table
-    kept, passed = (estimate_in(table.loc[(size, at), :], "worth") for at in ("keep", "pass"))
-    better = max(sign_of(kept), sign_of(passed)) > 0 <= min(sign_of(kept), sign_of(passed))
-    clear = better and data.gems._is_sound()
-    advice = _("A gem beats a joker.") if clear else _("Gems and jokers.")
-    return Finding(advice, data.gems._finding(size))
+def _gems(kind: str, table: TableData) -> list[Block]:
+    name = file_name(kind, "gem-worth")
+    return [plot_block(name, table.gems.plot(), csv_links(name, table.gems.table))]
+
+
+def _turning_fee(data: Data) -> list[Block]:
+    table = data.usual
+    by_opening = table.passing._regrouped("opening")
+    numbers = csv_links("round-1-by-opening", by_opening.table)
+    shown = by_opening, _by_gems(table), _by_seat(table)
+    ceilings = {
+        size: fee_ceiling(
+            size, (cell for v in shown for cell in v._at(size)._figures("turning_fee").values())
+        )
+        for size in data.plan.sizes
+    }
+    return [
+        _(
+            "The figure is the fee at which passing and keeping come out level, if the others go "
+            "on playing as they do at a fee of {fee}. Where it is negative, even a free pass "
+            "would lose.",
+            fee=data.plan.rules.chips.pass_fee,
+        ),
+        plot_block("turning-fee", by_opening.plot(column="turning_fee"), numbers),
+        BySize({size: [sentence] for size, sentence in ceilings.items()}),
+    ]
+
+
+def fee_ceiling(size: int, fees: Iterable[Cell]) -> str:
+    """`fees` are those of all the section's tables, however finely they split the hands."""
+    ceiling = claims_of(dict(enumerate(fees))).ceiling
+    if math.isnan(ceiling):
+        return _("Those are averages: gems and the seat move the figure for a hand.")
+    return _(
+        "Those are averages: gems and the seat move the figure. At {players} players, a fee of "
+        "{fee} or more would make every kind of hand in these tables worth keeping.",
+        players=size,
+        fee=max(0, math.ceil(ceiling)),
+    )
+
+
+def _findings(data: Data) -> Iterator[Finding]:
+    for kind, table in data.tables.items():
+        for size in data.plan.sizes:
+            found = []
+            for decision, values in (("pass", _by_gems(table)), ("drop", _by_playing(table))):
+                cells = values._at(size)._figures().items()
+                found.append(fold_finding({(k[1], k[2]): cell for k, cell in cells}, decision))
+            found += [card_finding(data, size, kind), _gem_finding(table, size)]
+            yield from (each._replace(size=size, kind=kind) for each in found)
+
+
+def _gem_finding(table: TableData, size: int) -> Finding:
+    claims = table.gems._claims(size)
+    better = claims.clear(1) and not claims.clear(-1)
+    advice = _("Prize a gem above a joker.") if better else _("Gems and jokers.")
+    return Finding(advice, table.gems._finding(size))

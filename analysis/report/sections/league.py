@@ -1,5 +1,7 @@
 """The report's section on the policy league."""
 
+from collections.abc import Mapping, Sequence
+
 import pandas as pd
 
 from dragulji.analysis.display.blocks import (
@@ -7,7 +9,7 @@ from dragulji.analysis.display.blocks import (
     TextTable,
 )
 from dragulji.analysis.display.figures import show_chips
-from dragulji.analysis.display.plots import Cell, Labels, heat_map
+from dragulji.analysis.display.plots import Cell, Labels, claims_of, heat_map
 from dragulji.analysis.report.content import (
     Finding,
     Section,
@@ -15,10 +17,8 @@ from dragulji.analysis.report.content import (
     plot_block,
 )
 from dragulji.analysis.report.data import NEVER_FOLDS, Data
-from dragulji.analysis.stats.figures import THIN_DEALS, sign_of
-from dragulji.analysis.stats.intervals import Estimate
+from dragulji.analysis.stats.claims import Claims, Key
 from dragulji.analysis.text.messages import N_, _, ngettext
-from dragulji.analysis.text.wording import listed
 
 _ABOUT = {
     "expert": N_("card play learnt by a network, with pass and drop decisions solved for it"),
@@ -34,12 +34,13 @@ _ABOUT = {
     "random": N_("any legal draw and discard; goes out when it can"),
 }
 _UNIT = N_("Challenger's chips a deal.")
-_LONGEST_LABEL = 18
+_LONGEST_LABEL = 12
+_QUOTED = ("casual", "greedy")
 
 
 def league_section(data: Data) -> Section:
     focus, own = data.plan.focus, data.plan.policy.name
-    cells = {at: Cell(edge.chips, edge.games) for at, edge in data.league.items()}
+    cells = league_cells(data)
     pairs = {(a, b): cell for (size, a, b), cell in cells.items() if size == focus}
     names = sorted(
         dict.fromkeys(a for a, _b in pairs),
@@ -48,26 +49,17 @@ def league_section(data: Data) -> Section:
     short = {name: _label(name, place) for place, name in enumerate(names, 1)}
     rows = [{"players": n, "a": a, "b": b, **e.columns()} for (n, a, b), e in data.league.items()]
     numbers = csv_links("edges", pd.DataFrame(rows))
-    note = ngettext(
+    sample = ngettext(
         "At least {n:,} game a cell; 95% intervals.",
         "At least {n:,} games a cell; 95% intervals.",
         min(cell.deals for cell in cells.values()),
     )
     ticks = [*short.values()]
 
-    beaten = [b for (a, b), cell in pairs.items() if a == names[0] and _sign(cell) > 0]
-    title = _("At {players} players, no policy clearly leads.", players=focus)
-    if beaten:
-        title = ngettext(
-            "At {players} players, {policy} clearly beats {wins} of {n} table.",
-            "At {players} players, {policy} clearly beats {wins} of {n} tables.",
-            len(names) - 1,
-            players=focus,
-            policy=ticks[0],
-            wins=len(beaten),
-        )
+    title = league_title(short[own], claims_of(pairs), [at for at in pairs if at[0] == own])
+    note = " ".join([_("{players} players.", players=focus), sample])
     matrix = {(short[a], short[b]): cell for (a, b), cell in pairs.items()}
-    labels = Labels(title, _("The rest of the table"), _("Challenger"), note)
+    labels = Labels(title, _("The rest of the table"), "", note)
     ax = heat_map(None, matrix, ticks, ticks, labels, _(_UNIT), slanted=True)
     about = [
         (
@@ -78,77 +70,59 @@ def league_section(data: Data) -> Section:
     ]
     blocks: list[Block] = [
         _(
-            "One challenger sits down at a table of another policy, and plays every deal once from "
-            "each seat. The rows are in order of their total winnings."
+            "Each policy in turn sits down as the challenger at a table of another. A row shows "
+            "what that challenger wins. The rows are in order of their totals, though neighbours "
+            "may be level."
         ),
         plot_block("matrix", ax, numbers),
         TextTable((_("Policy"), _("How it plays")), about, (0, 1), prose=True),
     ]
     if len(data.plan.sizes) > 1:
         mine = {(short[b], str(size)): cell for (size, a, b), cell in cells.items() if a == own}
-        title = ngettext(
-            "Over all sizes, {policy} clearly beats {wins} of {n} table.",
-            "Over all sizes, {policy} clearly beats {wins} of {n} tables.",
-            len(mine),
-            policy=short[own],
-            wins=sum(_sign(cell) > 0 for cell in mine.values()),
-        )
-        labels = Labels(title, _("Players"), _("The rest of the table"), note)
+        title = league_title(short[own], claims_of(mine), list(mine))
+        labels = Labels(title, _("Players"), _("The rest of the table"), sample)
         rivals = [tick for tick in ticks if tick != short[own]]
         ax = heat_map(None, mine, rivals, [*map(str, data.plan.sizes)], labels, _(_UNIT))
         blocks.append(plot_block("by-table-size", ax, numbers))
-    against = {b: cell for (a, b), cell in pairs.items() if a == own}
-    return Section(_("The policy league"), blocks, [_finding(focus, own, against)])
+    findings = [league_finding(cells, size, own) for size in data.plan.sizes]
+    return Section(_("How the computer players compare"), blocks, findings)
 
 
-def _sign(cell: Cell) -> int:
-    return sign_of(cell.figure) if cell.deals >= THIN_DEALS else 0
+def league_cells(data: Data) -> dict[tuple[int, str, str], Cell]:
+    return {at: Cell(edge.chips, edge.games) for at, edge in data.league.items()}
 
 
 def _label(name: str, place: int) -> str:
     return name if len(name) <= _LONGEST_LABEL else f"[{place}]"
 
 
-def _finding(size: int, own: str, against: dict[str, Cell]) -> Finding:
-    wins, losses = (
-        {name: cell.figure for name, cell in against.items() if _sign(cell) == sign}
-        for sign in (1, -1)
-    )
-    level = [name for name in against if name not in wins | losses]
+def league_title(policy: str, claims: Claims[Key], own: Sequence[Key]) -> str:
+    signs = {claims.sign(at) for at in own}
+    if signs == {1}:
+        return _("{policy} wins at every other table.", policy=policy)
+    if -1 in signs:
+        return _("{policy} loses at some tables.", policy=policy)
+    return _("No table clearly beats {policy}.", policy=policy)
 
-    def extreme(edges: dict[str, Estimate]) -> dict[str, str]:
-        rival = max(edges, key=lambda name: abs(edges[name].value))
-        return {"rival": rival, "chips": show_chips(edges[rival])}
 
+def league_finding(cells: Mapping[tuple[int, str, str], Cell], size: int, own: str) -> Finding:
+    """It quotes the rivals that the glossary explains, and not whichever came out worst."""
+    claims = claims_of(cells)
+    signs = {at[2]: claims.sign(at) for at in cells if at[:2] == (size, own)}
     said = [
-        ngettext(
-            "At {players} players, {policy} sat down at {n} other table.",
-            "At {players} players, {policy} sat down at {n} other tables.",
-            len(against),
-            players=size,
+        _(
+            "At a table of {rival}, {policy} makes {chips} chips a deal.",
+            rival=rival,
             policy=own,
+            chips=show_chips(cells[size, own, rival].figure),
         )
+        for rival, sign in signs.items()
+        if sign < 0 or (sign and rival in _QUOTED)
     ]
-    if wins:
-        said.append(
-            ngettext(
-                "It beats {n} of them: {rival} ({chips} chips a deal).",
-                "It beats {n} of them, most of all {rival} ({chips} chips a deal).",
-                len(wins),
-                **extreme(wins),
-            )
-        )
-    if losses:
-        said.append(
-            ngettext(
-                "It loses to {n} of them: {rival} ({chips} chips a deal).",
-                "It loses to {n} of them, most of all {rival} ({chips} chips a deal).",
-                len(losses),
-                **extreme(losses),
-            )
-        )
-    if level:
-        said.append(_("It shows no clear difference from {rivals}.", rivals=listed(level)))
-    if losses:
-        return Finding(_("There is better play."), " ".join(said))
-    return Finding(_("Skill pays.") if wins else _("The league."), " ".join(said))
+    if not said:
+        said.append(_("These deals show no clear difference from a table of casual or greedy."))
+    if -1 in signs.values():
+        return Finding(_("There is better play."), " ".join(said), size)
+    beats = any(signs.get(rival) for rival in _QUOTED)
+    advice = _("Practise: skill pays.") if beats else _("The computer players.")
+    return Finding(advice, " ".join(said), size)

@@ -1,7 +1,8 @@
 """The report's section on meld odds, and on how long a deal leaves to collect them."""
 
 import pandas as pd
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.blocks import (
@@ -11,7 +12,14 @@ from dragulji.analysis.display.blocks import (
     TextTable,
 )
 from dragulji.analysis.display.figures import show_chips, show_share
-from dragulji.analysis.display.plots import MARKERS, WIDTH, Labels, label, sample_note
+from dragulji.analysis.display.plots import (
+    MARKERS,
+    Labels,
+    label,
+    percent_tick,
+    phone_axes,
+    sample_note,
+)
 from dragulji.analysis.hands.odds import event_label, show_one_in, show_percent
 from dragulji.analysis.report.content import (
     BySize,
@@ -20,7 +28,8 @@ from dragulji.analysis.report.content import (
     csv_links,
     plot_block,
 )
-from dragulji.analysis.report.data import Data, by_size
+from dragulji.analysis.report.data import Data, by_size, deals_for
+from dragulji.analysis.report.kinds import usual_table_note
 from dragulji.analysis.report.play import Play
 from dragulji.analysis.stats.figures import estimate_in
 from dragulji.analysis.text.messages import N_, _, ngettext
@@ -48,13 +57,15 @@ def melds_section(data: Data) -> Section:
     by_round = csv_links(
         "by-round", by_size({n: _moving(o.by_round) for n, o in data.odds.items()})
     )
-    shares = csv_links("frequencies", by_size({n: play.melds for n, play in data.plays.items()}))
+    shares = csv_links(
+        "frequencies", by_size({n: play.melds for n, play in data.usual.plays.items()})
+    )
     in_play: dict[int, list[Block]] = {
         size: [
-            plot_block(f"by-round-{size}", odds.plot(plot_style.get_axes(size=(7, 4.3))), by_round),
-            _frequencies(size, data.plays[size], shares),
+            plot_block(f"by-round-{size}", _by_round(data, size), by_round),
+            _frequencies(size, data.usual.plays[size], shares),
         ]
-        for size, odds in data.odds.items()
+        for size in data.odds
     }
     blocks: list[Block] = [
         Heading(_("At the deal")),
@@ -71,12 +82,27 @@ def melds_section(data: Data) -> Section:
             "marriage here has its third card, so it is dealt less often than the bare king and "
             "queen above."
         ),
+        *usual_table_note(data.plan.kinds),
         BySize(in_play),
         Heading(_("How long you have")),
+        *usual_table_note(data.plan.kinds),
         _lengths(data),
         _endings(data),
     ]
     return Section(_("Meld odds"), blocks)
+
+
+def _by_round(data: Data, size: int) -> Axes:
+    ax = data.odds[size].plot(phone_axes(None, 5.2))
+    ax.legend(frameon=False, loc="upper center", bbox_to_anchor=(0.45, -0.16), ncols=2)
+    note = [_("{players} players.", players=size), sample_note(deals_for(data.plan, "odds"))]
+    title = _(
+        "{dealt:.0%} of hands start with an opening, and {held:.0%} have one before the deal ends.",
+        dealt=data.odds[size].exact["probability"]["opening"],
+        held=data.usual.plays[size].melds["held"]["opening"],
+    )
+    label(ax, Labels(title, _("Round"), ax.get_ylabel(), " ".join(note)))
+    return ax
 
 
 def _moving(by_round: pd.DataFrame) -> pd.DataFrame:
@@ -99,8 +125,8 @@ def _frequencies(size: int, play: Play, numbers: CsvLinks) -> TextTable:
 
 
 def _lengths(data: Data) -> Plot:
-    ax, last = plot_style.get_axes(size=(WIDTH, 4)), 1
-    looks = zip(data.plays.items(), plot_style.PALETTE, MARKERS, strict=False)
+    ax, last = phone_axes(None, 3.8), 1
+    looks = zip(data.usual.plays.items(), plot_style.PALETTE, MARKERS, strict=False)
     for (size, play), colour, marker in looks:
         table = play.lengths
         last = max(last, table.index[table["share"].cumsum() >= _SHARE_PLOTTED][0])
@@ -110,9 +136,9 @@ def _lengths(data: Data) -> Plot:
         ax.fill_between(*band, color=colour, alpha=0.2, linewidth=0)
     ax.set(xlim=(0.5, last + 0.5), ylim=(0, None))
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    ax.legend(title=_("Players"), frameon=False, ncols=1 + (len(data.plays) > 4))
-    focus = data.plays[data.plan.focus]
+    ax.yaxis.set_major_formatter(FuncFormatter(percent_tick))
+    ax.legend(title=_("Players"), frameon=False, ncols=1 + (len(data.usual.plays) > 4))
+    focus = data.usual.plays[data.plan.focus]
     title = _(
         "A deal lasts {rounds} rounds at {players} players.",
         rounds=show_chips(focus.rounds, False),
@@ -120,13 +146,13 @@ def _lengths(data: Data) -> Plot:
     )
     x, y = _("Round in which the deal ends"), _("Share of deals")
     label(ax, Labels(title, x, y, sample_note(focus.deals)))
-    lengths = by_size({size: play.lengths for size, play in data.plays.items()})
+    lengths = by_size({size: play.lengths for size, play in data.usual.plays.items()})
     return plot_block("deal-length", ax, csv_links("deal-length", lengths))
 
 
 def _endings(data: Data) -> TextTable:
     rows, numbers = [], []
-    for size, play in data.plays.items():
+    for size, play in data.usual.plays.items():
         shares = map(show_share, (play.won_alone, play.reshuffled))
         rows.append(
             (str(size), show_chips(play.rounds, False), *shares, figure_text(play.void_deals))
@@ -138,5 +164,5 @@ def _endings(data: Data) -> TextTable:
             | play.reshuffled.columns("reshuffled")
         )
     headers = _("Players"), _("Rounds"), _("All but one leave"), _("Reshuffled"), _("Void deals")
-    note = sample_note(data.plays[data.plan.focus].deals)
+    note = sample_note(data.usual.plays[data.plan.focus].deals)
     return TextTable(headers, rows, note=note, links=csv_links("endings", pd.DataFrame(numbers)))

@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
@@ -11,6 +11,7 @@ from dragulji.analysis.display.blocks import (
     Attachment,
     Block,
     Code,
+    Foldable,
     Heading,
     Items,
     Link,
@@ -25,6 +26,7 @@ from dragulji.analysis.report.content import (
 )
 from dragulji.analysis.report.data import Data, deals_for
 from dragulji.analysis.report.forms import PREFIXES
+from dragulji.analysis.report.kinds import LOOSE, LOOSE_PLAYER
 from dragulji.analysis.report.plan import ReportPlan
 from dragulji.analysis.stats.figures import THIN_DEALS
 from dragulji.analysis.studies.sizes import sizes_text
@@ -37,9 +39,9 @@ from dragulji.sim.play.job import ENGINE_VERSION
 _PREFIX = PREFIXES[-1]
 
 
-def method_section(data: Data, markdown: bool) -> Section:
+def method_section(data: Data, flags: Sequence[str]) -> Section:
     plan = data.plan
-    command, inputs = _command(plan, markdown)
+    command, inputs = _command(plan)
     samples = pd.DataFrame(_samples(data), columns=["study", "call", "deals", "void_deals"])
     rows = [
         (
@@ -56,7 +58,7 @@ def method_section(data: Data, markdown: bool) -> Section:
         seed=plan.seed,
         version=VERSION,
         engine=ENGINE_VERSION,
-        checksums=listed(f"{play.checksum} ({size})" for size, play in data.plays.items()),
+        checksums=listed(f"{play.checksum} ({size})" for size, play in data.usual.plays.items()),
     )
     again = [_("The same command gives the same figures, on any number of cores.")]
     if inputs:
@@ -70,13 +72,12 @@ def method_section(data: Data, markdown: bool) -> Section:
     blocks: list[Block] = [
         _players(data),
         TextTable(headers, rows, (0, 1), note, numbers),
-        Heading(_("Rules")),
-        _rules(plan.rules),
+        Foldable(_("The rules, as a rules file gives them"), [_rules(plan.rules)]),
         Heading(_("Limits")),
         Items(_limits(), numbered=True),
         Heading(_("Making this again")),
         " ".join(again),
-        Code(shlex.join(command)),
+        Code(shlex.join([*command, *flags])),
         *([Links(inputs)] if inputs else []),
     ]
     return Section(_("Method"), blocks)
@@ -95,8 +96,12 @@ def _limits() -> list[str]:
         ),
         _(
             "Each ± is a 95% interval for sampling error alone, with the deal as the unit, since "
-            "the seats of one deal go together. Among so many, about one in twenty misses, and a "
-            "few cells will look clear by chance."
+            "the seats of one deal go together. Among so many, about one in twenty misses."
+        ),
+        _(
+            "So a figure is bold or called clear, and a sentence says “every” or “most”, only if "
+            "that holds with all the intervals of its table widened to be right together 95% of "
+            "the time."
         ),
         ngettext(
             "A cell with under {n} deal is hatched, and no finding rests on it.",
@@ -123,6 +128,15 @@ def _players(data: Data) -> str:
             policy=name,
         )
     said = [seating]
+    if LOOSE in plan.kinds:
+        said.append(
+            _(
+                "That is the tight table. At the loose one, {policy} makes the choices among "
+                "players of {loose}, and in the plain deals every seat plays {loose}.",
+                policy=name,
+                loose=LOOSE_PLAYER,
+            )
+        )
     if plan.run:
         said.append(
             ngettext(
@@ -142,22 +156,29 @@ def _players(data: Data) -> str:
             )
         )
     focus = _(
-        "The card and the house-rule study always use expert. The findings, the full league and "
-        "the house-rule study are for {players} players.",
+        "The card and the house-rule study always use expert. The full league and the house-rule "
+        "study are for {players} players.",
         players=plan.focus,
     )
     return " ".join([*said, focus])
 
 
 def _samples(data: Data) -> Iterator[tuple[str, str, int, int | None]]:
-    plan, plays = data.plan, data.plays.values()
-    yield N_("Plain deals"), "simulate", next(iter(plays)).deals, sum(p.void_deals for p in plays)
+    plan, tables = data.plan, data.tables.values()
+    for kind, table in data.tables.items():
+        title = N_("Plain deals, loose table") if kind == LOOSE else N_("Plain deals")
+        plays = table.plays
+        yield title, "simulate", plays[plan.focus].deals, sum(p.void_deals for p in plays.values())
+
+    def voids(study: str) -> int:
+        return sum(int(getattr(table, study).table["void_deals"].sum()) for table in tables)
+
     chases = data.chases.table.query("held == 'any'").groupby("players")["void_deals"].max()
     studies = (
-        (N_("Keep or pass"), "keep_values", "pass", data.passing.table["void_deals"].sum()),
-        (N_("Keep or drop"), "keep_values", "drop", data.dropping.table["void_deals"].sum()),
+        (N_("Keep or pass"), "keep_values", "pass", voids("passing")),
+        (N_("Keep or drop"), "keep_values", "drop", voids("dropping")),
         (N_("The card"), "card", "card", None),
-        (N_("Gem or joker"), "gem_worth", "gems", data.gems.table["void_deals"].sum()),
+        (N_("Gem or joker"), "gem_worth", "gems", voids("gems")),
         (
             N_("Odds by round"),
             "odds",
@@ -187,7 +208,7 @@ def _rules(rules: Rules) -> TextTable:
     return TextTable((_("Rule"), _("In force")), rows, (0, 1))
 
 
-def _command(plan: ReportPlan, markdown: bool) -> tuple[list[str], list[Link]]:
+def _command(plan: ReportPlan) -> tuple[list[str], list[Link]]:
     """What a name alone does not give is written beside the report, so no path is shown."""
     words, inputs = ["dragulji", "report"], []
 
@@ -210,7 +231,7 @@ def _command(plan: ReportPlan, markdown: bool) -> tuple[list[str], list[Link]]:
         if plan.rules != Rules():
             words += ["--rules", beside("rules.toml", rules_text(plan.rules))]
     words += ["--deals", str(plan.deals), "--seed", str(plan.seed)]
-    return words + ["--markdown"] * markdown, inputs
+    return words, inputs
 
 
 def _is_its_name(policy: Policy, players: int) -> bool:

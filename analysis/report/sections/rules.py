@@ -16,9 +16,11 @@ from dragulji.analysis.report.content import (
     plot_block,
 )
 from dragulji.analysis.report.data import Data
+from dragulji.analysis.report.kinds import usual_table_note
+from dragulji.analysis.stats.claims import Claims
 from dragulji.analysis.stats.figures import estimate_in
 from dragulji.analysis.studies.house_rules import CONTROL, shown_rule
-from dragulji.analysis.text.messages import N_, _, ngettext
+from dragulji.analysis.text.messages import N_, _
 
 # The rulings that no switch changes, and the advice that leans on each.
 _FIXED_RULINGS = (
@@ -42,52 +44,45 @@ def rules_section(data: Data) -> Section:
     rulings = [(_(ruling), _(advice)) for ruling, advice in _FIXED_RULINGS]
     blocks: list[Block] = [
         _(
-            "The game's description leaves some points open, and tables differ. Here each switch "
-            "is turned in turn, and passing and dropping are solved again under it. Solving again "
-            "moves a few close calls by chance, so read each row against the first, “{control}”.",
+            "Tables differ on some points of the rules. Here each was changed in turn, and the "
+            "best way to pass and drop was worked out again. That alone moves a few close calls, "
+            "so read each row against the first, “{control}”.",
             control=shown_rule(CONTROL),
         ),
+        *usual_table_note(data.plan.kinds),
         plot_block("effects", effects.plot(), numbers),
         replace(effects._text_table(), links=numbers),
-        Heading(_("Rulings that no switch covers")),
+        Heading(_("Points that were not varied")),
         _(
             "Every figure here takes these as given. Their effect was not measured, so if your "
             "table plays one differently, trust the advice beside it less."
         ),
         TextTable((_("Ruling"), _("What leans on it")), rulings, (0, 1), prose=True),
     ]
-    return Section(_("House rules and rulings"), blocks, [_finding(data.plan.focus, effects.table)])
+    finding = rules_finding(data.plan.focus, effects.table)._replace(kind=data.plan.kinds[0])
+    return Section(_("House rules and rulings"), blocks, [finding])
 
 
-def _finding(size: int, table: Any) -> Finding:
+def rules_finding(size: int, table: Any) -> Finding:
     """A rule matters only if it costs more than solving again does with no rule changed."""
-    control, changes = table.loc[CONTROL], table.drop(index=CONTROL)
-    costly = changes[changes["cost_low"] > max(0, control["cost_high"])]
-    if costly.empty:
-        most = changes["cost"].idxmax()
-        level = ngettext(
-            "At {players} players, the {n} switch makes no clear difference to what the advice "
-            "earns.",
-            "At {players} players, none of the {n} switches makes a clear difference to what the "
-            "advice earns.",
-            len(changes),
+    costs = {rule: estimate_in(row, "cost") for rule, row in table.iterrows()}
+    claims = Claims(costs)
+    costly = [rule for rule in claims.clear(1) if claims.exceeds(rule, CONTROL)]
+    if not costly:
+        level = _(
+            "At {players} players, the house rules that were tried make no clear difference to "
+            "what this advice earns.",
             players=size,
         )
-        largest = _(
-            "The largest cost measured is under {rule}: {chips} chips a deal, against {control} "
-            "with no change.",
-            rule=most,
-            chips=_cost(changes.loc[most]),
-            control=_cost(control),
+        return Finding(_("House rules."), level)
+    said = [
+        _(
+            "At {players} players, the advice on folding loses {chips} chips a deal under this "
+            "house rule: “{rule}”.",
+            players=size,
+            rule=shown_rule(rule),
+            chips=show_chips(costs[rule], signed=False, digits=2),
         )
-        return Finding(_("House rules."), f"{level} {largest}")
-    said = [_("At {players} players, the usual advice on folding hangs on them.", players=size)]
-    said += [
-        _("Under {rule} it loses {chips} chips a deal.", rule=rule, chips=_cost(row))
-        for rule, row in costly.sort_values("cost", ascending=False).iterrows()
+        for rule in sorted(costly, key=lambda rule: -costs[rule].value)
     ]
     return Finding(_("Agree the rules first."), " ".join(said))
-
-
-def _cost(row: Any) -> str:
-    return show_chips(estimate_in(row, "cost"), signed=False, digits=2)

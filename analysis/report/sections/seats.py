@@ -1,5 +1,7 @@
 """The report's part on what a seat is worth."""
 
+from collections.abc import Iterator
+
 from dragulji.analysis.display.blocks import (
     Block,
     Heading,
@@ -9,6 +11,7 @@ from dragulji.analysis.display.blocks import (
 from dragulji.analysis.display.figures import show_chips, show_share
 from dragulji.analysis.display.plots import Labels, point_series, sample_note
 from dragulji.analysis.report.content import (
+    ByKind,
     BySize,
     CsvLinks,
     Finding,
@@ -16,26 +19,30 @@ from dragulji.analysis.report.content import (
     plot_block,
 )
 from dragulji.analysis.report.data import Data, by_size
+from dragulji.analysis.report.kinds import LOOSE, file_name
 from dragulji.analysis.report.play import Play
 from dragulji.analysis.stats.figures import THIN_DEALS, estimate_in, negated, sign_of
 from dragulji.analysis.text.messages import _
 
 
 def seat_blocks(data: Data) -> list[Block]:
-    numbers = csv_links("by-seat", by_size({size: play.seats for size, play in data.plays.items()}))
-    return [
-        Heading(_("By seat")),
-        _by_seat(data, numbers),
-        BySize({size: [_seat_table(size, play, numbers)] for size, play in data.plays.items()}),
-    ]
+    kinds: dict[str, list[Block]] = {}
+    for kind, table in data.tables.items():
+        name, plays = file_name(kind, "by-seat"), table.plays
+        numbers = csv_links(name, by_size({size: play.seats for size, play in plays.items()}))
+        tables = BySize({size: [_seat_table(size, play, numbers)] for size, play in plays.items()})
+        kinds[kind] = [tables] if kind == LOOSE else [_by_seat(data, numbers), tables]
+    return [Heading(_("By seat")), ByKind(kinds)]
 
 
-def seat_finding(data: Data) -> Finding:
-    play = data.plays[data.plan.focus]
-    lead = _seat_lead(data.plan.focus, play)
-    if len(data.plan.policies) > 1:
-        return Finding(_("The seats."), " ".join([lead, _("That mixes seat with policy.")]))
-    return Finding(_("Let everyone deal equally often.") if _sign(play) else _("The seats."), lead)
+def seat_findings(data: Data) -> Iterator[Finding]:
+    """Not for the loose table, whose fewer and wilder deals cannot show so small a lead."""
+    for size, play in data.usual.plays.items():
+        advice = _("Let everyone deal equally often.") if _sign(play) else _("The seats.")
+        lead = _seat_lead(size, play)
+        if data.plan.opponents:
+            advice, lead = _("The seats."), " ".join([lead, _("That mixes seat with policy.")])
+        yield Finding(advice, lead, size, data.plan.kinds[0])
 
 
 def _sign(play: Play) -> int:
@@ -67,9 +74,9 @@ def _seat_lead(size: int, play: Play) -> str:
 def _by_seat(data: Data, numbers: CsvLinks) -> Plot:
     series = {
         str(size): {str(seat): estimate_in(row, "chips") for seat, row in play.seats.iterrows()}
-        for size, play in data.plays.items()
+        for size, play in data.usual.plays.items()
     }
-    focus, seats = data.plays[data.plan.focus], list(series[str(data.plan.sizes[-1])])
+    focus, seats = data.usual.plays[data.plan.focus], list(series[str(data.plan.sizes[-1])])
     title = _seat_lead(data.plan.focus, focus)
     x, y = _("Seat (the dealer sits last)"), _("Chips a deal")
     labels = Labels(title, x, y, sample_note(focus.deals))

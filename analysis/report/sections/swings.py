@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from numpy.typing import NDArray
 
 from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.blocks import (
@@ -14,9 +16,17 @@ from dragulji.analysis.display.blocks import (
     TextTable,
 )
 from dragulji.analysis.display.figures import show_chips, show_number
-from dragulji.analysis.display.plots import WIDTH, Labels, error_bars, label, zero_line
+from dragulji.analysis.display.plots import (
+    Labels,
+    claims_of,
+    error_bars,
+    label,
+    phone_axes,
+    zero_line,
+)
 from dragulji.analysis.matches.rotations import Edge
 from dragulji.analysis.report.content import (
+    ByKind,
     BySize,
     CsvLinks,
     Finding,
@@ -34,6 +44,9 @@ from dragulji.analysis.report.evenings import (
     evenings_of,
     running_totals,
 )
+from dragulji.analysis.report.kinds import file_name
+from dragulji.analysis.report.sections.league import league_cells
+from dragulji.analysis.report.sections.seats import seat_findings
 from dragulji.analysis.stats.differences import samples_to_show
 from dragulji.analysis.stats.figures import THIN_DEALS, sign_of
 from dragulji.analysis.stats.intervals import UNKNOWN, Estimate, standard_error
@@ -45,18 +58,27 @@ _SURE = 0.95
 
 
 def swings_section(data: Data) -> Section:
-    found = {n: {k: evenings_of(chips, k) for k in LENGTHS} for n, chips in data.chips.items()}
-    rows = [
-        {"players": size, "deals": length, "evenings": each.count}
-        | each.bad.columns("worst_twentieth")
-        | each.good.columns("best_twentieth")
-        | each.bring.columns("chips_to_bring")
-        for size, lengths in found.items()
-        for length, each in lengths.items()
-    ]
-    numbers = csv_links("swings", pd.DataFrame(rows))
+    kinds: dict[str, list[Block]] = {}
+    findings = []
+    for kind, table in data.tables.items():
+        found = {n: {k: evenings_of(chips, k) for k in LENGTHS} for n, chips in table.chips.items()}
+        rows = [
+            {"players": size, "deals": length, "evenings": each.count}
+            | each.bad.columns("worst_twentieth")
+            | each.good.columns("best_twentieth")
+            | each.bring.columns("chips_to_bring")
+            for size, lengths in found.items()
+            for length, each in lengths.items()
+        ]
+        numbers = csv_links(file_name(kind, "swings"), pd.DataFrame(rows))
+        kinds[kind] = [BySize({n: _swings(data, kind, n, found[n], numbers) for n in found})]
+        findings += [
+            _finding(size, found[size][_USUAL_LENGTH])._replace(size=size, kind=kind)
+            for size in found
+        ]
+    claims = claims_of(league_cells(data))
     skill = {
-        (size, b): (edge, deals_to_show(edge, size))
+        (size, b): (edge, deals_to_show(edge, size) if claims.sign((size, a, b)) else UNKNOWN)
         for (size, a, b), edge in data.league.items()
         if a == data.plan.policy.name
     }
@@ -69,25 +91,23 @@ def swings_section(data: Data) -> Section:
     needs_file = csv_links("deals-to-show-skill", pd.DataFrame(needs))
     blocks: list[Block] = [
         _(
-            "Everyone here plays {policy} and the dealer rotates, so these swings are all luck. "
-            "Settling after each deal, the chips to bring cover your deepest debt on {share:.0%} "
-            "of evenings.",
-            policy=data.plan.policy.name,
+            "Everyone here plays equally well and the deal goes round, so these swings are all "
+            "luck. If you settle after each deal, the chips to bring last through {share:.0%} of "
+            "evenings.",
             share=COVERED,
         ),
-        BySize({size: _swings(data, size, found[size], numbers) for size in found}),
+        ByKind(kinds),
         Heading(_("How long skill takes to show")),
         _(
-            "One player of {policy} sits among others. After this many deals, it is {sure:.0%} "
-            "sure to be ahead, or behind if its edge is negative. The range follows from the "
-            "edge's interval, and takes the total of many deals as normally distributed.",
+            "Suppose that you play like {policy}, and the others do not. After this many deals "
+            "you are {sure:.0%} sure to be ahead, or behind if they play better. The brackets give "
+            "the range that the margin allows.",
             policy=data.plan.policy.name,
             sure=_SURE,
         ),
-        BySize({size: [_skill(size, skill, needs_file)] for size in found}),
+        BySize({size: [_skill(size, skill, needs_file)] for size in data.plan.sizes}),
     ]
-    finding = _finding(data.plan.focus, found[data.plan.focus][_USUAL_LENGTH])
-    return Section(_("An evening's swings"), blocks, [finding])
+    return Section(_("An evening's swings"), blocks, [*findings, *seat_findings(data)])
 
 
 def deals_to_show(edge: Edge, players: int) -> Estimate:
@@ -99,7 +119,9 @@ def deals_to_show(edge: Edge, players: int) -> Estimate:
     return samples_to_show(chips, error**2 * edge.variance_ratio * edge.games, _SURE)
 
 
-def _swings(data: Data, size: int, found: Mapping[int, Evenings], numbers: CsvLinks) -> list[Block]:
+def _swings(
+    data: Data, kind: str, size: int, found: Mapping[int, Evenings], numbers: CsvLinks
+) -> list[Block]:
     rows = [
         (
             str(length),
@@ -125,12 +147,17 @@ def _swings(data: Data, size: int, found: Mapping[int, Evenings], numbers: CsvLi
         return [table, too_few]
     if size != data.plan.focus:
         return [table]
-    return [plot_block("swings", _fan(data, size, enough), numbers), table]
+    return [
+        plot_block(
+            file_name(kind, "swings"), _fan(data.tables[kind].chips[size], size, enough), numbers
+        ),
+        table,
+    ]
 
 
-def _fan(data: Data, size: int, found: Mapping[int, Evenings]) -> Axes:
-    length, ax = max(found), plot_style.get_axes(size=(WIDTH, 4))
-    bands = np.quantile(running_totals(data.chips[size], length), SPREAD, axis=(0, 2))
+def _fan(chips: NDArray[Any], size: int, found: Mapping[int, Evenings]) -> Axes:
+    length, ax = max(found), phone_axes(None, 3.9)
+    bands = np.quantile(running_totals(chips, length), SPREAD, axis=(0, 2))
     bad, low, high, good = np.pad(bands, ((0, 0), (1, 0)))
     deals, most, half = np.arange(length + 1), _("9 evenings in 10"), _("Half of them")
     ax.fill_between(deals, bad, good, color=plot_style.SKY, alpha=0.3, lw=0, label=most)
@@ -141,10 +168,8 @@ def _fan(data: Data, size: int, found: Mapping[int, Evenings]) -> Axes:
     ax.legend(frameon=False, loc="upper left")
     last = found[length]
     title = ngettext(
-        "At {players} players, luck alone leaves you between {bad} and {good} chips after {n} "
-        "deal.",
-        "At {players} players, luck alone leaves you between {bad} and {good} chips after {n} "
-        "deals.",
+        "At {players} players, luck alone can leave you at {bad} or {good} chips after {n} deal.",
+        "At {players} players, luck alone can leave you at {bad} or {good} chips after {n} deals.",
         length,
         players=size,
         bad=show_number(last.bad.value, 0),
@@ -188,7 +213,8 @@ def _finding(size: int, evenings: Evenings) -> Finding:
     if math.isnan(evenings.bring.high):
         too_few = _("There are too few deals here to tell an evening's swings.")
         return Finding(_("The swings."), too_few)
-    bring = 10 * math.ceil(evenings.bring.high / 10)
+    step = 10 ** math.floor(math.log10(max(10, evenings.bring.high))) / 2  # coarser than the noise
+    bring = round(step * math.ceil(evenings.bring.high / step))
     lasts = ngettext(
         "Among {players} equal players, {chips} chips last through {share:.0%} of evenings of {n} "
         "deal.",

@@ -12,6 +12,7 @@ import zlib
 from dataclasses import replace
 from html import escape, unescape
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -22,15 +23,13 @@ from matplotlib.text import Text
 import dragulji as dg
 from dragulji.analysis.compute.workers import open_workers
 from dragulji.analysis.display.as_markdown import markdown_text
-from dragulji.analysis.display.plots import Cell
 from dragulji.analysis.matches.rotations import Edge
+from dragulji.analysis.report import compose, content, publishing
 from dragulji.analysis.report import play as report_play
 from dragulji.analysis.report import report as report_module
-from dragulji.analysis.report.data import gather
+from dragulji.analysis.report.data import deals_for, gather
 from dragulji.analysis.report.evenings import evenings_of, running_totals
 from dragulji.analysis.report.plan import checked_plan
-from dragulji.analysis.report.sections import league as report_league
-from dragulji.analysis.report.sections import rules as report_rules
 from dragulji.analysis.report.sections.method import method_section
 from dragulji.analysis.report.sections.swings import deals_to_show
 from dragulji.analysis.stats.intervals import Estimate
@@ -38,6 +37,7 @@ from dragulji.analysis.text import messages
 from dragulji.sim.base.rules import CHIP_KEYS, RULE_KEYS
 
 AWKWARD_NAME = "=<img src=x>|$a$ [b](c)"
+MODEL_WRITTEN = "This translation was written by a language model, and no person checked it."
 CHROMIUM_FLAGS = (
     "--disable-background-networking --disable-component-update --disable-sync --disable-quic "
     "--no-first-run"
@@ -55,14 +55,24 @@ def page(tmp_path_factory):
     return dg.report(players=[2, 4], deals=700, policy=policy, seed=3, out=out)
 
 
-def test_the_page_has_nine_sections_and_links_every_file_beside_it(page):
+@pytest.fixture
+def unpainted(monkeypatch):
+    """Plots are built but get no pixels, which take most of a small report's time."""
+    blank = SimpleNamespace(print_to_buffer=lambda: (bytes(4), (1, 1)))
+    monkeypatch.setattr(content, "FigureCanvasAgg", lambda figure: blank)
+
+
+def test_the_page_begins_with_the_rules_and_links_every_file_beside_it(page):
     html = page.path.read_text(encoding="utf-8")
-    assert re.findall(r"<h2><span>(\d)", html) == list("123456789")
-    assert 5 <= len(page.findings) <= 10
+    anchors = re.findall(r' id="([^"]+)"', html)
+    assert anchors[:2] == ["game", "words"] and len(set(anchors)) == len(anchors)
+    assert {"#word-opening", "#word-out", "#word-expert"} < set(re.findall(r'"(#[^"]+)"', html))
+    assert set(re.findall(r'href="#([^"]+)"', html)) <= set(anchors)
+    assert not re.search(r"[a-z]_[a-z]+ = ", html)
+    assert 5 <= len(page.findings) <= 15
     assert sorted(page.paths) == sorted(page.path.parent.glob("[!.]*"))
     linked = set(re.findall(r'href="([^#"]+)"', html)) - {"data:,"}
-    # The page shows the card as text, so its charts are beside it but not linked.
-    assert linked == {p.name for p in page.paths[1:] if not p.match("2-keep-card-*.png")}
+    assert linked == {p.name for p in page.paths[1:]}
     assert not re.search(r"\b(nan|inf|None)\b", re.sub(r"base64,[^\"]+", "", html))
 
 
@@ -88,6 +98,20 @@ def test_the_tables_are_those_of_the_same_seed_played_directly(page):
     ).table
     gains = read("2-keep-round-1.csv")["gain"]
     assert gains.tolist() == pytest.approx(values["gain"].tolist(), rel=1e-4)
+
+
+def test_the_loose_table_is_of_casual_players(page):
+    rates = pd.read_csv(page.path.with_name("1-table-fold-rates.csv"), index_col=[0, 1])
+    loose = rates.loc["loose", 4]
+    statuses = dg.simulate(4, int(loose["deals"]), "casual", seed=3).rows()["status"]
+    assert loose["folded"] == pytest.approx(statuses.isin(["passed", "dropped"]).mean(), rel=1e-4)
+    told = [round(30 * rates["folded"][kind, 4]) for kind in ("tight", "loose")]
+    text = re.sub(r"<[^>]*>", "", page.path.read_text(encoding="utf-8"))
+    assert "about {} at a tight table and about {} at a loose".format(*told) in text
+    gains = pd.read_csv(page.path.with_name("2-keep-loose-round-1.csv")).query("players == 4")
+    deals = deals_for(checked_plan(4, 700, None, None, False, None, None), "pass")
+    values = dg.keep_values(deals=deals, policy="strong", opponents="casual", seed=3).table
+    assert gains["gain"].tolist() == pytest.approx(values["gain"].tolist(), rel=1e-4)
 
 
 def test_a_policy_name_stays_text(page):
@@ -130,37 +154,53 @@ def test_the_page_in_a_browser(page):
         widths = tab.evaluate("[...document.images].map(image => image.naturalWidth)")
         assert len(widths) > 20 and all(widths)
         tab.click("label[for=size-2]")
+        tab.click("label[for=kind-loose]")
+        tab.click("nav a[href='#findings']")
+        assert tab.url.endswith("?players=2&table=loose#findings")
+        tab.reload()
         assert sizes_shown() == [2]
+        assert tab.locator("#findings .kind:visible").all_inner_texts()[0].startswith("At a loose")
+        assert tab.locator(".findings:visible").count() == 1
+        tab.goto(f"{page.path.as_uri()}?players=7&table=%22]")
+        assert sizes_shown() == [4]
         tab.emulate_media(media="print")
         assert sizes_shown() == [2, 4]
         browser.close()
     assert not faults
-    assert [url for url in requests if not url.startswith("data:")] == [page.path.as_uri()]
+    assert {url.split("?")[0] for url in requests if url[:5] != "data:"} == {page.path.as_uri()}
 
 
-def test_the_published_form_is_made_again_by_its_own_command(cli, tmp_path):
+def test_the_published_form_is_made_again_by_its_own_command(tmp_path):
     (tmp_path / "house.toml").write_text('gems_pay = "held"\nmax_rounds = 8\n')
-    first = tmp_path / "first"
-    arguments = ["--players", 2, "--deals", 1, "--rules", tmp_path / "house.toml", "--threads", 1]
-    written = cli("report", "--markdown", *arguments, "--out", first, "--json").json
-    text = Path(written["path"]).read_text(encoding="utf-8")
-    links = set(re.findall(r"\]\(([^)]+)\)", text))
-    assert {str(first / link) for link in links} == set(written["paths"][1:])
-    assert {"cards/2-keep-card-2-en.html", "cards/2-keep-card-2-sr.html"} < links
+    first, cache = tmp_path / "first", tmp_path / "out" / "data.pickle"
+    publishing.play(cache, checked_plan(2, 1, "greedy", None, False, None, tmp_path / "house.toml"))
+    publishing.write(cache, first)
+    texts = {home: (home / "README.md").read_text("utf-8") for home in (first, first / "sr")}
+    linked = {
+        home: {(home / link).resolve() for link in re.findall(r"\]\(([^)#]+)\)", text)}
+        for home, text in texts.items()
+    }
+    assert linked[first] | linked[first / "sr"] == set(first.resolve().rglob("[!.]*.*"))
+    assert {file.suffix for file in linked[first] ^ linked[first / "sr"]} == {".png", ".md"}
+    assert not list((first / "sr").rglob("*.csv"))
+    with messages.speaking("sr"):
+        assert texts[first / "sr"].count(messages._(MODEL_WRITTEN)) == 1
+    text = texts[first]
+    assert MODEL_WRITTEN not in text and "- Gems are paid even if not laid down" in text
+    assert set(re.findall(r"\]\(#([^)]+)\)", text)) <= set(re.findall(r' id="([^"]+)"', text))
     assert not any(tmp_path.name.encode() in data for data in contents(first).values())
     assert not re.search(r"\b(nan|inf|None)\b", text)
-    assert sum("no clear difference" in finding for finding in written["findings"]) >= 7
 
     command = shlex.split(re.search(r"```sh\ndragulji (.*)\n", text)[1])
     places = [str(Path(dg.__file__).parents[1]), os.environ.get("PYTHONPATH", "")]
     product = {**os.environ, "PYTHONPATH": os.pathsep.join(places)}
     again = [sys.executable, "-m", "dragulji", *command, "--out", tmp_path / "second", "--json"]
     done = subprocess.run(again, cwd=first, env=product, capture_output=True, check=True)
-    assert json.loads(done.stdout)["findings"] == written["findings"]
+    assert sum("no clear" in finding for finding in json.loads(done.stdout)["findings"]) >= 7
     assert contents(tmp_path / "second") == contents(first)
 
 
-def test_a_stored_run_of_mixed_policies_supplies_the_plain_deals(cli, tmp_path):
+def test_a_stored_run_of_mixed_policies_supplies_the_plain_deals(cli, tmp_path, unpainted):
     lineup = ["greedy:pass=always", "racer", "racer"]
     run = dg.simulate(policy=lineup, deals=150, seed=8, out=tmp_path / "mixed")
     out = tmp_path / "out"
@@ -178,12 +218,13 @@ def test_every_study_is_of_the_player_among_the_opponents():
     plan = checked_plan(None, 1, "greedy", None, False, None, None, table)
     with open_workers(1, None) as workers:
         data = gather(plan, workers)
-    assert data.plays[3].checksum == dg.simulate(3, 1, ["greedy", *table]).checksum
-    assert data.cards[3].to_dict()["opponents"] == table
-    for study in (data.passing, data.dropping, data.gems, data.chases, data.house_rules):
+    assert data.usual.plays[3].checksum == dg.simulate(3, 1, ["greedy", *table]).checksum
+    assert data.usual.cards[3].to_dict()["opponents"] == table
+    (own,) = data.tables.values()
+    for study in (own.passing, own.dropping, own.gems, data.chases, data.house_rules):
         assert ", ".join(table) in " ".join(str(study).split())
     again = "--policy greedy --opponents greedy:pass=always --opponents racer"
-    assert any(again in getattr(block, "text", "") for block in method_section(data, False).blocks)
+    assert any(again in getattr(block, "text", "") for block in method_section(data, []).blocks)
 
 
 def test_one_opponent_fills_the_table_at_every_size():
@@ -205,17 +246,21 @@ class Masked(gettext.NullTranslations):
         return self.gettext(message)
 
 
-def test_every_word_of_the_page_and_its_plots_comes_from_the_catalogue(tmp_path, monkeypatch):
-    drawn, close = [], pyplot.close
+def test_every_word_of_the_page_and_its_plots_comes_from_the_catalogue(
+    tmp_path, monkeypatch, unpainted
+):
+    drawn, on_a_phone, close = [], [], pyplot.close
 
     def read_and_close(figure):
-        drawn.extend(text.get_text() for text in figure.findobj(Text))
+        texts = [text for text in figure.findobj(Text) if text.get_text()]
+        drawn.extend(text.get_text() for text in texts)
+        on_a_phone.extend(text.get_size() / 72 / figure.get_figwidth() * 382 for text in texts)
         close(figure)
 
     monkeypatch.setattr(pyplot, "close", read_and_close)
     monkeypatch.setattr(messages, "_catalogue", lambda language: Masked())
     html = dg.report(2, deals=1500, out=tmp_path).path.read_text(encoding="utf-8")
-    page = unescape(re.sub(r"(?s)<(style|pre)>.*?</\1>|<[^>]*>", " ", html))
+    page = unescape(re.sub(r"(?s)<(style|pre|script)>.*?</\1>|<[^>]*>", " ", html))
     words = set(re.findall(r"\b[A-Za-z_-]{3,}\b", " ".join([page, *drawn])))
     keys = {*RULE_KEYS, *CHIP_KEYS, "melded", "held", "reshuffle", "void", "true", "false"}
     policies = {
@@ -223,14 +268,14 @@ def test_every_word_of_the_page_and_its_plots_comes_from_the_catalogue(tmp_path,
         "expert-card",
         "strong",
         "never-fold",
-        "opener",
+        "casual",
         "racer",
         "chaser",
         "greedy",
     }
     links = {"CSV", "Printable", "English", "Kartica", "srpskom"}
-    assert len(drawn) > 500
-    assert words - keys - policies - links - set(dir(dg)) == {"and"}  # Babel joins the lists
+    assert len(drawn) > 500 and min(on_a_phone) > 9.5  # pixels
+    assert words - keys - policies - links - set(dir(dg)) <= {"and"}  # Babel joins the lists
 
 
 def test_a_run_too_large_to_keep_is_read_alike_in_batches(monkeypatch):
@@ -256,6 +301,8 @@ def test_a_run_too_large_to_keep_is_read_alike_in_batches(monkeypatch):
         ("--opponents racer greedy", "repeat --opponents"),
         ("--opponents racer --policy greedy --policy racer", "one --policy"),
         ("--run run --opponents racer", "leave out --opponents"),
+        ("--lang de", "language"),
+        ("--lang en sr", "repeat --lang"),
         ("--threads 0", "threads"),
         ("--run nowhere", "not a run"),
         ("--run run --players 4", "has 2 players"),
@@ -283,7 +330,8 @@ def test_an_interrupted_report_leaves_the_last_one_whole(cli, page, monkeypatch)
         raise KeyboardInterrupt
 
     before = contents(page.path.parent)
-    monkeypatch.setattr(report_module, "keep_section", interrupt)
+    monkeypatch.setattr(report_module, "gather", lambda *_: SimpleNamespace(plan=None))
+    monkeypatch.setattr(compose, "keep_section", interrupt)
     assert cli("report", "--players", 2, "--deals", 1, "--out", page.path.parent).status == 130
     assert contents(page.path.parent) == before
 
@@ -319,18 +367,3 @@ def test_deals_to_show_skill_follow_the_normal_law():
     needed = deals_to_show(edge, 4)
     assert needed.low < needed.value == pytest.approx((1.645 * 20 / 2) ** 2, abs=1)
     assert np.isnan(deals_to_show(replace(edge, chips=Estimate(0.05, -0.05, 0.15)), 4).value)
-
-
-def test_the_league_finding_follows_the_intervals():
-    edges = {"a": (2, 1, 3), "b": (0.5, -0.1, 1.1), "c": (-1, -1.5, -0.5)}
-    cells = {name: Cell(Estimate(*edge), 500) for name, edge in edges.items()}
-    evidence = report_league._finding(4, "me", cells).evidence
-    assert re.search(r"beats 1 .* a \(\+2.0.*loses to 1 .* c \(−1.0.*difference from b", evidence)
-
-
-@pytest.mark.parametrize(("control", "matters"), [(0.0, True), (0.3, False)])
-def test_a_house_rule_must_cost_more_than_solving_again_does(control, matters):
-    table = pd.DataFrame({"cost": [control, 0.4]}, ["no change", "gems_pay = held"])
-    table = table.assign(cost_low=table["cost"] - 0.1, cost_high=table["cost"] + 0.1)
-    evidence = report_rules._finding(4, table).evidence
-    assert ("loses 0.40 ± 0.10" in evidence) == matters != ("clear difference" in evidence)

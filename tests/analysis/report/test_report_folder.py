@@ -2,23 +2,22 @@
 
 import json
 import os
-import re
 import subprocess
 import sys
 
 import pytest
 
 from dragulji import InputError
-from dragulji.analysis.report.folder import LEDGER, LOCK, ReportFolder
+from dragulji.analysis.report.folder import LEDGER, LOCK
 from dragulji.analysis.report.forms import MARKDOWN
+from dragulji.analysis.report.report import folder_for
 
 FIRST = {"tables/2-keep-a.csv": b"a\n", "plots/2-keep-b.png": b"b", "README.md": b"first\n"}
 SECOND = {"tables/2-keep-a.csv": b"A\n", "cards/2-keep-c.html": b"c", "README.md": b"second\n"}
 
 
 def folder_at(path):
-    names = re.compile(MARKDOWN.names)
-    return ReportFolder(path, [*MARKDOWN.folders.values()], names, names)
+    return folder_for(path, MARKDOWN, ["en", "sr"])
 
 
 def write(path, files):
@@ -54,6 +53,17 @@ def test_a_changed_or_foreign_file_in_the_way_is_refused(out, name):
     with pytest.raises(InputError, match=f"{name} was not written by a report"):
         write(out, SECOND)
     assert contents(out, ledger=True) == before
+
+
+def test_a_second_edition_is_ours_only_if_we_wrote_it(out):
+    both = FIRST | {"sr/plots/2-keep-b.png": b"B", "sr/README.md": b"prvi\n"}
+    write(out, both)
+    assert contents(out) == both
+    write(out, FIRST)
+    assert contents(out) == FIRST
+    (out / "sr" / "README.md").write_text("mine")
+    with pytest.raises(InputError, match=r"README\.md was not written by a report"):
+        write(out, both)
 
 
 def test_line_endings_changed_by_git_are_still_ours(out):

@@ -8,7 +8,6 @@ from matplotlib import pyplot
 from scipy import stats
 
 import dragulji as dg
-from dragulji.analysis.display import plot_style
 from dragulji.analysis.studies.gems import DEALS_A_HAND, swapped_hands
 from dragulji.sim.base.cards import CARD_BY_NAME, JOKER, card_name, copies_in_play, gems_of
 from dragulji.sim.play.job import Branch, Job, Start, play_deals
@@ -91,7 +90,7 @@ def test_the_heat_map_hatches_the_thin_cells_and_no_others():
     values = dg.keep_values(policy=FOLDER, deals=2000)
     ax = values.plot()
     assert sum(bool(patch.get_hatch()) for patch in ax.patches) == values.table["thin"].sum() > 0
-    assert len(ax.texts) > 2 * len(values.table)
+    assert len(ax.texts) == 2 * len(values.table)
 
 
 def test_a_choice_that_nobody_reaches_gives_an_empty_table():
@@ -178,10 +177,11 @@ def test_bad_input_is_named(options, message):
         dg.keep_values(**options)
 
 
-def test_the_finding_names_the_surest_class_to_fold():
+def test_the_finding_names_the_best_hand_to_fold():
     values = dg.keep_values(by="opening", policy=FOLDER, deals=1500, rules=dg.Rules(chips=FREE))
-    surest = values.table.query("not thin")["gain_high"].idxmin()[1]
-    assert "passing is clearly better" in repr(values) and f"“Opening: {surest}”" in repr(values)
+    assert values.table["gain_high"][4, "1 short, 0-3 outs"] > 0
+    assert values.table["gain_high"][4, "2+ short"] < -1
+    assert "think of passing only when two cards short" in repr(values)
 
 
 @pytest.mark.parametrize("ax", ["drop", 4, pyplot])
@@ -190,7 +190,8 @@ def test_a_plot_refuses_what_is_no_axes(ax):
         dg.fold_rates(2, policy="greedy", deals=5).plot(ax)
 
 
-def test_figures_on_a_heat_map_take_the_ink_that_stands_out():
-    colours = plot_style.diverging_map()
-    inks = [plot_style.ink_on(colours(level)) for level in (0.0, 0.5, 0.8, 1.0)]
-    assert inks == [plot_style.BLACK] * 3 + ["white"]
+def test_the_last_two_classes_of_opening_can_be_read_as_one():
+    values = dg.keep_values(by=["gems", "opening"], policy=FOLDER, deals=400)
+    weak = values.samples.query("gems == 0 and (opening_gap > 1 or opening.str.contains('0-3'))")
+    row = values._by_reach().table.loc[4, "0", "0-3 outs"]
+    assert figure(row, "gain") == pytest.approx(t_interval(weak["gain"]))

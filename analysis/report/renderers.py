@@ -1,0 +1,123 @@
+"""A section's blocks on the page and in Markdown: their variants, and links to the glossary."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from html import escape
+from typing import TypeVar
+
+from dragulji.analysis.display.as_html import HtmlRenderer
+from dragulji.analysis.display.as_markdown import MarkdownRenderer, markdown_text
+from dragulji.analysis.display.blocks import Block, Items, Link, Plot, TextTable
+from dragulji.analysis.report.content import ByKind, BySize, Findings, Inset
+from dragulji.analysis.report.glossary import FirstUses, Glossary
+from dragulji.analysis.report.kinds import kind_heading
+from dragulji.analysis.text.messages import _
+
+_Key = TypeVar("_Key")
+
+
+def _page_link(text: str, anchor: str) -> str:
+    return f'<a class="word" href="#{anchor}">{text}</a>'
+
+
+def _markdown_link(text: str, anchor: str) -> str:
+    return f"[{text}](#{anchor})"
+
+
+@dataclass(frozen=True)
+class PageRenderer(HtmlRenderer):
+    words: FirstUses = field(default_factory=lambda: FirstUses(_page_link))
+
+    def block(self, block: Block) -> str:
+        match block:
+            case str() | Items():
+                return self.words.linked(_unbroken(super().block(block)))
+            case TextTable():  # a narrow column may put the margin under its figure
+                return super().block(block).replace("± ", "±\xa0")
+            case BySize():
+                return "\n".join(
+                    f'<div class="size size-{size}">\n{html}\n</div>'
+                    for size, html in _variants(block.blocks, self.render, self.words).items()
+                )
+            case ByKind() if block.labelled:
+                return "\n".join(
+                    f'<div class="kind kind-{kind}">\n'
+                    f'<p class="tag">{escape(kind_heading(kind))}</p>\n{html}\n</div>'
+                    for kind, html in _variants(block.blocks, self.render, self.words).items()
+                )
+            case Findings():
+                items = (
+                    f"<li><strong>{escape(each.advice)}</strong> "
+                    f"{self.words.linked(_unbroken(escape(each.evidence)))}</li>"
+                    for each in block.findings
+                )
+                return f'<ol class="findings">{"".join(items)}</ol>'
+            case Glossary():
+                entries = (
+                    f'<p id="{term.anchor}"><dfn>{escape(term.name)}</dfn> '
+                    f"{escape(term.meaning)}</p>"
+                    for term in block.terms
+                )
+                return f'<div class="glossary">{"".join(entries)}</div>'
+            case Inset():
+                return f'<div class="inset">{self.render(block.blocks)}</div>'
+            case Plot():
+                block = replace(block, links=[Link(_("Image"), block.image), *block.links])
+        return super().block(block)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PublishedRenderer(MarkdownRenderer):
+    focus: int
+    words: FirstUses = field(default_factory=lambda: FirstUses(_markdown_link))
+
+    def block(self, block: Block) -> str:
+        match block:
+            case str() | Items():
+                return self.words.linked(super().block(block))
+            case BySize():
+                sizes = _variants(block.blocks, self.render, self.words)
+                shown = sizes.pop(self.focus, "")
+                folded = (
+                    f"<details><summary>{escape(_('At {players} players', players=size))}"
+                    f"</summary>\n\n{text}\n\n</details>"
+                    for size, text in sizes.items()
+                )
+                return "\n\n".join([shown, *folded]).strip()
+            case ByKind() if block.labelled:
+                return "\n\n".join(
+                    f"#### {markdown_text(kind_heading(kind))}\n\n{self.render(blocks)}"
+                    for kind, blocks in block.blocks.items()
+                )
+            case Findings():
+                return "\n".join(
+                    f"{number}. **{markdown_text(each.advice)}** "
+                    f"{self.words.linked(markdown_text(each.evidence))}"
+                    for number, each in enumerate(block.findings, 1)
+                )
+            case Glossary():
+                return "\n".join(
+                    f'- <a id="{term.anchor}"></a>**{markdown_text(term.name)}**: '
+                    f"{markdown_text(term.meaning)}"
+                    for term in block.terms
+                )
+        return super().block(block)
+
+
+def _variants(
+    blocks: Mapping[_Key, Sequence[Block]],
+    render: Callable[[Sequence[Block]], str],
+    words: FirstUses,
+) -> dict[_Key, str]:
+    """A reader sees only one of them, so each has its own first uses."""
+    before, rendered, left = words.waiting, {}, set()
+    for key, each in blocks.items():
+        words.waiting = list(before)
+        rendered[key] = render(each)
+        left.update(words.waiting)
+    words.waiting = [term for term in before if term in left]
+    return rendered
+
+
+def _unbroken(html: str) -> str:
+    return html.replace(" ± ", "\xa0±\xa0")
