@@ -9,9 +9,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from dragulji.analysis.card.card import Card, card
+from dragulji.analysis.card.shipped import shipped_edition, shipped_table
 from dragulji.analysis.compute.workers import Workers
 from dragulji.analysis.hands.odds import Odds, odds
 from dragulji.analysis.matches.rotations import Edge, checked_plan, measure_edge
+from dragulji.analysis.policies.lineup import opponents_if_any
 from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy
 from dragulji.analysis.report.kinds import LOOSE, LOOSE_PLAYER
 from dragulji.analysis.report.plan import ReportPlan
@@ -26,6 +28,7 @@ from dragulji.analysis.studies.house_rules import HouseRuleEffects, house_rule_e
 from dragulji.analysis.studies.keep import keep_values
 from dragulji.analysis.studies.keep_values import KeepValues
 from dragulji.sim.base.progress import progress_bar
+from dragulji.sim.base.rules import Rules
 
 _Found = TypeVar("_Found")
 
@@ -39,7 +42,7 @@ _EFFORT = {
     "pass": (0.35, 20, 22),
     "drop": (0.4, 20, 16),
     "gems": (0.03, 20, 4),
-    "card": (0.1, 20, 10),
+    "card": (0.1, 20, 1),
     "odds": (0.1, 20, 2),
     "chase": (0.08, 30, 7),
     "league": (0.04, 20, 12),
@@ -109,7 +112,7 @@ def gather(plan: ReportPlan, workers: Workers) -> Data:
             keep_values, "drop", by=(*HAND_CLASS, "playing"), decision="drop", **mine
         )
         gems = at_each(gem_worth, "gems", **mine)
-        cards = {size: at_each(card, "card", players=size) for size in sizes}
+        cards = {size: at_each(_card, "card", players=size) for size in sizes}
         tables = {
             kind: TableData(
                 plays={run.players: read_play(run) for run in plain[kind][0]},
@@ -149,6 +152,13 @@ def _studies(plan: ReportPlan, workers: Workers) -> Iterator[Callable[[str], dic
             return {"deals": deals, "seed": plan.seed, "rules": plan.rules, "scheduler": workers}
 
         yield options
+
+
+def _card(players: int, opponents: Any, rules: Rules, **effort: Any) -> Card:
+    """A shipped card brings its own figures, which are then the same wherever they stand."""
+    if table := shipped_table(opponents_if_any(opponents), rules):
+        effort |= {"deals": None, "seed": shipped_edition(table, players).seed}
+    return card(players, opponents=opponents, rules=rules, **effort)
 
 
 def _league(plan: ReportPlan, workers: Workers, games: int) -> dict[tuple[int, str, str], Edge]:

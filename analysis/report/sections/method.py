@@ -195,7 +195,8 @@ def _samples(data: Data) -> Iterator[tuple[str, str, int, int | None]]:
         (N_("House rules"), "house_rule_effects", "rules", None),
     )
     for title, call, study, void in studies:
-        yield title, call, deals_for(plan, study), None if void is None else int(void)
+        deals = data.usual.cards[plan.focus].deals if study == "card" else deals_for(plan, study)
+        yield title, call, deals, None if void is None else int(void)
 
 
 def _rules(rules: Rules) -> TextTable:

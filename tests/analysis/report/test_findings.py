@@ -5,6 +5,7 @@ import pytest
 
 from dragulji.analysis.display.plots import Cell, claims_of
 from dragulji.analysis.report.glossary import FirstUses, Term
+from dragulji.analysis.report.sections.cards import wrong_card_advice
 from dragulji.analysis.report.sections.chasing import chase_finding
 from dragulji.analysis.report.sections.chips import source_title
 from dragulji.analysis.report.sections.fold_findings import fold_finding
@@ -106,6 +107,12 @@ def test_a_house_rule_must_cost_more_than_solving_again_does(control, matters):
     evidence = rules_finding(4, table).evidence
     assert ("loses 0.40 ± 0.10" in evidence) == matters != ("clear difference" in evidence)
     assert "gems_pay" not in evidence
+
+
+@pytest.mark.parametrize(("loose_card", "advised"), [(0.4, True), (1.2, False)])
+def test_the_card_for_those_in_doubt_must_clearly_cost_less(loose_card, advised):
+    said = wrong_card_advice(around(1.3, 0.1), around(loose_card, 0.1))
+    assert ("in doubt" in said) == advised == ("take the loose card" in said)
 
 
 def test_only_the_first_use_of_a_word_is_linked_in_any_of_its_forms():

@@ -108,6 +108,10 @@ def test_the_loose_table_is_of_casual_players(page):
     told = [round(30 * rates["folded"][kind, 4]) for kind in ("tight", "loose")]
     text = re.sub(r"<[^>]*>", "", page.path.read_text(encoding="utf-8"))
     assert "about {} at a tight table and about {} at a loose".format(*told) in text
+    worth = pd.read_csv(page.path.with_name("2-keep-card-worth.csv"), index_col=[0, 1, 2])
+    simple = dg.card(4, opponents="casual", simple=True)
+    assert worth["gain"]["loose", 4, "simple"] == pytest.approx(simple.gain, rel=1e-4)
+    assert all(escape(line) in text.replace("\xa0", " ") for line in simple.lines["pass"])
     gains = pd.read_csv(page.path.with_name("2-keep-loose-round-1.csv")).query("players == 4")
     deals = deals_for(checked_plan(4, 700, None, None, False, None, None), "pass")
     values = dg.keep_values(deals=deals, policy="strong", opponents="casual", seed=3).table
@@ -273,7 +277,7 @@ def test_every_word_of_the_page_and_its_plots_comes_from_the_catalogue(
         "chaser",
         "greedy",
     }
-    links = {"CSV", "Printable", "English", "Kartica", "srpskom"}
+    links = {"CSV", "Printable", "Pocket", "page", "English", "Kartica", "stranica", "srpskom"}
     assert len(drawn) > 500 and min(on_a_phone) > 9.5  # pixels
     assert words - keys - policies - links - set(dir(dg)) <= {"and"}  # Babel joins the lists
 
