@@ -32,7 +32,7 @@ def diverging_map() -> "Colormap":
     """Orange for losses, near white for nothing, blue for gains: all pale enough for black text."""
     from matplotlib.colors import LinearSegmentedColormap
 
-    return LinearSegmentedColormap.from_list("dragulji", ["#F5A25D", "#FAFAFA", "#7FC0EA"])
+    return LinearSegmentedColormap.from_list("dragulji", ["#F5A25D", "#F6F6F6", "#7FC0EA"], N=15)
 
 
 def ink_on(background: Sequence[float]) -> str:

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
 from matplotlib import pyplot
@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _SIGNIFICANT_DIGITS = 5
-_COLOURS, _DPI = 32, 144
+_COMMONEST_COLOURS, _OTHER_COLOURS, _DPI = 24, 16, 144
+_WHITE, _NEAR_WHITE = (255, 255, 255), 248
 
 CsvLinks = Sequence[Link]
 
@@ -102,7 +103,20 @@ def plot_block(name: str, ax: "Axes", numbers: CsvLinks = ()) -> Plot:
     drawing.set_dpi(_DPI)
     pixels, size = FigureCanvasAgg(drawing).print_to_buffer()  # type: ignore[no-untyped-call]
     image = Image.frombytes("RGBA", size, pixels).convert("RGB")
-    image = image.quantize(_COLOURS, Image.Quantize.MAXCOVERAGE)
+    image = image.quantize(palette=_palette(image), dither=Image.Dither.NONE)
     buffer = io.BytesIO()
     image.save(buffer, "png", compress_level=9)
     return Plot(title, Attachment(f"{name}.png", buffer.getvalue()), image.size, numbers)
+
+
+def _palette(image: Image.Image) -> Image.Image:
+    """The colours of large areas as they are, so that no pale tint turns grey, and a few more."""
+    counts: Any = image.getcolors(image.width * image.height)
+    commonest = sorted(counts, reverse=True)[:_COMMONEST_COLOURS]
+    others = image.quantize(_OTHER_COLOURS, Image.Quantize.MAXCOVERAGE).getpalette() or []
+    colours = [colour for _count, colour in commonest] + [*zip(*[iter(others)] * 3, strict=True)]
+    # Pillow matches colours only roughly, and would give the page's white to a near one.
+    distinct = [_WHITE, *(colour for colour in colours if min(colour) < _NEAR_WHITE)]
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([part for colour in distinct for part in colour])
+    return palette

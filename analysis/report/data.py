@@ -26,6 +26,7 @@ from dragulji.analysis.studies.folds import FoldRates, rates_in_runs
 from dragulji.analysis.studies.gems import GemWorth, gem_worth
 from dragulji.analysis.studies.house_rules import HouseRuleEffects, house_rule_effects
 from dragulji.analysis.studies.keep import keep_values
+from dragulji.analysis.studies.keep_sums import Classes
 from dragulji.analysis.studies.keep_values import KeepValues
 from dragulji.sim.base.progress import progress_bar
 from dragulji.sim.base.rules import Rules
@@ -106,19 +107,24 @@ def gather(plan: ReportPlan, workers: Workers) -> Data:
         def at_each(measure: Callable[..., _Found], name: str, **more: Any) -> dict[str, _Found]:
             return {kind: measure(**rest, **more, **study(name)) for kind, rest in against.items()}
 
-        mine: dict[str, Any] = {"players": sizes, "policy": policy}
-        passing = at_each(keep_values, "pass", by=(*HAND_CLASS, "seat"), **mine)
-        dropping = at_each(
-            keep_values, "drop", by=(*HAND_CLASS, "playing"), decision="drop", **mine
-        )
-        gems = at_each(gem_worth, "gems", **mine)
         cards = {size: at_each(_card, "card", players=size) for size in sizes}
+        players = {kind: dict.fromkeys(sizes, policy) for kind in plan.kinds}
+        if LOOSE in players:
+            players[LOOSE] = {size: _following(policy, cards[size][LOOSE]) for size in sizes}
+        passing, dropping = (
+            {
+                kind: _keep_values(players[kind], decision, by, **rest, **study(decision))
+                for kind, rest in against.items()
+            }
+            for decision, by in (("pass", "seat"), ("drop", "playing"))
+        )
+        gems = at_each(gem_worth, "gems", players=sizes, policy=policy)
         tables = {
             kind: TableData(
                 plays={run.players: read_play(run) for run in plain[kind][0]},
                 chips={run.players: chips_by_seat(run) for run in plain[kind][1]},
-                passing=replace(passing[kind], _samples=None),
-                dropping=replace(dropping[kind], _samples=None),
+                passing=passing[kind],
+                dropping=dropping[kind],
                 gems=gems[kind],
                 cards={size: cards[size][kind] for size in sizes},
             )
@@ -159,6 +165,24 @@ def _card(players: int, opponents: Any, rules: Rules, **effort: Any) -> Card:
     if table := shipped_table(opponents_if_any(opponents), rules):
         effort |= {"deals": None, "seed": shipped_edition(table, players).seed}
     return card(players, opponents=opponents, rules=rules, **effort)
+
+
+def _following(policy: Policy, made: Card) -> Policy:
+    """Folding as at a tight table would bring only freak hands to a loose table's third turn."""
+    folding: dict[str, Any] = {each: made.policy.settings[each] for each in ("pass", "drop")}
+    return Policy(policy, name=policy.name, **folding)
+
+
+def _keep_values(
+    players: Mapping[int, Policy], decision: str, detail: str, **options: Any
+) -> KeepValues:
+    """With a policy for each table size."""
+    cells = Classes()
+    for size, policy in players.items():
+        by = (*HAND_CLASS, detail)
+        values = keep_values(size, decision=decision, by=by, policy=policy, **options)
+        cells += values._cells
+    return replace(values, _cells=cells, _sizes=list(players), _samples=None)
 
 
 def _league(plan: ReportPlan, workers: Workers, games: int) -> dict[tuple[int, str, str], Edge]:

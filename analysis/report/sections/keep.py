@@ -43,8 +43,9 @@ def keep_section(data: Data) -> Section:
         by_kind(_first_turn),
         Heading(_("Third turn: keep or drop")),
         _(
-            "The same, for the hands that are still in on their third turn. Count yourself among "
-            "those still playing."
+            "The same, two turns later. Only hands that were worth keeping on the first turn come "
+            "this far, so the weak ones among them often hold a bonus meld or jokers. Without "
+            "those, follow the card. Count yourself among those still playing."
         ),
         by_kind(_third_turn),
         Heading(_("A gem or a joker")),

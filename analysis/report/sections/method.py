@@ -91,7 +91,7 @@ def _limits() -> list[str]:
         ),
         _("Only passing and dropping are solved, with card play held fixed."),
         _(
-            "A class averages over unlike hands, and a ready bonus or the top of the pile can turn "
+            "Each kind of hand is an average, and a bonus meld or the top of the pile can turn "
             "the choice. For one hand, ask dragulji advise."
         ),
         _(
@@ -131,8 +131,9 @@ def _players(data: Data) -> str:
     if LOOSE in plan.kinds:
         said.append(
             _(
-                "That is the tight table. At the loose one, {policy} makes the choices among "
-                "players of {loose}, and in the plain deals every seat plays {loose}.",
+                "That is the tight table. At the loose one, {policy} sits among players of "
+                "{loose}, and follows the loose card except in the choice that is being priced. "
+                "In its plain deals every seat plays {loose}.",
                 policy=name,
                 loose=LOOSE_PLAYER,
             )

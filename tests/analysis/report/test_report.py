@@ -114,7 +114,8 @@ def test_the_loose_table_is_of_casual_players(page):
     assert all(escape(line) in text.replace("\xa0", " ") for line in simple.lines["pass"])
     gains = pd.read_csv(page.path.with_name("2-keep-loose-round-1.csv")).query("players == 4")
     deals = deals_for(checked_plan(4, 700, None, None, False, None, None), "pass")
-    values = dg.keep_values(deals=deals, policy="strong", opponents="casual", seed=3).table
+    player = dg.Policy("strong", **dg.card(4, opponents="casual").to_dict()["conditions"])
+    values = dg.keep_values(deals=deals, policy=player, opponents="casual", seed=3).table
     assert gains["gain"].tolist() == pytest.approx(values["gain"].tolist(), rel=1e-4)
 
 
