@@ -4,6 +4,7 @@ import { h, icon } from "./dom.js";
 import { setup, t } from "./words.js";
 
 export const JOKER = "JK";
+const LONGEST_FAN = 10;
 const COURT = { K: "king", Q: "queen", J: "jack" };
 const NAME_IN_TEXT = /(?<![\p{L}\d])((?:10|[2-9JQKA])[CSDH]|JK)(?![\p{L}\d])/u;
 
@@ -46,7 +47,9 @@ export function meld({ label, cards, complete, missing = [] }, gems) {
     faces[at].classList.add("missing");
     faces[at].ariaLabel = t("missing_card", { card: spoken(cards[at], gems) });
   }
-  return h(".meld", { class: complete && "complete" }, h(".fan", faces), h(".label", label));
+  const half = faces.length > LONGEST_FAN ? Math.ceil(faces.length / 2) : faces.length; // so that it wraps evenly
+  const fans = [faces.slice(0, half), faces.slice(half)].map((part) => part.length > 0 && h(".fan", part));
+  return h(".meld", { class: complete && "complete" }, h(".fans", fans), h(".label", label));
 }
 
 export const melds = (groups, gems) => h(".melds", groups.map((group) => meld(group, gems)));
