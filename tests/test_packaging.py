@@ -9,6 +9,7 @@ import zipfile
 import pytest
 from places import ROOT
 from processes import output_of
+from study_server import command
 
 LINKS = ("sim", "analysis")
 NO_PATH = {"PYTHONPATH": ""}
@@ -64,3 +65,27 @@ def test_a_checkout_without_links_runs_its_own_code(tmp_path):
     for flags, env in ((["-S"], libraries), ([], NO_PATH)):
         assert "pass_fee" in output_of(*flags, "-m", "dragulji", "rules", cwd=tmp_path, env=env)
         assert output_of(*flags, "-c", where, cwd=tmp_path, env=env).count(str(tmp_path)) == 2
+
+
+def test_the_study_table_works_from_an_installed_wheel(tmp_path):
+    site, wheel = tmp_path / "site", built("wheel", checkout(tmp_path / "tree", links=True))
+    flags = "--no-deps", "--no-index", "--no-compile", "--quiet", "--target", site
+    output_of("-m", "pip", "install", *flags, wheel, env=NO_PATH)
+    shutil.rmtree(tmp_path / "tree")
+    # The clone's kernels are for the same sources, and save the wheel from compiling them again.
+    for kernel in (ROOT / "sim").glob("*/__pycache__/*.kernel"):
+        copy = site / "dragulji" / kernel.relative_to(ROOT)
+        copy.parent.mkdir(exist_ok=True)
+        copy.symlink_to(kernel)
+    # With -S the clone's own install is not seen, though the libraries are.
+    env = os.environ | {"PYTHONPATH": os.pathsep.join([str(site), sysconfig.get_path("purelib")])}
+    static = ROOT / "dragulji" / "_study" / "static"
+    with command(tmp_path, start=("-S", "-m", "dragulji"), cwd=tmp_path, env=env) as client:
+        for path in filter(os.path.isfile, static.rglob("*")):
+            served = client.ask("GET", f"/{path.relative_to(static).as_posix()}")
+            assert served.text == path.read_bytes().decode()
+        assert client.get("setup?lang=sr")["locale"] == "sr-Latn"
+        assert client.post("cards", open="7 karo")["gems"] == ["7C", "7S"]
+        assert client.move(client.post("games", opponents=["racer"] * 2), "pass")["result"][
+            "players"
+        ]

@@ -107,7 +107,14 @@ class Track:
         plan, options = self.plan, [each for each in self.plan.options if each in options]
         deals = range(self.first_deal + race.count, self.first_deal + until)
         step = max(plan.affords(options, _WORK_AN_UPDATE), _LEAST_CHAINS_AN_UPDATE * plan.chain)
-        for part in split(deals, step) if self.watcher else [deals]:
+        # Someone is waiting for a first answer, so that part is smaller.
+        first = (
+            0
+            if race.count
+            else max(plan.whole_chains(step // 3), _LEAST_CHAINS_AN_UPDATE * plan.chain)
+        )
+        parts = filter(None, [deals[:first], *split(deals[first:], step)])
+        for part in parts if self.watcher else [deals]:
             race = race.with_more(price(self.workers, plan, options, part))
             if self.watcher:
                 self.watcher(race)

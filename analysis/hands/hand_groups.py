@@ -12,6 +12,8 @@ from dragulji.sim.hand.bag import bag_of
 from dragulji.sim.hand.terms import terms_of
 from dragulji.sim.seen.features import nearest_openings
 
+_NEAR_OUT = 2
+
 
 @dataclass(frozen=True)
 class HeldGroup:
@@ -21,29 +23,34 @@ class HeldGroup:
 
 
 def groups_of(cards: Sequence[int], open_card: int, rules: Rules) -> list[HeldGroup]:
-    """By the melds of the nearest winning hand that is built on a nearest opening."""
-    gaps = _opening_gaps(cards, open_card, rules)
+    """By the melds of a nearest winning hand, but with a nearest opening kept together."""
+    opening = _nearest_opening(cards, open_card, rules)
+    gaps = [card for card in opening.cards if card not in cards]
     layout, missing = hands.nearest_win([*cards, *gaps], open_card, rules)
     loose, groups, wilds = Counter(cards), [], (JOKER, *gems_of(open_card))
 
-    def claim(meld: hands.Meld) -> tuple[bool, int]:
-        """On a card that two melds want."""
-        return meld.kind != "opening", sum(map((gaps + missing).count, meld.cards))
+    def lacking(meld: hands.Meld) -> int:
+        return (Counter(meld.cards) - loose).total()
 
-    for meld in sorted(layout.melds, key=claim):
-        held = Counter(meld.cards) & loose
-        lacks = len(meld.cards) - held.total()
+    melds = sorted(layout.melds, key=lambda meld: (meld.kind != "opening", lacking(meld)))
+    # Far from going out, a win may as well plan its opening from nothing. No player would.
+    if lacking(melds[0]) > len(gaps) and len(gaps + missing) > _NEAR_OUT:
+        melds = [opening, *melds[1:], melds[0]]
+    for meld in melds:
+        held, lacks = Counter(meld.cards) & loose, lacking(meld)
         if not lacks or sum(card not in wilds for card in held.elements()) > 1:
             loose -= held
             in_order = sorted(held.elements(), key=in_table_order(meld).index)
             groups.append(HeldGroup(meld.kind, in_order, lacks))
-    groups.sort(key=lambda group: (group.kind != "opening", group.lacks))
     return groups + [HeldGroup(None, sort_cards(loose.elements(), open_card))] * bool(loose)
 
 
-def _opening_gaps(cards: Sequence[int], open_card: int, rules: Rules) -> list[int]:
-    """Far from going out, a nearest win may plan its opening from nothing. No player would."""
-    held = int(bag_of(cards).once)
-    _gap, starts = nearest_openings(terms_of(open_card, rules), held)
-    ways = (bits.cards_in(bits.OPENING << start & ~held) for start in bits.cards_in(starts))
-    return min(map(list, ways), key=lambda gaps: hands.distance([*cards, *gaps], open_card, rules))
+def _nearest_opening(cards: Sequence[int], open_card: int, rules: Rules) -> hands.Meld:
+    """Of those that lack fewest cards, the one that leaves the hand nearest to going out."""
+    _gap, starts = nearest_openings(terms_of(open_card, rules), bag_of(cards).once)
+
+    def distance_with(run: tuple[int, ...]) -> int:
+        return hands.distance([*cards, *set(run).difference(cards)], open_card, rules)
+
+    runs = (tuple(bits.cards_in(bits.OPENING << start)) for start in bits.cards_in(starts))
+    return hands.Meld("opening", min(runs, key=distance_with), 0, False)

@@ -39,7 +39,7 @@ def study(
     from dragulji._study.desk import Desk
     from dragulji._study.store import Store, default_folder
     from dragulji._study.web.serving import serve
-    from dragulji.analysis.compute.workers import open_workers
+    from dragulji.analysis.compute.workers import MAX_THREADS
     from dragulji.analysis.files.rules_file import resolve_rules
     from dragulji.analysis.text.counts import check_seed
 
@@ -47,6 +47,6 @@ def study(
     with speaking(lang or ENGLISH):
         port, house = whole_number("--port", port, 0, 65535), within_limits(resolve_rules(rules))
         seed = None if seed is None else check_seed(seed)
-        with open_workers(threads, None):  # a bad --threads is refused now, not at each request
-            desk = Desk(Store(data or default_folder()), house, lang, seed, threads)
-        serve(desk, port, lan, browser=not no_browser)
+        threads = None if threads is None else whole_number("--threads", threads, 1, MAX_THREADS)
+        folder = data or default_folder()
+        serve(lambda: Desk(Store(folder), house, lang, seed, threads), port, lan, not no_browser)

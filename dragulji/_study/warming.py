@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 import dragulji as dg
 from dragulji._study.desk import Desk, Json, choice_of
+from dragulji._study.view import hand_view
 from dragulji.analysis.text.messages import N_, _
 from dragulji.sim.base.progress import ProgressListener, reporting_to
 
@@ -54,8 +55,11 @@ class Warming(ProgressListener):
     def _deal(self) -> None:
         table = self._table = dg.Table(players=2)
         table.apply("stock")
+        self._drawn = table.record()
         table.apply(table.legal_actions[0])
-        dg.Hand(table.cards, table.open).to_dict()
+        hand = dg.Hand(table.cards, table.open)
+        hand.to_dict()
+        hand_view(hand)
         self._record = table.record()
 
     def _play(self) -> None:
@@ -63,7 +67,8 @@ class Warming(ProgressListener):
             self._table.apply(choice_of(self._table, "expert"))
 
     def _price(self) -> None:
-        dg.move_values(self._record).reasons()
+        for record in (self._drawn, self._record):
+            dg.move_values(record).reasons()
 
     def _review(self) -> None:
         dg.review(self._table.record(), seat=1, quick=True, threads=1)

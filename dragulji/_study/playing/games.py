@@ -162,13 +162,14 @@ def _names(asked: Asked, rivals: int) -> list[str]:
     own = " ".join(asked.text("name", MOST_LETTERS).split()) or _("Guest")
     others = [name for name in _RIVALS if plain_words(name) != plain_words(own)]
     names = [own, *others[:rivals]]
+    unfit = dg.InputError(_("a record cannot hold the name {name!r}; try another", name=own))
+    if own.isdecimal():  # it would mean a seat
+        raise unfit
     try:  # a saved record must open again
         blank = {"players": names, "open": "7D", "dealt": [None] * len(names), "moves": []}
         dg.read_records(dg.read_records(blank)[0].to_text().encode())
     except dg.InputError:
-        raise dg.InputError(
-            _("a record cannot hold the name {name!r}; try another", name=own)
-        ) from None
+        raise unfit from None
     return names
 
 

@@ -9,6 +9,7 @@ import socket
 import sys
 import threading
 import webbrowser
+from collections.abc import Callable
 from contextlib import ExitStack
 
 import psutil
@@ -26,7 +27,8 @@ LOOPBACK = "127.0.0.1"
 _MOST_CONNECTIONS = 100
 
 
-def serve(desk: Desk, port: int, lan: bool, browser: bool) -> None:
+def serve(open_desk: Callable[[], Desk], port: int, lan: bool, browser: bool) -> None:
+    """The desk is opened only once the port is, so that a refusal writes nothing."""
     with ExitStack() as stack:
         sockets = [stack.enter_context(_listening(LOOPBACK, port))]
         port, others = sockets[0].getsockname()[1], lan_addresses() if lan else []
@@ -34,6 +36,7 @@ def serve(desk: Desk, port: int, lan: bool, browser: bool) -> None:
         door = Door(
             (LOOPBACK, "localhost", *others), port, secrets.token_urlsafe(16) if lan else None
         )
+        desk = open_desk()
         warming = Warming(desk)
         config = uvicorn.Config(
             make_app(desk, door, warming),

@@ -41,6 +41,10 @@ _SENTENCES = {
     "tutor_setting": N_("Let the tutor warn me before a costly move"),
     "house_rules": N_("House rules"),
     "house_rules_changed": N_("House rules (changed)"),
+    "house_note": N_(
+        "The opponents and the tutor learnt under the default rules, so the more you change, the "
+        "less their judgement is worth."
+    ),
     "default_rules": N_("Back to the default rules"),
     "deal_cards": N_("Deal the cards"),
     "your_games": N_("Your games"),

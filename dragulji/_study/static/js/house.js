@@ -58,6 +58,7 @@ export function houseForm(given, onchange) {
       body,
       switches.map(({ key, label, on, off }) => checkbox(label, rules[key] === on, (checked) => set(rules, key, checked ? on : off))),
       h(".fields", chips.map((each) => number(rules.chips, each)), number(rules, rounds)),
+      h("p.note", t("house_note")),
       button(t("default_rules"), reset),
     );
   };

@@ -62,6 +62,7 @@ class Deal {
     this.drawTable(view, { stock: draw("stock") || null, pile: draw("pile") || null });
     this.hand.show(view.hand, view.gems, from);
     this.hand.mark(null, "advised");
+    this.felt.element.dataset.number = state.number;
     const prompts = [[state.win, "prompt_win"], [!draw("stock"), "prompt_discard"], [draw("pass"), "prompt_pass"], [draw("drop"), "prompt_drop"], [true, "prompt_draw"]];
     this.felt.say(t(prompts.find(([fits]) => fits)[1]));
   }
