@@ -11,7 +11,7 @@ from dragulji._study.store import Store
 Json = dict[str, Any]
 
 # Easiest first. A policy's text can name a file or code, so the browser may give only these.
-OPPONENTS = ("random", "casual", "greedy", "racer", "chaser", "opener", "strong", "expert")
+OPPONENTS = ("random", "casual", "greedy", "thumb", "racer", "chaser", "opener", "strong", "expert")
 
 MOST_BYTES = 100_000  # of a request
 MOST_DEALS = 36  # of an evening or a record

@@ -40,7 +40,7 @@ _TABLES = (
         players INTEGER NOT NULL,
         record TEXT NOT NULL,         -- as the seat to move saw it
         rules TEXT NOT NULL,
-        by_card TEXT,                 -- what the pocket card does, if it says
+        by_thumb TEXT,                -- the draw or discard that the rules of thumb make
         tries INTEGER NOT NULL,       -- a mistake at the table counts as the first
         streak INTEGER NOT NULL,      -- right answers since the last wrong one
         due_at REAL,                  -- null if it is not to come back

@@ -70,8 +70,8 @@ def open_card_view(name: str) -> Json:
 
 def hand_view(hand: dg.Hand) -> Json:
     groups = [
-        {"cards": group["cards"], "label": _label(group), "complete": _is_whole(group)}
-        for group in hand.groups
+        {"cards": group["cards"], "label": _label(group, not at), "complete": _is_whole(group)}
+        for at, group in enumerate(hand.groups)
     ]
     return {
         "cards": hand.cards,
@@ -86,10 +86,10 @@ def _is_whole(group: Json) -> bool:
     return bool(group["kind"]) and not group["lacks"]
 
 
-def _label(group: Json) -> str:
+def _label(group: Json, is_first: bool) -> str:
     if _is_whole(group):
         return meld_name(group["kind"])
-    return _("no opening yet") if group["kind"] == "opening" else ""
+    return _("no opening yet") if is_first and group["kind"] == "opening" else ""
 
 
 def _turn(round_: int, move: RecordedMove, player: str) -> Json:

@@ -138,7 +138,7 @@ def test_a_drill_progress_and_the_rules(browser, tmp_path, device):
     with serving(tmp_path) as client, visiting(browser, client.address, device) as tab:
         tab.get_by_role("link", name="Practise").click()
         tab.get_by_role("button", name="Keep").click()
-        tab.get_by_text("The pocket card").wait_for()
+        tab.get_by_text("By the pocket card").wait_for()
         audit(tab)
         tab.get_by_role("button", name="Next drill").click()
         tab.get_by_text("Drop, or play on?").wait_for()

@@ -48,7 +48,8 @@ def test_a_drill_is_a_close_choice_priced_as_a_review_would(client, kind):
     loss = values.losses.get(action) or min(values.losses.get(m, 99) for m in ("stock", "pile"))
     assert 0.5 <= loss <= OBVIOUS[kind] and f"{loss:.1f} ±" in marked["verdict"]
     assert dg.move_values(marked["record"]).losses == values.losses
-    assert marked["card"]["lines"] == dg.card(deals=2).lines.get(kind, [])
+    said = dg.card().ask(record=marked["record"]).reason if kind in ("pass", "drop") else "thumb"
+    assert said in marked["card"]["says"]
     [point] = next(each for each in client.get("progress")["drill"] if each["kind"] == kind)[
         "points"
     ]

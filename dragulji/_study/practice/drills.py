@@ -3,17 +3,19 @@
 import json
 import sqlite3
 import time
-from functools import cache
 
 import dragulji as dg
+from dragulji._study.as_json import blocks_json
 from dragulji._study.asked import Asked, NotFoundError, OutdatedError
 from dragulji._study.desk import Desk, Json
 from dragulji._study.practice import ledger
 from dragulji._study.practice.finding import find_exercise
-from dragulji._study.pricing import KEEP, KINDS, Priced, network_note
+from dragulji._study.pricing import KINDS, Priced, network_note
 from dragulji._study.view import view_of
 from dragulji.analysis.deals.moments import next_moment
 from dragulji.analysis.deals.record import DealRecord
+from dragulji.analysis.display.blocks import Block, Items
+from dragulji.analysis.display.shown import blocks_of
 from dragulji.analysis.review.words import say_loss, say_move
 from dragulji.analysis.text.messages import N_, _, current_language, ngettext
 
@@ -78,7 +80,7 @@ def answer(desk: Desk, asked: Asked) -> Json:
         "reasons": next(filter(None, map(priced.reasons, wrong[:3])), []),
         "options": priced.options(answers),
         "note": network_note(),
-        "card": _pocket_card(drill, answers[0], rules),
+        "card": _pocket_card(drill, record, priced, rules),
         "record": record.to_text(current_language()),
         "rules": rules.to_dict(),
     }
@@ -128,20 +130,23 @@ def _position(drill: sqlite3.Row) -> tuple[DealRecord, dg.Rules]:
     return dg.read_records(drill["record"].encode(), rules)[0], rules
 
 
-def _pocket_card(drill: sqlite3.Row, best: str, rules: dg.Rules) -> Json:
-    if drill["by_card"] is None:
-        return {"says": _("The pocket card is about passing and dropping only."), "lines": []}
-    move = say_move(drill["by_card"])
-    if (drill["by_card"] == KEEP) == (best == KEEP):
-        says = [_("The pocket card agrees: {move}.", move=move)]
+def _pocket_card(drill: sqlite3.Row, record: DealRecord, priced: Priced, rules: dg.Rules) -> Json:
+    if move := drill["by_thumb"]:
+        says = [
+            _(
+                "The pocket card is about passing and dropping only. "
+                "The rules of thumb say: {move}.",
+                move=say_move(move),
+            )
+        ]
+        working: list[Block] = []
     else:
-        says = [_("The pocket card says {move}: this is a hand that it gets wrong.", move=move)]
+        card = dg.card(drill["players"], lang=current_language())
+        asked = card.ask(record=record)
+        move, says = asked.action, [_("By the pocket card: {verdict}", verdict=asked.reason)]
+        working = [*blocks_of(asked), Items(card.lines[drill["kind"]], numbered=True)]
+    if priced[move].is_mistake:
+        says.append(_("Here that is a mistake."))
     if rules != dg.Rules():
-        says.append(_("It was made for the default rules."))
-    lines = _card_lines(drill["players"], current_language())[drill["kind"]]
-    return {"says": " ".join(says), "lines": lines}
-
-
-@cache
-def _card_lines(players: int, lang: str) -> dict[str, list[str]]:
-    return dg.card(players, lang=lang, deals=2, threads=1).lines  # its worth is not needed
+        says.append(_("That advice is for the default rules."))
+    return {"says": " ".join(says), "blocks": blocks_json(working)}

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import dragulji as dg
 from dragulji._study.desk import choice_of
-from dragulji._study.pricing import KEEP, LEAVING, Price, Priced
+from dragulji._study.pricing import LEAVING, Price, Priced
 
 _DAY = 24 * 3600
 # A mistake comes back after so many other drills. Each right answer then earns the next pause.
@@ -21,21 +21,19 @@ class Exercise:
     players: int
     record: str
     rules: str
-    by_card: str | None
+    by_thumb: str | None
 
     @classmethod
     def at(cls, table: dg.Table, kind: str, rules: dg.Rules) -> "Exercise":
-        by_card = None
-        if kind in LEAVING:
-            by_card = kind if choice_of(table, "expert-card") == kind else KEEP
+        by_thumb = None if kind in LEAVING else choice_of(table, "thumb")
         record = json.dumps(table.record(table.seat).to_dict())
-        return cls(kind, len(table.chips), record, json.dumps(rules.to_dict()), by_card)
+        return cls(kind, len(table.chips), record, json.dumps(rules.to_dict()), by_thumb)
 
     def keep(self, history: sqlite3.Connection, was_missed: bool = False) -> int:
         due = (time.time(), answers_given(history) + DRILLS_BETWEEN) if was_missed else (None, 0)
         added = history.execute(
             "INSERT INTO drills VALUES (NULL, ?, ?, ?, ?, ?, ?, 0, ?, ?)",
-            (self.kind, self.players, self.record, self.rules, self.by_card, was_missed, *due),
+            (self.kind, self.players, self.record, self.rules, self.by_thumb, was_missed, *due),
         )
         return added.lastrowid or 0
 

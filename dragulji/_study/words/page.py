@@ -24,6 +24,7 @@ _STYLES = {
     "random": (N_("Random"), N_("Draws and throws at random. Good for learning the rules.")),
     "casual": (N_("Casual"), N_("Plays sensibly, makes slips, and seldom passes.")),
     "greedy": (N_("Greedy"), N_("Always takes the shortest way out, and never passes.")),
+    "thumb": (N_("Rules of thumb"), N_("Follows the report's rules of thumb, and never passes.")),
     "racer": (N_("Racer"), N_("Goes out as fast as it can, and ignores bonus melds.")),
     "chaser": (N_("Chaser"), N_("Chases bonus melds hard.")),
     "opener": (N_("Opener"), N_("Puts the opening before all else.")),

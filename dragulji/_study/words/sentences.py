@@ -167,7 +167,7 @@ _SENTENCES = {
     "right": N_("Well played"),
     "wrong": N_("A mistake"),
     "will_return": N_("This position will come back later."),
-    "pocket_card": N_("What the card says"),
+    "pocket_card": N_("How the card counts"),
     "next_drill": N_("Next drill"),
     "progress_title": N_("Chips lost per decision"),
     "progress_help": N_("Lower is better."),

@@ -1,6 +1,7 @@
 // Drills: one choice from a real deal, then its price and its reasons.
 
 import { complain, post } from "../api.js";
+import { blocks } from "../blocks.js";
 import { rich } from "../cards.js";
 import { button, field, fold, h, icon, put, segments, select, shortcuts } from "../dom.js";
 import { Felt } from "../felt.js";
@@ -108,14 +109,14 @@ class Practice {
     this.hand.mark(marked.best.split(" ")[1], "advised");
     this.actions.hidden = true;
     const next = button(t("next_drill"), () => this.next(), { class: "primary", "data-control": "next" });
-    const { says, lines } = marked.card;
+    const { says, blocks: working } = marked.card;
     const title = h("h2.mark", { class: marked.right ? "gain" : "loss" }, icon(marked.right ? "tick" : "close"), marked.right ? t("right") : t("wrong"));
     const panel = h(
       "section.panel",
       h("div", { role: "status" }, title, h("p.lead", rich(marked.verdict, gems))),
       reasons(marked.reasons, gems),
       prices(marked.options, marked.note, gems, action),
-      lines.length ? h(".pocket", h("p", says), fold(t("pocket_card"), h("ol", lines.map((line) => h("li", line))))) : h("p.note", says),
+      h(".pocket", h("p", rich(says, gems)), working.length > 0 && fold(t("pocket_card"), blocks(working, gems))),
       !marked.right && h("p.note", t("will_return")),
       h("a", { href: recordAddress(marked.record, marked.rules) }, t("play_out")),
     );
