@@ -17,6 +17,7 @@ from dragulji.analysis.report.sections.keep import keep_section
 from dragulji.analysis.report.sections.league import league_section
 from dragulji.analysis.report.sections.melds import melds_section
 from dragulji.analysis.report.sections.method import method_section
+from dragulji.analysis.report.sections.play import play_section
 from dragulji.analysis.report.sections.rules import rules_section
 from dragulji.analysis.report.sections.swings import swings_section
 from dragulji.analysis.report.sections.your_table import your_table_section
@@ -30,6 +31,7 @@ def compose(data: Data, flags: Sequence[str]) -> Document:
     plan = data.plan
     writers: dict[str, Callable[[Data], Section]] = {
         "2-keep": keep_section,
+        "2-play": play_section,
         "3-chips": chips_section,
         "4-melds": melds_section,
         "5-chase": chasing_section,

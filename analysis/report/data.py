@@ -13,12 +13,13 @@ from dragulji.analysis.card.shipped import shipped_edition, shipped_table
 from dragulji.analysis.compute.workers import Workers
 from dragulji.analysis.hands.odds import Odds, odds
 from dragulji.analysis.matches.rotations import Edge, checked_plan, measure_edge
-from dragulji.analysis.policies.lineup import opponents_if_any
+from dragulji.analysis.policies.lineup import Opponents, opponents_if_any
 from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy
 from dragulji.analysis.report.kinds import LOOSE, LOOSE_PLAYER
 from dragulji.analysis.report.plan import ReportPlan
 from dragulji.analysis.report.play import Play, chips_by_seat, read_play
 from dragulji.analysis.runs.simulation import simulate
+from dragulji.analysis.studies.card_play.study import CardPlay, card_play
 from dragulji.analysis.studies.chase_prices import TARGETS, ChasePrices
 from dragulji.analysis.studies.chasing import chase_prices
 from dragulji.analysis.studies.classes import HAND_CLASS
@@ -46,6 +47,7 @@ _EFFORT = {
     "card": (0.1, 20, 1),
     "odds": (0.1, 20, 2),
     "chase": (0.08, 30, 7),
+    "lessons": (0.13, 20, 20),
     "league": (0.04, 20, 12),
     "rules": (0.8, 200, 6),
 }
@@ -73,6 +75,7 @@ class Data:
     odds: Mapping[int, Odds]
     chaser: Policy
     chases: ChasePrices
+    card_play: CardPlay
     league: Mapping[tuple[int, str, str], Edge]  # by table size, challenger and table
     house_rules: HouseRuleEffects
 
@@ -139,6 +142,9 @@ def gather(plan: ReportPlan, workers: Workers) -> Data:
             },
             chaser=chaser,
             chases=chase_prices(players=sizes, policy=chaser, **table, **study("chase")),
+            card_play=card_play(
+                sizes, plan.focus, plan.opponents or Opponents((policy,)), **study("lessons")
+            ),
             league=_league(plan, workers, study("league")["deals"]),
             house_rules=house_rule_effects(players=plan.focus, **table, **study("rules")),
         )

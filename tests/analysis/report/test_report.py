@@ -277,6 +277,7 @@ def test_every_word_of_the_page_and_its_plots_comes_from_the_catalogue(
         "racer",
         "chaser",
         "greedy",
+        "thumb",
     }
     links = {"CSV", "Printable", "Pocket", "page", "English", "Kartica", "stranica", "srpskom"}
     assert len(drawn) > 500 and min(on_a_phone) > 9.5  # pixels

@@ -1,0 +1,49 @@
+"""The whole study of card play, at each table size."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from dragulji.analysis.compute.workers import Workers
+from dragulji.analysis.policies.lineup import Opponents
+from dragulji.analysis.policies.policy import Policy
+from dragulji.analysis.studies.card_play.examples import Example, find_examples
+from dragulji.analysis.studies.card_play.pickups import Pickups, read_pickups
+from dragulji.analysis.studies.card_play.worths import YARDSTICK, Worths, lesson_worths
+from dragulji.sim.base.rules import Rules
+
+_DEALS_TO_A_SEARCHED_ONE, _MOST_SEARCHED = 50, 300
+_SHARE_FOR_PICKUPS = 0.25
+
+
+@dataclass(frozen=True)
+class CardPlay:
+    worths: Mapping[int, Worths]  # against the rivals, by table size
+    yardstick: Mapping[int, Worths]  # against greedy
+    pickups: Mapping[int, Pickups]
+    examples: Mapping[str, Example]  # by lesson
+
+    @property
+    def void_deals(self) -> int:
+        priced = sum(each.void_deals for each in (*self.worths.values(), *self.yardstick.values()))
+        return priced + sum(each.void_deals for each in self.pickups.values())
+
+
+def card_play(
+    sizes: Sequence[int],
+    focus: int,
+    rivals: Opponents,
+    *,
+    deals: int,
+    seed: int,
+    rules: Rules,
+    scheduler: Workers,
+) -> CardPlay:
+    """The examples are from a table of `focus` players."""
+    greedy, watched = Opponents((Policy(YARDSTICK),)), round(deals * _SHARE_FOR_PICKUPS)
+    searched = min(_MOST_SEARCHED, 1 + deals // _DEALS_TO_A_SEARCHED_ONE)
+    return CardPlay(
+        worths={n: lesson_worths(scheduler, rivals, n, deals, seed, rules) for n in sizes},
+        yardstick={n: lesson_worths(scheduler, greedy, n, deals, seed, rules) for n in sizes},
+        pickups={n: read_pickups(scheduler, rivals, n, watched, seed, rules) for n in sizes},
+        examples=find_examples(focus, searched, seed, rules),
+    )
