@@ -92,7 +92,7 @@ out/expert-card-%.json: out/expert-solved-%.toml
 
 # For analysis/card/data. The counts are the deals to fit on, to solve on and to measure on.
 out/table-cards/cards-%.json: | $(VENV)/.has-core
-	$(BIN)/python -m dragulji.analysis.card.shipping $(@D) $* 40k 150k 50k
+	$(BIN)/python -m dragulji.analysis.card.shipping $(@D) $* 40k 150k 40k
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Dragulji needs Python 3.11 or newer: make PYTHON=python3.11")'

@@ -1,6 +1,6 @@
 """Checks on the shipped solutions. Each prints a table of the manual.
 
-python -m benchmarks.solution_checks old-advice | crowd
+python -m benchmarks.solution_checks old-advice | crowd | cards
 """
 
 import sys
@@ -10,8 +10,12 @@ import numpy as np
 
 import dragulji as dg
 from benchmarks.league import row
+from dragulji.analysis.card.edition import KINDS, TABLES
+from dragulji.analysis.card.making.measuring import try_out
+from dragulji.analysis.card.shipped import shipped_edition, shipped_models, solver_at
 from dragulji.analysis.compute.paired import paired_gain
 from dragulji.analysis.compute.workers import Workers, open_workers
+from dragulji.analysis.policies.lineup import read_opponents
 from dragulji.analysis.solving.best_reply import fit, moments
 from dragulji.analysis.solving.equilibrium import Solver
 from dragulji.analysis.solving.keep_samples import Samples, decision_job, join_samples, take_samples
@@ -71,6 +75,20 @@ def crowd(workers: Workers) -> None:
         row((f"`{name}`", *gains(workers, seated("greedy", CROWD), heroes, CROWD, CROWD_DEALS)))
 
 
+def cards(workers: Workers) -> None:
+    """The shipped cards for four against greedy, which neither table's were fitted to."""
+    greedy = read_opponents("greedy").seated(4, RULES)
+    solver = replace(solver_at("loose", workers, 4, seed=0), opponents=greedy)
+    ways = {
+        f"{table} {kind}": shipped_edition(table, 4).wordings.conditions(kind)
+        for table in TABLES
+        for kind in KINDS
+    }
+    trial = try_out(solver, shipped_models("loose", 4), ways, range(DEALS))
+    for table in TABLES:
+        row((table.title(), *(trial.gain(f"{table} {kind}") for kind in KINDS)))
+
+
 if __name__ == "__main__":
     with open_workers() as opened:
-        {"old-advice": old_advice, "crowd": crowd}[sys.argv[1]](opened)
+        {"old-advice": old_advice, "crowd": crowd, "cards": cards}[sys.argv[1]](opened)

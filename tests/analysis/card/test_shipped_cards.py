@@ -1,15 +1,17 @@
 """The cards that ship, how their simple forms are chosen, and how they are measured."""
 
 import json
+import re
 from dataclasses import replace
 from itertools import product
 
 import numpy as np
 import pytest
+from places import ROOT
 
 import dragulji as dg
 from dragulji.analysis.card import shipping
-from dragulji.analysis.card.edition import TABLES, Edition
+from dragulji.analysis.card.edition import TABLES, Edition, other_table
 from dragulji.analysis.card.glance import EXCEPTIONS, Glance, GlanceLine
 from dragulji.analysis.card.making.both_turns import take_both_turns
 from dragulji.analysis.card.making.glance_fitting import fit_glances
@@ -17,6 +19,7 @@ from dragulji.analysis.card.shipped import shipped_edition, shipped_models, solv
 from dragulji.analysis.card.words import say_glance_line
 from dragulji.analysis.compute.paired import hero_values
 from dragulji.analysis.compute.workers import Threads
+from dragulji.analysis.display.figures import show_chips
 from dragulji.analysis.hands.features import meets
 from dragulji.analysis.policies.presets import shipped_count
 from dragulji.analysis.solving import keep_samples
@@ -41,6 +44,17 @@ def test_each_table_has_both_cards_without_playing_a_deal(players, table, monkey
     for decision, count in shipped_edition(table, players).wordings.counts.items():
         assert count.needs[-1][0] == 2 * (players - 1)
         assert table == "loose" or count == shipped_count(decision, players)
+
+
+def test_the_manual_quotes_the_cards_own_figures():
+    page = (ROOT / "docs" / "card.md").read_text(encoding="utf-8")
+    for players, table in product(range(2, 10), TABLES):
+        edition = shipped_edition(table, players)
+        cells = re.search(rf"\| {table.title()} \| {players} \| (.*) \|", page)[1].split(" | ")
+        gains = [edition.worth[kind].gain for kind in ("full", "simple")]
+        gains.append(shipped_edition(other_table(table), players).worth["full"].other_table_cost)
+        assert cells[::2] == [show_chips(gain, signed=False, digits=2) for gain in gains]
+        assert f"from {edition.deals:,} deals at each table" in page
 
 
 def test_a_list_of_the_same_opponents_gets_the_shipped_card():
