@@ -249,11 +249,6 @@ def card_worth(made: Card) -> CardWorth:
     return made._worth
 
 
-def card_notes(made: Card) -> list[str]:
-    """The small print, in the language in force."""
-    return [*made._legend(), made._say_worth()]
-
-
 def card_page(made: Card, language: str) -> str:
     """The page to print."""
     pages = Environment(loader=PackageLoader(__package__), autoescape=True)
