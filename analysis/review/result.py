@@ -233,7 +233,7 @@ def _player_row(player: str | int) -> Row:
 
 def _split_row(split: Split) -> Row:
     parts = {"chips": split.chips, "luck": split.luck, "loss": split.loss, "rest": split.rest}
-    return parts | {"mistakes": split.mistakes}
+    return parts | {"mistakes": split.mistakes, "card_luck": split.card_luck}
 
 
 def _spread(row: Row, as_json: bool) -> Row:

@@ -79,7 +79,8 @@ def review_deal(deal: Sightings, number: int, seats: list[int], roll: Roller) ->
             seat,
             name_of(record, seat),
             record._chips[seat - 1] if record._chips else None,
-            luck[seat],
+            luck[seat].whole,
+            luck[seat].of_cards,
             tells_every_card(record),
             tuple(_decision(deal, number, moment, rolled.get(moment)) for moment in moments),
         )
