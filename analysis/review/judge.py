@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from dragulji.analysis.policies.networks import shipped_evaluator
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy
-from dragulji.sim.base.actions import ACTIONS
+from dragulji.sim.base.actions import ACTIONS, DROP_ROUND, PASS_ROUND
 from dragulji.sim.base.cards import LANE, NO_CARD, card_name
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.bots.decisions import PolicyRecord
@@ -20,6 +20,8 @@ from dragulji.sim.play.seated_policy import fill_policy
 
 Floats = NDArray[np.float64]
 Hands = NDArray[np.int64]  # [seat, 16], and NO_CARD throughout where a hand is hidden
+
+_LEAVING = {PASS_ROUND: "pass", DROP_ROUND: "drop"}
 
 
 class Rated(NamedTuple):
@@ -36,6 +38,9 @@ class Opinion(NamedTuple):
     moves: dict[str, Rated]  # by the names that `Table` takes; all but leaving
     chosen: str  # if the player stays in
     keep_gain: float
+    leave: str | None  # pass or drop, if the player may
+    rivals: int
+    open_card: int
 
 
 class Judge:
@@ -51,13 +56,17 @@ class Judge:
 
     def opinion(self, game: Any) -> Opinion:
         """Only `game.seen` is read."""
-        found: Any = self._ratings
-        rate_moves(self._policy, game["seen"], self._scratch, found)
+        view = game["seen"]
+        rate_moves(self._policy, view, self._scratch, self._ratings)
+        found, seen = _plain(self._ratings), _plain(view)
         moves = [Rated(*row) for row in found["moves"][: found["count"]].tolist()]
         return Opinion(
             {_named(move.action, move.card): move for move in moves},
             _named(int(found["chosen_action"]), int(found["chosen_card"])),
             float(found["keep_gain"]),
+            _LEAVING.get(int(seen["round"])) if seen["drawn"] == NO_CARD else None,
+            int(seen["playing"]) - 1,
+            int(seen["terms"]["open_card"]),
         )
 
     def draw_worths(self, game: Any, hands: Hands, cards: list[int], keys: list[int]) -> Floats:
@@ -73,6 +82,11 @@ class Judge:
         for key in keys:
             add_deal_luck(self._policy, terms, open_card, hands, key, self._bench, luck)
         return luck / len(keys)
+
+
+def _plain(record: Any) -> Any:
+    """The same fields, which numpy finds far sooner in an array than in a record."""
+    return np.asarray(record)
 
 
 def _named(action: int, card: int) -> str:

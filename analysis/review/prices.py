@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 from dragulji.analysis.advice.standing import is_wild
 from dragulji.analysis.review.judge import Judge, Opinion
 from dragulji.analysis.stats.intervals import Estimate, around
-from dragulji.sim.base.actions import DISCARD, DRAWING, DROP_ROUND, GO_OUT, PASS_ROUND, PILE
+from dragulji.sim.base.actions import DISCARD, GO_OUT, PILE
 
 NO_LOSS = Estimate(0.0, 0.0, 0.0)
-LEAVING = {PASS_ROUND: "pass", DROP_ROUND: "drop"}
 
 
 class Gap(NamedTuple):
@@ -50,12 +49,12 @@ def network_prices(judge: Judge, game: Any) -> Prices:
     """From `game.seen` alone."""
     opinion = judge.opinion(game)
     losses = {
-        move: _priced(gap_of(move, opinion, game)) if move != opinion.chosen else NO_LOSS
+        move: _priced(gap_of(move, opinion)) if move != opinion.chosen else NO_LOSS
         for move in opinion.moves
     }
-    best, leave = opinion.chosen, way_to_leave(game)
+    best, leave = opinion.chosen, opinion.leave
     if leave:
-        fold = _priced(gap_of_folding(opinion, game))
+        fold = _priced(gap_of_folding(opinion))
         if opinion.keep_gain < 0:
             best = leave
             losses = {
@@ -66,18 +65,14 @@ def network_prices(judge: Judge, game: Any) -> Prices:
     return Prices(best, {move: losses[move] for move in order})
 
 
-def way_to_leave(game: Any) -> str | None:
-    return LEAVING.get(int(game["round"])) if game["phase"] == DRAWING else None
-
-
-def gap_of_folding(opinion: Opinion, game: Any) -> Gap:
+def gap_of_folding(opinion: Opinion) -> Gap:
     """Of whichever of staying and leaving `expert` does not do."""
-    return Gap("fold", abs(opinion.keep_gain), int(game["seen"]["playing"]) - 1)
+    return Gap("fold", abs(opinion.keep_gain), opinion.rivals)
 
 
-def gap_of(move: str, opinion: Opinion, game: Any) -> Gap:
+def gap_of(move: str, opinion: Opinion) -> Gap:
     """Below the draw or discard that `expert` chooses."""
-    made, chosen, view = opinion.moves[move], opinion.moves[opinion.chosen], game["seen"]
+    made, chosen = opinion.moves[move], opinion.moves[opinion.chosen]
     if made.action == GO_OUT:
         case = "going out"
     elif chosen.action == GO_OUT or (chosen.action == PILE and chosen.distance == 0):
@@ -85,8 +80,8 @@ def gap_of(move: str, opinion: Opinion, game: Any) -> Gap:
     elif made.action != DISCARD:
         case = "idle pile" if made.idle else "draw"
     else:
-        case = "wild discard" if is_wild(made.card, int(view["terms"]["open_card"])) else "discard"
-    return Gap(case, chosen.chips - made.chips, int(view["playing"]) - 1)
+        case = "wild discard" if is_wild(made.card, opinion.open_card) else "discard"
+    return Gap(case, chosen.chips - made.chips, opinion.rivals)
 
 
 def _priced(gap: Gap) -> Estimate:
