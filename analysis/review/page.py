@@ -6,6 +6,7 @@ from html import escape
 
 from jinja2 import Environment, PackageLoader
 
+from dragulji.analysis.advice.verdicts import say_option
 from dragulji.analysis.display.as_html import HtmlRenderer
 from dragulji.analysis.display.blocks import Block, CardGroup, Foldable, Heading, Items
 from dragulji.analysis.display.card_faces import classed_face
@@ -26,8 +27,10 @@ def page_of(title: str, blocks: Iterable[Block]) -> str:
 
 
 def every_move(deals: Sequence[SeatDeal]) -> Iterator[Block]:
+    several = len({deal.deal for deal in deals}) > 1
     for deal in deals:
-        title = _("Deal {deal}, {player}", deal=deal.deal, player=words.say_player(deal.player))
+        title = words.say_player(deal.player)
+        title = _("Deal {deal}, {player}", deal=deal.deal, player=title) if several else title
         yield Foldable(title, [*map(_FoldedView, deal.decisions)], unfolded=len(deals) == 1)
 
 
@@ -45,7 +48,7 @@ class _PageRenderer(HtmlRenderer):
                 line = _tag("summary", _move_line(block.decision))
                 return _tag("details.move", line + self._position(block))
             case DecisionView():
-                title = _tag("h3", escape(words.say_when(block.decision)))
+                title = _tag("h3", escape(block.title()))
                 head = _tag("header", title + _badge(block.decision))
                 return _tag("article", head + self._position(block))
             case SplitView():
@@ -110,7 +113,8 @@ def _badge(decision: Decision) -> str:
 
 def _move_line(decision: Decision) -> str:
     when = _tag("span.when", escape(_("Round {round}", round=decision.moment.round)))
-    return when + _tag("span.what", escape(words.say_move(decision.made))) + _badge(decision)
+    what = _tag("span.what", escape(say_option(*words.option_of(decision.made))))
+    return when + what + _badge(decision)
 
 
 def _parts(split: Split) -> tuple[float, float, float]:

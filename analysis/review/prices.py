@@ -24,17 +24,17 @@ class Gap(NamedTuple):
         return near, max(0.0, self.chips - near)
 
 
+EXACT = "exact"  # two ways of going out differ by just what they lay down
 _BEND = 2.0  # chips a rival
 # What a chip of each part of a gap really loses. The network learnt only the few moves that
-# `expert` weighs, and its own best is flattered. `python -m benchmarks.review scales` fits these.
+# `expert` weighs, and its own best is flattered. `benchmarks.review_scales` fits these.
 SCALES = {
     "fold": (1.0, 1.0),
     "draw": (0.55, 1.1),
     "idle pile": (1.0, 1.0),
     "discard": (0.72, 0.62),
     "wild discard": (1.4, 0.7),
-    "missed win": (1.0, 1.0),
-    "going out": (1.0, 1.0),
+    "win": (1.0, 1.0),  # going out against waiting, or taking the card that wins against leaving it
 }
 # The margin of a price: some chips, and a share of itself. `benchmarks.review rolled` tries it.
 _MARGIN_OF_A_FOLD, _MARGIN_A_RIVAL, _SHARE_OF_MARGIN = 2.5, 0.25, 0.5
@@ -73,10 +73,10 @@ def gap_of_folding(opinion: Opinion) -> Gap:
 def gap_of(move: str, opinion: Opinion) -> Gap:
     """Below the draw or discard that `expert` chooses."""
     made, chosen = opinion.moves[move], opinion.moves[opinion.chosen]
-    if made.action == GO_OUT:
-        case = "going out"
-    elif chosen.action == GO_OUT or (chosen.action == PILE and chosen.distance == 0):
-        case = "missed win"
+    if made.action == chosen.action == GO_OUT:
+        case = EXACT
+    elif GO_OUT in (made.action, chosen.action) or (chosen.action, chosen.distance) == (PILE, 0):
+        case = "win"
     elif made.action != DISCARD:
         case = "idle pile" if made.idle else "draw"
     else:
@@ -85,6 +85,8 @@ def gap_of(move: str, opinion: Opinion) -> Gap:
 
 
 def _priced(gap: Gap) -> Estimate:
+    if gap.case == EXACT:
+        return around(gap.chips, 0.0)
     (near, far), (near_scale, far_scale) = gap.parts(), SCALES[gap.case]
     loss = near_scale * near + far_scale * far
     least = _MARGIN_OF_A_FOLD if gap.case == "fold" else _MARGIN_A_RIVAL * gap.rivals

@@ -6,7 +6,7 @@ from functools import cached_property
 from os import PathLike, fspath
 from typing import TYPE_CHECKING, Any
 
-from dragulji.analysis.display.blocks import Block, Heading, Items, Lead
+from dragulji.analysis.display.blocks import Block, Foldable, Heading, Items, Lead
 from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.files.safe_files import check_new, write_new
 from dragulji.analysis.files.text_files import FilePath
@@ -31,7 +31,7 @@ Row = dict[str, Any]
 
 # Drawing a position and giving its reasons takes longer than pricing it.
 _MISTAKES_IN_TEXT, _MISTAKES_EXPLAINED, _MOVES_ON_A_PAGE = 5, 50, 1000
-_ROWS_IN_TEXT = 100
+_MISTAKES_UNFOLDED, _ROWS_IN_TEXT = 8, 100
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -146,13 +146,17 @@ class Review(Shown):
         return " ".join([count, found])
 
     def _findings(self, most_mistakes: int, most_rows: int) -> Iterator[Block]:
-        shown = list(map(views.DecisionView, self._mistakes[:most_mistakes]))
+        shown = [
+            views.DecisionView(d, self._deal_count > 1) for d in self._mistakes[:most_mistakes]
+        ]
         yield Lead(self._lead())
         yield from shown[:1]
         yield from (Heading(_("Unlucky or bad?")), views.SplitView(self._splits))
         if shown[1:]:
             yield Heading(_("The next worst mistakes"))
-            yield from shown[1:]
+            yield from shown[1:_MISTAKES_UNFOLDED]
+        if folded := shown[_MISTAKES_UNFOLDED:]:
+            yield Foldable(ngettext("{n} more mistake", "{n} more mistakes", len(folded)), folded)
         if more := len(self._mistakes) - len(shown):
             yield ngettext(
                 "{n:,} smaller mistake is not drawn here.",
@@ -188,10 +192,9 @@ class Review(Shown):
             yield _("The prices are a network's, and the intervals are its usual error.")
         yield _("The sums count every price, though a small or unsure one is not called a mistake.")
         if not all(deal.all_known for deal in self._deals):
-            yield _(
-                "Where a hand is hidden, luck is that of the player's own cards. "
-                "The rest is then mostly the luck of the others."
-            )
+            yield _("Where a hand is hidden, luck is only that of the player's own cards.")
+        if any(deal.all_known and deal.chips is not None for deal in self._deals):
+            yield _("With every hand known, the rest is others' mistakes and what is unexplained.")
         if any(deal.chips is None for deal in self._deals):
             yield _("A deal with no result counts for luck and mistakes, but not for the rest.")
 

@@ -26,7 +26,7 @@ from dragulji.sim.machine.records import Array
 from dragulji.sim.play.job import JUDGED_LUCK, Branch, Fields, GameSource, Job
 
 # A group of rollouts shares one sample of the hidden cards, and is the unit of sampling.
-GROUP, _GROUPS_A_CHUNK = 10, 8
+GROUP, _GROUPS_A_CHUNK = 16, 8
 _WORTH_OF_LUCK = 0.9  # about what regression gives a chip of judged luck; any figure is unbiased
 
 _LEAST_DOUBT = 0.75  # chips that another move might gain
@@ -35,7 +35,7 @@ _SHARE_TO_PICK = 0.3
 _FEWEST_TO_PICK, _FEWEST_TO_PRICE, _MOST_GROUPS = 10, 20, 600
 # In milliseconds of one core.
 BUDGET = 24_000  # for one seat's deal
-_A_SAMPLE, _A_TURN = 3.0, 0.015  # the first for each rival
+_A_SAMPLE, _A_TURN = 0.5, 0.007  # the first for each rival and round
 _USUAL_ROUNDS, _FEWEST_ROUNDS_LEFT = 9, 4
 
 
@@ -118,7 +118,7 @@ class _Trial:
 
     def _groups(self, budget: float, moves: int, fewest: int) -> int:
         turns = self._playing * max(_FEWEST_ROUNDS_LEFT, _USUAL_ROUNDS - self._moment.round)
-        sampling = (self._job.seats - 1) * _A_SAMPLE
+        sampling = (self._job.seats - 1) * self._moment.round * _A_SAMPLE
         groups = int(budget / (sampling + GROUP * moves * turns * _A_TURN))
         return max(fewest, min(_MOST_GROUPS, groups))
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from dragulji.analysis.deals.record import name_of
 from dragulji.analysis.display.blocks import (
     Block,
     CardGroup,
@@ -25,12 +24,16 @@ from dragulji.sim.base.cards import NO_CARD
 @dataclass(frozen=True)
 class DecisionView(Composite):
     decision: Decision
+    with_deal: bool = False
+
+    def title(self) -> str:
+        return words.say_when(self.decision, self.with_deal)
 
     def parts(self) -> Sequence[Block]:
         decision, position = self.decision, self.decision.position
         groups = [self.hand(), *self.table(), *(g for g in self.rivals() if g.cards)]
         return [
-            Heading(words.say_when(decision)),
+            Heading(self.title()),
             Cards(groups, position.open_card),
             " ".join([*self.moves(), words.say_price(decision)]),
             Items(words.reasons_for(decision)),
@@ -69,7 +72,7 @@ class DecisionView(Composite):
         left = {move.seat: move.action for move in moves if move.leaves}
         for step in range(position.players - 1):
             seat = (position.seat + step) % position.players + 1
-            player = words.say_player(name_of(decision.record, seat) or seat)
+            player = words.say_seat(decision.record, seat)
             if left.get(seat) == "pass":
                 caption = _("{player} passed", player=player)
             elif seat in left:
@@ -77,7 +80,7 @@ class DecisionView(Composite):
             elif seat in position.taken:
                 caption = _("{player} took", player=player)
             else:
-                caption = _("{player} holds no known card", player=player)
+                caption = _("{player} is still in", player=player)
             yield CardGroup(caption, position.taken.get(seat) or position.shown.get(seat, ()))
 
 

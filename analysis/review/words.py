@@ -4,6 +4,7 @@ from dragulji.analysis.advice.options import Option, wins_without
 from dragulji.analysis.advice.position import Position
 from dragulji.analysis.advice.reasons import reasons
 from dragulji.analysis.advice.verdicts import say_action
+from dragulji.analysis.deals.record import DealRecord, name_of
 from dragulji.analysis.display.figures import show_number
 from dragulji.analysis.review.decisions import Decision, Split
 from dragulji.analysis.stats.intervals import Estimate
@@ -42,12 +43,22 @@ def say_loss(loss: Estimate) -> str:
     return f"{value} ± {show_number(loss.margin, signed=False)}" if loss.margin else value
 
 
-def say_when(decision: Decision) -> str:
+def say_seat(record: DealRecord, seat: int) -> str:
+    """With its number, by which reasons name a rival."""
+    name = name_of(record, seat)
+    return say_player(seat) if name is None else _("{name} (seat {seat})", name=name, seat=seat)
+
+
+def say_when(decision: Decision, with_deal: bool) -> str:
     moment = decision.moment
-    when = {"deal": decision.deal, "round": moment.round, "seat": moment.seat}
-    if decision.name is None:
-        return _("Deal {deal}, round {round}, seat {seat}", **when)
-    return _("Deal {deal}, round {round}, {name} in seat {seat}", name=decision.name, **when)
+    facts = {
+        "round": moment.round,
+        "player": say_seat(decision.record, moment.seat),
+        "kind": say_kind(decision.kind),
+    }
+    if with_deal:
+        return _("{kind} · deal {deal}, round {round} · {player}", deal=decision.deal, **facts)
+    return _("{kind} · round {round} · {player}", **facts)
 
 
 def say_price(decision: Decision) -> str:
@@ -61,6 +72,16 @@ def say_price(decision: Decision) -> str:
 
 def say_split(player: str | int, split: Split) -> str:
     """Unlucky or bad?"""
+    verdict = _say_luck_and_loss(player, split)
+    if split.rest is None or all(deal.all_known for deal in split.deals):
+        return verdict
+    rest = _(
+        "The rest, {rest}, is mostly the luck of the hidden hands.", rest=show_number(split.rest)
+    )
+    return f"{verdict} {rest}"
+
+
+def _say_luck_and_loss(player: str | int, split: Split) -> str:
     loss = split.loss.value
     facts = {
         "player": say_player(player),

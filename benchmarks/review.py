@@ -1,0 +1,175 @@
+"""Whether `review` is right, and how long it takes: `python -m benchmarks.review PART`.
+
+losses  one player's summed quick losses at a table of expert, against its true deficit there
+rolled  the same with rollouts, at less than the usual effort; and the network's margins
+luck    its mean and the variance that it takes out, with every hand known
+time    CPU time a deal
+"""
+
+import argparse
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import dragulji as dg
+from benchmarks.tables import print_table
+from dragulji.analysis.deals.played import record_deal
+from dragulji.analysis.deals.record import DealRecord, seen_from
+from dragulji.analysis.review import rollouts
+from dragulji.analysis.stats.intervals import Estimate, around, mean_of, rate
+from dragulji.sim.play.job import Branch, Job
+
+SEED = 2024
+_HEROES = ("greedy", "opener", "expert")
+_ALIKE = ("expert", "strong", "opener", "greedy")
+_MIXED = (("greedy", "expert"), ("random", "expert"), ("expert", "greedy"))
+_GAMES_FOR_A_DEFICIT = 40_000
+_LESS_EFFORT = 5
+
+
+def deals_of(hero: str, table: str, players: int, deals: int) -> Iterator[tuple[int, DealRecord]]:
+    """The hero's seat, which goes round, and the record."""
+    rules = dg.Rules()
+    policies = tuple(dg.Policy(name)._seated(players, rules) for name in (table, hero))
+    lineups = [tuple(int(at == seat) for at in range(players)) for seat in range(players)]
+    jobs = [Job(rules, policies, (Branch(each),), SEED, ("chips",)) for each in lineups]
+    for deal in range(deals):
+        yield deal % players + 1, record_deal(jobs[deal % players], deal)[1]
+
+
+def own_views(hero: str, players: int, deals: int) -> list[DealRecord]:
+    return [seen_from(record, seat) for seat, record in deals_of(hero, "expert", players, deals)]
+
+
+def edge_of(hero: str, table: str, players: int) -> Estimate:
+    if hero == table:
+        return around(0.0, 0.0)
+    found = dg.compare(hero, table, players=players, deals=_GAMES_FOR_A_DEFICIT, seed=SEED + 1)
+    return Estimate(found.edge, *found.edge_ci95)
+
+
+def report_losses(players: int, deals: int, heroes: list[str]) -> None:
+    rows = []
+    for hero in heroes:
+        found = dg.review(own_views(hero, players, deals), quick=True).deals
+        edge = edge_of(hero, "expert", players)
+        ratio = found.chips.var() / (found.chips - found.luck).var()
+        loss, luck = mean_of(found.loss), mean_of(found.luck)
+        rows.append((hero, deals, around(-edge.value, edge.margin), loss, luck, f"{ratio:.1f}"))
+    print_table(("Player", "Deals", "Deficit", "Quick loss", "Own luck", "Variance ratio"), rows)
+
+
+def report_rolled(players: int, deals: int, heroes: list[str]) -> None:
+    rollouts.BUDGET //= _LESS_EFFORT
+    rows, pairs = [], []
+    for hero in heroes:
+        records = own_views(hero, players, deals)
+        quick, rolled = dg.review(records, quick=True), dg.review(records)
+        more, found = rolled.deals.loss - quick.deals.loss, rolled.decisions
+        mistakes = f"{found.mistake.sum()} of {len(found)}"
+        rows.append((hero, deals, mean_of(rolled.deals.loss), mean_of(more), mistakes))
+        same = ["deal", "turn", "made", "best"]
+        pairs.append(
+            found[found.rollouts > 0].merge(quick.decisions, on=same, suffixes=("", "_net"))
+        )
+    print_table(("Player", "Deals", "Rolled-out loss", "Less the quick loss", "Mistakes"), rows)
+    both = pd.concat(pairs).query("made != best")
+    margins = np.hypot(both.loss_high - both.loss, both.loss_high_net - both.loss_net)
+    both = both.assign(within=(both.loss - both.loss_net).abs() <= margins)
+    print_table(
+        ("Kind", "Priced both ways", "Network", "Rollouts", "Within both margins"),
+        [
+            (kind, len(own), f"{own.loss_net.mean():.2f}", mean_of(own.loss), _share(own.within))
+            for kind, own in [*both.groupby("kind"), ("all", both)]
+        ],
+    )
+
+
+def _share(hits: Any) -> str:
+    share = rate(hits.sum(), len(hits))
+    return f"{share.value:.0%} ({share.low:.0%} to {share.high:.0%})"
+
+
+def report_luck(players: int, deals: int, heroes: list[str]) -> None:
+    rows = []
+    for hero, table in [*((name, name) for name in _ALIKE), *_MIXED]:
+        if heroes and hero not in heroes:
+            continue
+        seats, records = zip(*deals_of(hero, table, players, deals), strict=True)
+        found = dg.review(records, quick=True).deals
+        own = found[found.seat == np.array(seats)[found.deal]]
+        # Luck is the mean of the cards' luck, whose own mean is zero, and of the chips less what
+        # play was due. So its mean is known far better from the true edge than from these chips.
+        due, edge = mean_of(own.chips + own.card_luck - 2 * own.luck), edge_of(hero, table, players)
+        bias = around((edge.value - due.value) / 2, float(np.hypot(edge.margin, due.margin)) / 2)
+        ratios = (_variance_ratio(found, column) for column in ("luck", "card_luck"))
+        rows.append((hero, table, deals, mean_of(own.luck), bias, mean_of(own.card_luck), *ratios))
+    headers = "Player", "Table", "Deals", "Luck", "The same, by the edge", "Card luck"
+    print_table((*headers, "Variance ratio", "By card luck"), rows, left=(0, 1))
+
+
+def _variance_ratio(found: pd.DataFrame, column: str) -> str:
+    """Over all seats, with the interval from resampling the deals."""
+    chips, left = (
+        np.square(each).groupby(found.deal).sum().to_numpy()
+        for each in (found.chips, found.chips - found[column])
+    )
+    picks = np.random.default_rng(SEED).integers(len(chips), size=(1000, len(chips)))
+    low, high = np.quantile(chips[picks].sum(axis=1) / left[picks].sum(axis=1), [0.025, 0.975])
+    return f"{chips.sum() / left.sum():.1f} ({low:.1f} to {high:.1f})"
+
+
+def report_time(players: int, deals: int, heroes: list[str]) -> None:
+    def seconds(work: Callable[[Any], object], inputs: list[Any]) -> str:
+        work(inputs[0])
+        start = time.process_time()
+        for each in inputs[1:]:
+            work(each)
+        return f"{(time.process_time() - start) / (len(inputs) - 1):.3f}"
+
+    def quick(record: DealRecord) -> object:
+        return dg.review(record, quick=True)
+
+    own, table = own_views("greedy", players, deals), dg.Table(players)
+    table.apply("stock")
+    rows = [("Quick, one seat of greedy", seconds(quick, own))]
+    for name in ("expert", "greedy"):
+        records = [record for _seat, record in deals_of(name, name, players, deals)]
+        rows.append((f"Quick, every seat of {name}", seconds(quick, records)))
+    rows.append(
+        ("Rollouts, one seat of greedy", seconds(dg.review, own[: 1 + max(1, deals // 10)]))
+    )
+    rows.append(("move_values", seconds(dg.move_values, [table.record()] * deals)))
+    print_table(("Work", "CPU seconds"), rows)
+
+
+_PARTS = {
+    "losses": (report_losses, 2000, _HEROES),
+    "rolled": (report_rolled, 40, _HEROES),
+    "luck": (report_luck, 300, ()),
+    "time": (report_time, 40, ()),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks.review",
+        description=__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("part", choices=_PARTS)
+    parser.add_argument("--players", type=int, default=4)
+    parser.add_argument("--deals", type=int, help="for each row")
+    parser.add_argument("--only", nargs="+", metavar="POLICY", help="the players to review")
+    options = parser.parse_args()
+    if options.deals is not None and options.deals < 2:
+        parser.error("--deals must be at least 2")
+    report, deals, heroes = _PARTS[options.part]
+    report(options.players, options.deals or deals, options.only or list(heroes))
+
+
+if __name__ == "__main__":
+    main()
