@@ -58,7 +58,7 @@ def report_losses(players: int, deals: int, heroes: list[str]) -> None:
         edge = edge_of(hero, "expert", players)
         ratio = found.chips.var() / (found.chips - found.luck).var()
         loss, luck = mean_of(found.loss), mean_of(found.luck)
-        rows.append((hero, deals, around(-edge.value, edge.margin), loss, luck, f"{ratio:.1f}"))
+        rows.append((hero, deals, around(0 - edge.value, edge.margin), loss, luck, f"{ratio:.1f}"))
     print_table(("Player", "Deals", "Deficit", "Quick loss", "Own luck", "Variance ratio"), rows)
 
 
@@ -147,8 +147,8 @@ def report_time(players: int, deals: int, heroes: list[str]) -> None:
 
 
 _PARTS = {
-    "losses": (report_losses, 2000, _HEROES),
-    "rolled": (report_rolled, 40, _HEROES),
+    "losses": (report_losses, 1200, _HEROES),
+    "rolled": (report_rolled, 24, _HEROES),
     "luck": (report_luck, 300, ()),
     "time": (report_time, 40, ()),
 }
