@@ -150,7 +150,7 @@ _PARTS = {
     "losses": (report_losses, 1200, _HEROES),
     "rolled": (report_rolled, 24, _HEROES),
     "luck": (report_luck, 300, ()),
-    "time": (report_time, 40, ()),
+    "time": (report_time, 30, ()),
 }
 
 

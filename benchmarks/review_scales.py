@@ -96,7 +96,7 @@ def _samples(hero: str, players: int, deals: int) -> Iterator[tuple[Any, ...]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.review_scales", description=__doc__)
-    parser.add_argument("--deals", type=int, default=300, help="for each player (default 300)")
+    parser.add_argument("--deals", type=int, default=250, help="for each player (default 250)")
     deals = parser.parse_args().deals
     tables = [
         (hero, size, int(share * deals)) for hero in _HEROES for size, share in _SHARES.items()

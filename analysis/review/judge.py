@@ -41,13 +41,24 @@ class Opinion(NamedTuple):
     leave: str | None  # pass or drop, if the player may
     rivals: int
     open_card: int
+    familiar: bool  # whether the keep model was solved for these rules and opponents
 
 
 class Judge:
     """For one table size and set of rules, and one thread."""
 
-    def __init__(self, players: int, rules: Rules) -> None:
+    def __init__(self, players: int, rules: Rules, opponents: str = BEST_POLICY) -> None:
         self.players, self.rules = players, rules
+        self._familiar, own, usual = (
+            (rules, opponents) == (Rules(), BEST_POLICY),
+            rules.chips,
+            Rules().chips,
+        )
+        # The keep model knows only the usual fees.
+        self._dearer = {
+            "pass": own.pass_fee - usual.pass_fee,
+            "drop": own.drop_fee - usual.drop_fee,
+        }
         self.expert = Policy(BEST_POLICY)._seated(players, rules)
         self._policy, self._bench, self._ratings = new(PolicyRecord), new(Bench), new(Ratings)
         self._scratch = self._bench.scratch
@@ -60,13 +71,15 @@ class Judge:
         rate_moves(self._policy, view, self._scratch, self._ratings)
         found, seen = _plain(self._ratings), _plain(view)
         moves = [Rated(*row) for row in found["moves"][: found["count"]].tolist()]
+        leave = _LEAVING.get(int(seen["round"])) if seen["drawn"] == NO_CARD else None
         return Opinion(
             {_named(move.action, move.card): move for move in moves},
             _named(int(found["chosen_action"]), int(found["chosen_card"])),
-            float(found["keep_gain"]),
-            _LEAVING.get(int(seen["round"])) if seen["drawn"] == NO_CARD else None,
+            float(found["keep_gain"]) + (self._dearer[leave] if leave else 0),
+            leave,
             int(seen["playing"]) - 1,
             int(seen["terms"]["open_card"]),
+            self._familiar,
         )
 
     def draw_worths(self, game: Any, hands: Hands, cards: list[int], keys: list[int]) -> Floats:

@@ -38,6 +38,7 @@ SCALES = {
 }
 # The margin of a price: some chips, and a share of itself. `benchmarks.review rolled` tries it.
 _MARGIN_OF_A_FOLD, _MARGIN_A_RIVAL, _SHARE_OF_MARGIN = 2.5, 0.25, 0.5
+_DOUBT_A_RIVAL = 2.5  # a guess at what other rules or opponents add to that of a fold
 
 
 class Prices(NamedTuple):
@@ -55,6 +56,8 @@ def network_prices(judge: Judge, game: Any) -> Prices:
     best, leave = opinion.chosen, opinion.leave
     if leave:
         fold = _priced(gap_of_folding(opinion))
+        if not opinion.familiar:
+            fold = around(fold.value, math.hypot(fold.margin, _DOUBT_A_RIVAL * opinion.rivals))
         if opinion.keep_gain < 0:
             best = leave
             losses = {

@@ -19,10 +19,11 @@ from dragulji.analysis.review.rollouts import Rolled
 from dragulji.analysis.review.seats import numbers_of, seats_to_review, with_one_spelling
 from dragulji.analysis.review.sightings import Sightings
 from dragulji.analysis.text.counts import check_seed
-from dragulji.analysis.text.messages import _, check_language, current_language, speaking
-from dragulji.sim.base.progress import progress_bar
+from dragulji.analysis.text.messages import _, check_language, current_language, ngettext, speaking
+from dragulji.sim.base.progress import notice, progress_bar
 
 Roller = Callable[[Sightings, list[Moment]], dict[Moment, Rolled]]
+_MANY_HANDS = 8
 
 
 def review(
@@ -49,10 +50,19 @@ def review(
         wanted = seats_to_review(records, seat)
         sizes = {len(each._dealt) for each, seats in zip(records, wanted, strict=True) if seats}
         tables = {players: others.seated(players, house) for players in sorted(sizes)}
-        judge, found = cache(partial(Judge, rules=house)), list[SeatDeal]()
+        judge = cache(partial(Judge, rules=house, opponents=others.name))
+        hands, found = sum(map(len, wanted)), list[SeatDeal]()
+        if not quick and hands > _MANY_HANDS:
+            notice(
+                ngettext(
+                    "{n:,} hand is to be rolled out, in up to 15 seconds. Try --quick.",
+                    "{n:,} hands are to be rolled out, in up to 15 seconds each. Try --quick.",
+                    hands,
+                )
+            )
         with (
             open_workers(threads, scheduler) as workers,
-            progress_bar(_("Reviewing"), sum(map(len, wanted))) as advance,
+            progress_bar(_("Reviewing"), hands) as advance,
         ):
 
             def roll(deal: Sightings, moments: list[Moment]) -> dict[Moment, Rolled]:

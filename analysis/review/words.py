@@ -67,6 +67,8 @@ def say_price(decision: Decision) -> str:
         return _("No better move was found.")
     if decision.is_mistake:
         return _("It cost {loss} chips.", loss=loss)
+    if decision.loss.value <= 0:
+        return _("It is not shown to cost anything: the price is {loss} chips.", loss=loss)
     return _("It cost {loss} chips, which is too little or too unsure to be a mistake.", loss=loss)
 
 
