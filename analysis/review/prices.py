@@ -34,10 +34,10 @@ SCALES = {
     "idle pile": (1.0, 1.0),
     "discard": (0.72, 0.62),
     "wild discard": (1.4, 0.7),
-    "win": (1.0, 1.0),  # going out against waiting, or taking the card that wins against leaving it
+    "win": (1.4, 0.8),  # going out against waiting, or taking the card that wins against leaving it
 }
 # The margin of a price: some chips, and a share of itself. `benchmarks.review rolled` tries it.
-_MARGIN_OF_A_FOLD, _MARGIN_A_RIVAL, _SHARE_OF_MARGIN = 2.5, 0.25, 0.5
+_MARGIN_OF_A_FOLD, _MARGIN_A_RIVAL, _SHARE_OF_MARGIN = 2.5, 0.3, 0.6
 _DOUBT_A_RIVAL = 2.5  # a guess at what other rules or opponents add to that of a fold
 
 
