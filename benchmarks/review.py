@@ -123,12 +123,15 @@ def _variance_ratio(found: pd.DataFrame, column: str) -> str:
 
 
 def report_time(players: int, deals: int, heroes: list[str]) -> None:
-    def seconds(work: Callable[[Any], object], inputs: list[Any]) -> str:
-        work(inputs[0])
-        start = time.process_time()
-        for each in inputs[1:]:
-            work(each)
-        return f"{(time.process_time() - start) / (len(inputs) - 1):.3f}"
+    def seconds(work: Callable[[Any], object], inputs: list[Any], passes: int = 3) -> str:
+        """Other work on the machine only ever adds time, so the quickest pass is the truest."""
+        times = []
+        for _pass in range(passes):
+            start = time.process_time()
+            for each in inputs:
+                work(each)
+            times.append((time.process_time() - start) / len(inputs))
+        return f"{min(times):.3f}"
 
     def quick(record: DealRecord) -> object:
         return dg.review(record, quick=True)
@@ -140,7 +143,7 @@ def report_time(players: int, deals: int, heroes: list[str]) -> None:
         records = [record for _seat, record in deals_of(name, name, players, deals)]
         rows.append((f"Quick, every seat of {name}", seconds(quick, records)))
     rows.append(
-        ("Rollouts, one seat of greedy", seconds(dg.review, own[: 1 + max(1, deals // 10)]))
+        ("Rollouts, one seat of greedy", seconds(dg.review, own[: max(1, deals // 10)], passes=1))
     )
     rows.append(("move_values", seconds(dg.move_values, [table.record()] * deals)))
     print_table(("Work", "CPU seconds"), rows)
