@@ -27,7 +27,7 @@ class Gap(NamedTuple):
 EXACT = "exact"  # two ways of going out differ by just what they lay down
 _BEND = 2.0  # chips a rival
 # What a chip of each part of a gap really loses. The network learnt only the few moves that
-# `expert` weighs, and its own best is flattered. `benchmarks.review_scales` fits these.
+# `expert` weighs, and its own best is flattered. `benchmarks.review_scales` tries these.
 SCALES = {
     "fold": (1.0, 1.0),
     "draw": (0.55, 1.1),
