@@ -20,10 +20,10 @@ from dragulji.analysis.hands.hand import Hand, read_cards, unpack_hand
 from dragulji.analysis.notation.parser import parse_open_card
 from dragulji.analysis.policies.lineup import Opponents, Policies, read_opponents, table_size
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
-from dragulji.analysis.text.counts import check_seed, parse_count
+from dragulji.analysis.text.counts import check_number, check_seed, parse_count
 from dragulji.analysis.text.messages import _, current_language, speaking
 from dragulji.sim.base.cards import NO_CARD
-from dragulji.sim.base.errors import InputError, whole_number
+from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.rules import MAX_ROUNDS, Rules
 
 _FEWEST_ROLLOUTS = 100
@@ -133,10 +133,10 @@ def _described(
         hand=read_cards("hand", cards, open_card),
         open_card=open_card,
         players=players,
-        seat=whole_number("seat", seat, 1, players),
-        round=whole_number("round", round, 1, MAX_ROUNDS),
-        passed=whole_number("passed", passed, 0, players - 1),
-        dropped=None if dropped is None else whole_number("dropped", dropped, 0, players - 1),
+        seat=check_number("seat", seat, 1, players),
+        round=check_number("round", round, 1, MAX_ROUNDS),
+        passed=check_number("passed", passed, 0, players - 1),
+        dropped=None if dropped is None else check_number("dropped", dropped, 0, players - 1),
         seen=read_cards("seen", seen, open_card),
         pile=top[0] if top else NO_CARD,
         taken=read_by_seat("taken", taken, players, open_card),

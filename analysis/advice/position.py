@@ -12,6 +12,7 @@ from dragulji.analysis.notation.parser import show_cards
 from dragulji.analysis.reading.outline import Outline
 from dragulji.analysis.reading.reading import Reading
 from dragulji.analysis.reading.recorded import RecordedReading, reading_of
+from dragulji.analysis.text.counts import check_number
 from dragulji.analysis.text.messages import _, ngettext
 from dragulji.sim.base.actions import DROP_ROUND, DROPPED, PASS_ROUND, PASSED
 from dragulji.sim.base.cards import (
@@ -23,7 +24,7 @@ from dragulji.sim.base.cards import (
     card_name,
     gems_of,
 )
-from dragulji.sim.base.errors import InputError, whole_number
+from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.hand.bag import bag_of, cards_of, load
 from dragulji.sim.hand.terms import terms_of
@@ -239,7 +240,7 @@ def read_by_seat(
     if not isinstance(given, Mapping | None):
         raise InputError(_("{argument} maps seats to cards, as in {{2: '7H'}}", argument=what))
     return {
-        whole_number(_("the seat in {argument}", argument=what), seat, 1, players): read_cards(
+        check_number(_("the seat in {argument}", argument=what), seat, 1, players): read_cards(
             what, cards, open_card
         )
         for seat, cards in (given or {}).items()

@@ -8,10 +8,11 @@ from dragulji.analysis.deals.sources import RecordSource, read_records
 from dragulji.analysis.hands.hand import check_known_cards, read_cards
 from dragulji.analysis.notation.parser import check_copies, parse_cards, parse_open_card
 from dragulji.analysis.reading.recorded import public_game
+from dragulji.analysis.text.counts import check_number
 from dragulji.analysis.text.messages import _, ngettext
 from dragulji.sim.base.actions import DROP_ROUND, PASS_ROUND
 from dragulji.sim.base.cards import ALL_CARDS, HAND_SIZE, NO_CARD, copies_in_play
-from dragulji.sim.base.errors import InputError, whole_number
+from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.hand.bag import cards_of, load
 
@@ -57,10 +58,10 @@ def described_spot(
     if len(top) > 1:
         raise InputError(_("pile is the top card alone; give the others as seen"))
 
-    decision = _decision_in(whole_number("round", round, PASS_ROUND, 10**6))
-    before, first = whole_number("seat", seat, 1, players) - 1, decision == "pass"
-    passed = whole_number("passed", passed, 0, before if first else players - 1)
-    dropped = whole_number("dropped", dropped, 0, 0 if first else players - 1)
+    decision = _decision_in(check_number("round", round, PASS_ROUND, 10**6))
+    before, first = check_number("seat", seat, 1, players) - 1, decision == "pass"
+    passed = check_number("passed", passed, 0, before if first else players - 1)
+    dropped = check_number("dropped", dropped, 0, 0 if first else players - 1)
     rivals = players - 1 - passed - dropped
     if rivals < 1:
         raise InputError(

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from dragulji.analysis.deals.record import DealRecord, known_seats
 from dragulji.analysis.scoring.names import PlayerNames
+from dragulji.analysis.text.counts import check_number
 from dragulji.analysis.text.messages import _, ngettext
 from dragulji.analysis.text.wording import listed
 from dragulji.sim.base.cards import MAX_PLAYERS
-from dragulji.sim.base.errors import InputError, whole_number
+from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.progress import notice
 
 
@@ -57,7 +58,7 @@ def _seats_of(records: list[DealRecord], seat: int | str) -> list[list[int]]:
     if isinstance(seat, str) and not _is_number(seat):
         return _seats_named(records, seat)
     most = max((len(record._dealt) for record in records), default=MAX_PLAYERS)
-    number = whole_number("seat", int(seat) if isinstance(seat, str) else seat, 1, most)
+    number = check_number("seat", int(seat) if isinstance(seat, str) else seat, 1, most)
     return [[number] for _record in records]
 
 

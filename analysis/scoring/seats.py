@@ -26,7 +26,7 @@ GAVE_UP = ("odustao", "odustala", "odustaje", "odustajanje")
 _STATUS_WORDS = {
     "out": (
         *("out", "went out", "won", "win", "winner"),
-        *("izasao", "izasla", "izlaz", "zatvorio", "zatvorila"),
+        *("izasao", "izasla", "izlaz", "izlazi", "zatvara", "zatvorio", "zatvorila"),
         *("pobeda", "pobednik", "pobednica", "pobedio", "pobedila", "pobjednik"),
     ),
     "playing": ("playing", "play", "played", "in", "lost", "igra", "igrao", "igrala", "u igri"),

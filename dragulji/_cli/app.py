@@ -27,7 +27,7 @@ from dragulji._cli.train import train
 from dragulji._cli.tune import tune
 from dragulji._version import VERSION
 from dragulji.analysis.display.stand_ins import STAND_INS
-from dragulji.analysis.text.messages import _
+from dragulji.analysis.text.messages import ENGLISH, _, speaking
 from dragulji.sim.base.errors import InputError
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -86,12 +86,14 @@ def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors=STAND_INS)  # a narrow code page lacks signs such as −
+    asked = {"language": ENGLISH}
     try:
-        app(args=arguments, prog_name="dragulji")
+        app(args=arguments, prog_name="dragulji", obj=asked)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (InputError, OSError) as error:
-        print(_("Error: {problem}", problem=error), file=sys.stderr)
+        with speaking(asked["language"]):
+            print(_("Error: {problem}", problem=error), file=sys.stderr)
         sys.exit(BAD_INPUT)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)

@@ -15,7 +15,7 @@ from dragulji._cli.options import (
     Seed,
     Threads,
 )
-from dragulji.analysis.text.messages import _
+from dragulji.analysis.text.messages import _, speaking
 from dragulji.sim.base.errors import InputError
 
 
@@ -60,31 +60,36 @@ def card(
     from dragulji.analysis.files.safe_files import check_new
     from dragulji.analysis.policies.policy import check_policy_path
 
-    if out and out.suffix.lower() not in (".html", ".htm"):
-        raise InputError(_("--out writes a page to print, so {path} must end in .html", path=out))
-    if pocket and pocket.suffix.lower() not in (".html", ".htm"):
-        raise InputError(_("--pocket writes a web page, so {path} must end in .html", path=pocket))
-    if out and pocket and out.expanduser().resolve() == pocket.expanduser().resolve():
-        raise InputError(_("--out and --pocket write different pages, so give them two names"))
-    if policy_out:
-        check_policy_path(policy_out)
-    for page in filter(None, (out, pocket)):
-        check_new(page)
-    result = make_card(
-        players,
-        opponents=opponents,
-        simple=simple,
-        lang=lang,
-        solution=solution,
-        deals=deals,
-        seed=seed,
-        rules=rules,
-        threads=threads,
-        scheduler=scheduler,
-    )
-    saves = (out, result.save), (pocket, result.save_pocket), (policy_out, result.policy.save)
-    for path, save in saves:
-        if path:
-            save(path)
-            tell_written(path)
-    show(result, as_json)
+    with speaking(lang):
+        if out and out.suffix.lower() not in (".html", ".htm"):
+            raise InputError(
+                _("--out writes a page to print, so {path} must end in .html", path=out)
+            )
+        if pocket and pocket.suffix.lower() not in (".html", ".htm"):
+            raise InputError(
+                _("--pocket writes a web page, so {path} must end in .html", path=pocket)
+            )
+        if out and pocket and out.expanduser().resolve() == pocket.expanduser().resolve():
+            raise InputError(_("--out and --pocket write different pages, so give them two names"))
+        if policy_out:
+            check_policy_path(policy_out)
+        for page in filter(None, (out, pocket)):
+            check_new(page)
+        result = make_card(
+            players,
+            opponents=opponents,
+            simple=simple,
+            lang=lang,
+            solution=solution,
+            deals=deals,
+            seed=seed,
+            rules=rules,
+            threads=threads,
+            scheduler=scheduler,
+        )
+        saves = (out, result.save), (pocket, result.save_pocket), (policy_out, result.policy.save)
+        for path, save in saves:
+            if path:
+                save(path)
+                tell_written(path)
+        show(result, as_json)

@@ -4,12 +4,23 @@ import re
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Context, Option
 
+from dragulji.analysis.text.messages import check_language
 from dragulji.sim.base.errors import InputError
 
+
+def note_language(context: Context, language: str | None) -> str | None:
+    """Tell `main`, which reports a failure after the command has left its language."""
+    if language is not None:
+        context.ensure_object(dict)["language"] = check_language(language)
+    return language
+
+
 AsJson = Annotated[bool, Option("--json", help="Print one JSON value instead of text.")]
-Language = Annotated[str, Option("--lang", metavar="en|sr", help="English or Serbian.")]
+Language = Annotated[
+    str, Option("--lang", metavar="en|sr", help="English or Serbian.", callback=note_language)
+]
 Players = Annotated[int, Option("--players", help="Players at the table, 2 to 9.")]
 Deals = Annotated[str, Option("--deals", metavar="N", help="How many deals: 250k, 1M, 1e6...")]
 RulesFile = Annotated[Path | None, Option("--rules", metavar="FILE", help="House rules, as TOML.")]

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from dragulji._cli.options import RulesFile, Threads
+from dragulji._cli.options import RulesFile, Threads, note_language
 from dragulji.analysis.text.messages import ENGLISH, check_language, speaking
 from dragulji.sim.base.errors import whole_number
 
@@ -18,7 +18,12 @@ def study(
     ] = False,
     lang: Annotated[
         str | None,
-        Option("--lang", metavar="en|sr", help="English or Serbian. Default: the browser's."),
+        Option(
+            "--lang",
+            metavar="en|sr",
+            help="English or Serbian. Default: the browser's.",
+            callback=note_language,
+        ),
     ] = None,
     data: Annotated[
         Path | None,

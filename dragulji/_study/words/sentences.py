@@ -11,6 +11,7 @@ _SENTENCES = {
     # The frame
     "settings": N_("Settings"),
     "language": N_("Language"),
+    "translated": N_("This translation was written by a language model, and no person checked it."),
     "theme": N_("Colours"),
     "keyboard": N_("With a keyboard"),
     "keys_choose": N_("← and → choose a card, and Enter throws it."),

@@ -33,16 +33,58 @@ def forms(text):
     return [text] if isinstance(text, str) else list(text)
 
 
-@pytest.mark.parametrize("language", messages.LANGUAGES[1:])
-def test_every_translation_has_the_fields_of_its_source(language):
+def read_catalogue(language):
     with (ROOT / "analysis" / "text" / "locale" / f"{language}.po").open("rb") as stream:
-        catalogue = pofile.read_po(stream, abort_invalid=True)
-    translated = [each for each in catalogue if each.id and any(forms(each.string))]
-    assert translated
-    for message in translated:
+        return pofile.read_po(stream, abort_invalid=True)
+
+
+each_language = pytest.mark.parametrize("language", messages.LANGUAGES[1:])
+
+
+@each_language
+def test_every_message_is_translated_with_the_fields_of_its_source(language):
+    catalogue = read_catalogue(language)
+    for message in (each for each in catalogue if each.id):
+        assert all(forms(message.string)) and not message.fuzzy, message.id
         assert len(forms(message.string)) == (catalogue.num_plurals if message.pluralizable else 1)
         for text in forms(message.string):
             assert fields(text) == fields(forms(message.id)[-1]), text
+
+
+@each_language
+def test_the_catalogue_holds_the_messages_in_the_code(language):
+    used = set()
+    for path in SOURCES:
+        for call in ast.walk(ast.parse(path.read_text("utf-8"))):
+            name = isinstance(call, ast.Call) and getattr(call.func, "id", None)
+            if name in SENTENCES and isinstance(call.args[SENTENCES[name][0]], ast.Constant):
+                context = call.args[0].value if name == "pgettext" else None
+                used.add((context, *(call.args[at].value for at in SENTENCES[name])))
+    held = {(each.context, *forms(each.id)) for each in read_catalogue(language) if each.id}
+    assert used == held, "run `make messages`, and translate what it adds"
+
+
+@pytest.mark.parametrize(
+    ("command", "said"),
+    [
+        (f"hand {HAND} --open 7D --players 12", "players mora biti od 2 do 9, a ne 12"),
+        (f"advise {HAND} --open 7D --seat 7", "seat mora biti od 1 do 4, a ne 7"),
+        ("card --out a.txt", "--out pravi stranicu za štampu, pa a.txt mora"),
+        ("settle no-such.csv", "no-such.csv ne postoji"),
+    ],
+)
+def test_a_refusal_is_wholly_in_the_language_asked_for(cli, command, said):
+    assert cli(*command.split(), "--lang", "sr").err.startswith(f"Greška: {said}")
+    assert cli(*command.split()).err.startswith("Error: ")
+
+
+def test_the_statuses_that_settle_prints_in_serbian_are_read_back(cli, tmp_path):
+    original = ROOT / "docs" / "examples" / "vece.csv"
+    with speaking("sr"):
+        out = messages.pgettext("status", "out")
+    sheet = tmp_path / "vece.csv"
+    sheet.write_text(original.read_text("utf-8").replace("izašla", out), "utf-8")
+    assert cli("settle", sheet, "--json").json == cli("settle", original, "--json").json
 
 
 def faults_in(source):

@@ -15,7 +15,8 @@ export async function lobby({ root, signal }) {
   const invitation = unfinished
     ? h("a.button.primary", { href: `#/play/${unfinished.id}` }, t("continue_game"))
     : h("a", { href: "#/rules" }, t("learn_rules"));
-  put(root, h(".page.wide", h(".hero.baize", fan, h("div", h("h1", "Dragulji"), h("p", t("tagline")), invitation)), h(".columns", newGame(), list)));
+  const credit = setup.lang === "en" ? null : h("p.note", t("translated"));
+  put(root, h(".page.wide", h(".hero.baize", fan, h("div", h("h1", "Dragulji"), h("p", t("tagline")), invitation)), h(".columns", newGame(), list), credit));
   drawGames(list, games);
 }
 
