@@ -78,9 +78,9 @@ class PublishedRenderer(MarkdownRenderer):
             case BySize():
                 sizes = _variants(block.blocks, self.render, self.words)
                 shown = sizes.pop(self.focus, "")
+                titles = {size: _("At {players} players", players=size) for size in sizes}
                 folded = (
-                    f"<details><summary>{escape(_('At {players} players', players=size))}"
-                    f"</summary>\n\n{text}\n\n</details>"
+                    f"<details><summary>{escape(titles[size])}</summary>\n\n{text}\n\n</details>"
                     for size, text in sizes.items()
                 )
                 return "\n\n".join([shown, *folded]).strip()

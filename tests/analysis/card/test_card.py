@@ -83,7 +83,8 @@ def test_the_command_prints_writes_and_measures(cli, tmp_path):
     assert dg.compare(policy, "expert-card", players=6, deals=600).edge == pytest.approx(
         0, abs=1e-9
     )
-    assert "already exists" in cli(*flags, "--out", page).err
+    assert "već postoji" in cli(*flags, "--out", page).err
+    flags = flags[:-2]
     assert "already exists" in cli(*flags, "--pocket", page).err
     assert "must end in .html" in cli(*flags, "--pocket", tmp_path / "pocket.pdf").err
     both = tmp_path / "both.html"
