@@ -186,7 +186,12 @@ def _samples(data: Data) -> Iterator[tuple[str, str, int, int | None]]:
             "odds",
             sum(o.to_dict()["void_deals"] for o in data.odds.values()),
         ),
-        (N_("Rules of thumb"), "compare", "lessons", data.card_play.void_deals),
+        (
+            N_("Rules of thumb; fewer deals at over four players"),
+            "compare",
+            "lessons",
+            data.card_play.void_deals,
+        ),
         (N_("Chasing"), "chase_prices", "chase", chases.sum()),
         (
             N_("League, each pair"),

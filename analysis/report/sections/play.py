@@ -21,6 +21,7 @@ from dragulji.analysis.stats.figures import THIN_DEALS, sign_of
 from dragulji.analysis.studies.card_play.study import CardPlay
 from dragulji.analysis.studies.card_play.worths import LESSONS, Worths
 from dragulji.analysis.text.messages import _, ngettext
+from dragulji.analysis.text.wording import figure_text
 
 # Fixed beforehand, so that luck does not choose the lesson that is headlined.
 _HEADLINED = "leave_melds"
@@ -149,16 +150,13 @@ def _edges(study: CardPlay, numbers: CsvLinks) -> TextTable:
             each.rivals,
             *(show_chips(edge, digits=1) for edge in (each.thumb_edge, each.expert_edge)),
             _share(each),
+            figure_text(each.deals),
         )
         for size in study.worths
         for each in _tables(study, size)
     ]
-    note = ngettext(
-        "Chips a deal more than greedy makes in the same seat, with nobody folding. {n:,} deal.",
-        "Chips a deal more than greedy makes in the same seat, with nobody folding. {n:,} deals.",
-        next(iter(study.worths.values())).deals,
-    )
-    headers = _("Rivals"), "thumb", "expert", _("Share kept")
+    note = _("Chips a deal more than greedy makes in the same seat, with nobody folding.")
+    headers = _("Rivals"), "thumb", "expert", _("Share kept"), _("Deals")
     return TextTable(headers, rows, note=note, links=numbers)
 
 

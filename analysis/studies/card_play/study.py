@@ -12,7 +12,8 @@ from dragulji.analysis.studies.card_play.worths import YARDSTICK, Worths, lesson
 from dragulji.sim.base.rules import Rules
 
 _DEALS_TO_A_SEARCHED_ONE, _MOST_SEARCHED = 50, 300
-_SHARE_FOR_PICKUPS = 0.25
+_DEALS_TO_A_READ_ONE = 4
+_FULL_TABLE = 4  # a larger one plays fewer deals, in about the same time
 
 
 @dataclass(frozen=True)
@@ -39,11 +40,15 @@ def card_play(
     scheduler: Workers,
 ) -> CardPlay:
     """The examples are from a table of `focus` players."""
-    greedy, watched = Opponents((Policy(YARDSTICK),)), round(deals * _SHARE_FOR_PICKUPS)
+    greedy = Opponents((Policy(YARDSTICK),))
+    played = {n: deals * _FULL_TABLE // max(n, _FULL_TABLE) for n in sizes}
     searched = min(_MOST_SEARCHED, 1 + deals // _DEALS_TO_A_SEARCHED_ONE)
     return CardPlay(
-        worths={n: lesson_worths(scheduler, rivals, n, deals, seed, rules) for n in sizes},
-        yardstick={n: lesson_worths(scheduler, greedy, n, deals, seed, rules) for n in sizes},
-        pickups={n: read_pickups(scheduler, rivals, n, watched, seed, rules) for n in sizes},
+        worths={n: lesson_worths(scheduler, rivals, n, played[n], seed, rules) for n in sizes},
+        yardstick={n: lesson_worths(scheduler, greedy, n, played[n], seed, rules) for n in sizes},
+        pickups={
+            n: read_pickups(scheduler, rivals, n, played[n] // _DEALS_TO_A_READ_ONE, seed, rules)
+            for n in sizes
+        },
         examples=find_examples(focus, searched, seed, rules),
     )
