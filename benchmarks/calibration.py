@@ -3,8 +3,8 @@
     python -m benchmarks.calibration --players 4 --positions 1500 [--rivals casual] [--flags]
 
 Positions come from simulated deals, rounds 4 and 6, equally many with none, one, and two or more
-pick-ups by the next player. Each gets one chain of samples. Its predicted chips are the mean of
-playing those on, and its realised chips the mean of playing on from the true hidden cards.
+pick-ups by the next player. Each gets two samples of the hidden cards. Its predicted chips are the
+mean of playing those on, and its realised chips the mean of playing on from the true hidden cards.
 """
 
 import argparse
@@ -29,7 +29,7 @@ from dragulji.sim.play.job import HELD_CARDS, JUDGED_LUCK, Branch, GameSource, J
 from dragulji.sim.seen.features import nearest_openings
 
 RULES = dg.Rules()
-SAMPLES = 8
+ROLLOUTS, SAMPLES = 8, 2
 GROUPS = ("none", "one", "two or more")
 
 
@@ -77,8 +77,10 @@ def true_game(record, seed):
 
 
 def play_on(job, start, deal, hero):
-    job = replace(job, start=start, deals_per_start=SAMPLES, fields=("chips", HELD_CARDS))
-    fields = play_deals(judged(job), deal * SAMPLES, SAMPLES)
+    job = replace(
+        job, start=start, deals_per_start=ROLLOUTS // SAMPLES, fields=("chips", HELD_CARDS)
+    )
+    fields = play_deals(judged(job), deal * ROLLOUTS, ROLLOUTS)
     luck = fields[JUDGED_LUCK][:, 0, hero] / LUCK_SCALE if JUDGED_LUCK in fields else 0
     return (fields["chips"][:, 0, hero] - luck).mean(), fields[HELD_CARDS]
 

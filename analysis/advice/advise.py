@@ -121,6 +121,7 @@ def _described(
     if isinstance(cards, Hand):
         if from_pile:
             raise InputError(_("a Hand is sorted: give 17 cards, the one from the pile last"))
+        seen = cards.seen if seen is None else seen
         cards, open, players, rules = unpack_hand(cards, open, players, rules)
     if open is None:
         raise InputError(_("give the open card: open="))

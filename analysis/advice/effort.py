@@ -38,7 +38,7 @@ _A_TURN = {"random": 1.0, "greedy": 1.0, "valued": 5.0, "casual": 6.0, "thumb": 
 _A_HAND = 5.0  # to deal and to settle
 _A_TURN_IN_PYTHON = 200.0
 _A_COPY = 25.0  # for each seat: to begin from a sampled game, and to sum up its hands
-_PLAYS_A_TURN, _MORE_PLAYS_A_ROUND, _LEAST_TURN = 30, 7, 3.0  # in sampling the hidden cards
+_PLAYS_A_TURN, _MORE_PLAYS_A_ROUND, _LEAST_TURN = 45, 10, 3.0  # in sampling the hidden cards
 
 
 @dataclass(frozen=True)

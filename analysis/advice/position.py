@@ -94,7 +94,7 @@ class Position:
 
     @property
     def is_dealt_directly(self) -> bool:
-        """A first turn that tells nothing of the others but a count needs no chain of samples."""
+        """A first turn that tells nothing of the others but a count can simply be dealt."""
         told = self.pile != NO_CARD or self.taken or self.shown or self.from_pile
         seen_thrown = self.seen and self.seat > 1
         return self.round == PASS_ROUND and not (told or seen_thrown)

@@ -13,8 +13,6 @@ from dragulji.sim.reading.guess import Guess
 from dragulji.sim.reading.past import Past, past_records
 from dragulji.sim.reading.sampler import sample_games
 
-COSTS = [9, 11, 9, 10, 12, 400, 100, 35, 32, 4, 300, 1, 60, 120]
-
 
 class Reading(GameSource):
     """Each run of `job.deals_per_start` deals shares one sample, and is one unit of sampling.
@@ -31,7 +29,6 @@ class Reading(GameSource):
         numbers, repeated = np.unique(samples, return_inverse=True)
         pasts = [self.past(job, np.random.default_rng([job.seed, each])) for each in numbers]
         games, guess = new_array(Game, len(pasts)), new(Guess)
-        guess.costs[:] = COSTS
         more = past_records(pasts), job.deals_per_start, guess, games
         call_kernel(sample_games, job, first, count, stop, *more)
         # As plain bytes, since numpy copies records field by field.

@@ -31,25 +31,14 @@ from dragulji.sim.hand.search import distance, within
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import copy_record
 from dragulji.sim.play.choosing import Desk, Hook, chooses_to_fold, chosen_discard, chosen_draw
-from dragulji.sim.reading.guess import DEALT, Fit, Guess, Rival, SeenTurn
+from dragulji.sim.reading.guess import ANY_STRENGTH, DEALT, Fit, Guess, Rival, SeenTurn
+from dragulji.sim.seen.features import nearest_openings
 from dragulji.sim.seen.move import Move
 from dragulji.sim.seen.view import View
 
-(
-    FOLD_SLIP,
-    TAKE_SLIP,
-    DECLINE_SLIP,
-    DISCARD_SLIP,
-    MISSED_WIN,
-    BURN,
-    BETWEEN,
-    OWN,
-    MANY,
-    FEW,
-    TRIES,
-    THIN,
-) = range(12)
+_FOLD_SLIP, _TAKE_SLIP, _DECLINE_SLIP, DISCARD_SLIP, MISSED_WIN = 9, 11, 9, 10, 12
 OUT_OF_PLACE = 20  # a card where the rules say that it cannot be
+_RULED_OUT = 1000
 
 
 @inline
@@ -62,7 +51,6 @@ def _show_hand(view: View, turn: SeenTurn, hand: Bag, key: int) -> None:
 
 @helper
 def first_move_cost(
-    guess: Guess,
     turn: SeenTurn,
     hand: Bag,
     before: int,
@@ -73,17 +61,14 @@ def first_move_cost(
 ) -> int:
     """Of staying or leaving, and of the draw, with a hand at distance `before`."""
     view, cost = turn.drawing, 0
-    guess.work += 1
     _show_hand(view, turn, hand, key)
     view.distance, desk.scratch.planned.ready = before, False
     if view.round in (PASS_ROUND, DROP_ROUND):
-        cost += guess.costs[FOLD_SLIP] * (
-            chooses_to_fold(policy, view, desk, hook) != (turn.action < STOCK)
-        )
+        cost += _FOLD_SLIP * (chooses_to_fold(policy, view, desk, hook) != (turn.action < STOCK))
     if turn.action < STOCK or _plays_blindly(policy):
         return cost
     if chosen_draw(policy, view, desk, hook).action != turn.action:
-        cost += guess.costs[TAKE_SLIP] if turn.action == PILE else guess.costs[DECLINE_SLIP]
+        cost += _TAKE_SLIP if turn.action == PILE else _DECLINE_SLIP
         desk.scratch.planned.ready = False
     return cost
 
@@ -116,18 +101,18 @@ def last_move(
 
 @inline
 def _turn_cost(
-    guess: Guess, turn: SeenTurn, fit: Fit, most: int, policy: PolicyRecord, desk: Desk, hook: Hook
+    turn: SeenTurn, fit: Fit, most: int, policy: PolicyRecord, desk: Desk, hook: Hook
 ) -> int:
     """It may stop adding up once it is over `most`."""
     hand = load(fit.hand)
     before = distance(turn.drawing.terms, hand)
-    cost = first_move_cost(guess, turn, hand, before, fit.key, policy, desk, hook)
+    cost = first_move_cost(turn, hand, before, fit.key, policy, desk, hook)
     if turn.action < STOCK or cost > most or _plays_blindly(policy):
         return cost
     move = last_move(turn, hand, before, fit.drawn, fit.key, policy, desk, hook)
     if move.action == GO_OUT:
-        return int(cost + guess.costs[MISSED_WIN])
-    return int(cost + guess.costs[DISCARD_SLIP] * (move.card != turn.thrown))
+        return cost + MISSED_WIN
+    return cost + DISCARD_SLIP * (move.card != turn.thrown)
 
 
 @inline
@@ -154,6 +139,10 @@ def _follow_hand(guess: Guess, rival: Rival) -> int:
         cost += OUT_OF_PLACE * _is_fourth_copy(hand, trial.drawn)
         hand = plus(hand, trial.drawn)
         hand = minus(hand, turn.thrown)
+    if guess.heeded >> first.seat & 1:
+        has_opening = nearest_openings(first.terms, hand.once)[0] == 0
+        rival.trial_strength = 2 * distance(first.terms, hand) + has_opening
+        cost += _RULED_OUT * (rival.strength not in (ANY_STRENGTH, rival.trial_strength))
     return cost
 
 
@@ -205,7 +194,7 @@ def try_play(
             trial.cost = OUT_OF_PLACE * heeded  # no policy is shown impossible cards
             if heeded and rival.trial_cost < OUT_OF_PLACE:
                 turn = rival.turns[number]
-                trial.cost = _turn_cost(guess, turn, trial, most - cost, policy, desk, hook)
+                trial.cost = _turn_cost(turn, trial, most - cost, policy, desk, hook)
             cost += trial.cost
             if cost > most:
                 break

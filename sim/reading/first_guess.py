@@ -37,6 +37,12 @@ def allowance(guess: Guess) -> int:
     return first_card(next_random(guess) | 1 << 40)
 
 
+@inline
+def any_cell(guess: Guess) -> Cell:
+    cell: Cell = guess.cells[below(next_random(guess), guess.cell_count)]
+    return cell
+
+
 @helper
 def _new_cell(guess: Guess, holder: int, arrives: int, place: int) -> None:
     """For a card from that place in the stock, or from the deal if it is negative."""

@@ -5,32 +5,44 @@ long to find that out. Here the rival's policy draws and throws as it likes, and
 stay, take and decline as the rival did go on. What it threw then gives way to the real discards.
 """
 
-from dragulji.sim.base.actions import GO_OUT, NOBODY, PILE, STOCK
+from dragulji.sim.base.actions import GO_OUT, PILE, STOCK
 from dragulji.sim.bots.decisions import PolicyRecord
-from dragulji.sim.hand.bag import add_to, copies, empty_bag, load, minus, plus, store, without
-from dragulji.sim.hand.bits import JOKER_BIT
+from dragulji.sim.hand.bag import (
+    Bag,
+    add_to,
+    copies,
+    empty_bag,
+    kinds,
+    load,
+    minus,
+    plus,
+    store,
+    without,
+)
+from dragulji.sim.hand.bits import JOKER_BIT, first_card
 from dragulji.sim.hand.search import distance
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import Array, copy_record
 from dragulji.sim.machine.streams import below
 from dragulji.sim.play.choosing import Desk, Hook
 from dragulji.sim.play.workspace import Workspace
-from dragulji.sim.reading.evidence import (
-    DISCARD_SLIP,
-    FEW,
-    MANY,
-    MISSED_WIN,
-    THIN,
-    TRIES,
-    first_move_cost,
-    last_move,
-)
+from dragulji.sim.reading.evidence import DISCARD_SLIP, MISSED_WIN, first_move_cost, last_move
 from dragulji.sim.reading.exchange import exchange
-from dragulji.sim.reading.first_guess import allowance, next_random
-from dragulji.sim.reading.guess import DEALT, HELD, Cell, Guess, Particle, Rival, is_restocked
+from dragulji.sim.reading.first_guess import allowance, any_cell, next_random
+from dragulji.sim.reading.guess import (
+    DEALT,
+    HELD,
+    MOST_PARTICLES,
+    Cell,
+    Guess,
+    Particle,
+    Rival,
+    is_restocked,
+)
 
 _TRIES_TO_MATCH = 60  # a cell's origin, before any will do
-_TRIES_A_CARD = 400
+_TRIES_A_CARD, _TRIES_A_TURN = 400, 800
+_FEW_PARTICLES = 8
 
 
 @inline
@@ -43,26 +55,43 @@ def _has_like_origin(cell: Cell, other: Cell) -> bool:
     return cell.reshuffled == other.reshuffled and (cell.leaver < 0) == (other.leaver < 0)
 
 
+@inline
+def _wilds(guess: Guess) -> int:
+    return guess.public.seen.terms.gems | JOKER_BIT
+
+
 @helper
-def _fill_next_cell(guess: Guess, rival: Rival, particle: Particle, number: int) -> int:
-    """With a random card that could be there. Return it."""
-    cell, view = guess.cells[rival.cells[particle.cell_count]], rival.turns[number].drawing
-    hand = load(particle.hand)
-    left = without(load(guess.pool), without(hand, load(view.history.seats[view.seat].shown)))
-    wilds, card, plain_only = view.terms.gems | JOKER_BIT, cell.card, False
+def _random_card(guess: Guess, cell: Cell, left: Bag) -> int:
+    """One of those `left` that could be in the cell.
+
+    The rivals drew the cards that they threw as well, so those count: the unseen cards alone are
+    too good. Wilds are as common as in cells of like origin, since leavers give up few of them.
+    """
+    is_plain = False
     for attempt in range(_TRIES_A_CARD):
-        source = guess.cells[below(next_random(guess), guess.cell_count)]
-        if source.settled or (attempt < _TRIES_TO_MATCH and not _has_like_origin(cell, source)):
+        source = any_cell(guess)
+        any_origin = attempt >= _TRIES_TO_MATCH or (is_plain and not cell.reshuffled)
+        if source.settled or not (any_origin or _has_like_origin(cell, source)):
             continue
-        # The draws included the cards that were thrown, so wilds were rarer than among the unseen.
-        plain_only |= source.leaves != HELD and guess.costs[THIN] != 0
-        if source.leaves == HELD and not (plain_only and wilds >> source.card & 1):
-            card, held = source.card, copies(load(guess.pool), 1 << source.card)
-            if below(next_random(guess), held) < copies(left, 1 << card):
-                break
-    particle.cards[particle.cell_count], particle.leaves[particle.cell_count] = card, HELD
-    particle.cell_count += 1
-    return int(card)
+        card = 1 << source.card
+        if source.leaves != HELD and kinds(left) & card & ~_wilds(guess):
+            return source.card
+        if source.leaves != HELD or not (is_plain or card & _wilds(guess)):
+            is_plain = True
+            continue
+        is_left = below(next_random(guess), copies(load(guess.pool), card)) < copies(left, card)
+        if is_left and not (is_plain and card & _wilds(guess)):
+            return source.card
+    return first_card(kinds(left) or JOKER_BIT)
+
+
+@inline
+def _fill_next_cell(guess: Guess, rival: Rival, particle: Particle, number: int) -> int:
+    view, index = rival.turns[number].drawing, particle.cell_count
+    hidden = without(load(particle.hand), load(view.history.seats[view.seat].shown))
+    card = _random_card(guess, guess.cells[rival.cells[index]], without(load(guess.pool), hidden))
+    particle.cards[index], particle.leaves[index], particle.cell_count = card, HELD, index + 1
+    return card
 
 
 @inline
@@ -73,6 +102,18 @@ def _deal(guess: Guess, rival: Rival, particle: Particle) -> None:
     for index in range(rival.cell_count):
         if guess.cells[rival.cells[index]].arrives == DEALT:
             add_to(particle.hand, _fill_next_cell(guess, rival, particle, 0))
+
+
+@inline
+def _cell_to_throw(particle: Particle, card: int) -> int:
+    """One in the hand that has the card; failing that, any."""
+    chosen = 0
+    for index in range(particle.cell_count):
+        if particle.leaves[index] == HELD:
+            chosen = index
+            if particle.cards[index] == card:
+                break
+    return chosen
 
 
 @inline
@@ -90,27 +131,22 @@ def _finish_turn(
     drawn = _fill_next_cell(guess, rival, particle, number) if turn.action == STOCK else turn.taken
     desk.scratch.planned.ready = False
     move = last_move(turn, hand, particle.distance, drawn, next_random(guess), policy, desk, hook)
-    cost, thrown = guess.costs[MISSED_WIN] * (move.action == GO_OUT), turn.thrown
+    cost, thrown = MISSED_WIN * (move.action == GO_OUT), turn.thrown
     if not turn.threw_taken:
-        chosen = 0
-        for index in range(particle.cell_count):
-            if particle.leaves[index] == HELD and not (
-                particle.leaves[chosen] == HELD and particle.cards[chosen] == move.card
-            ):
-                chosen = index
+        chosen = _cell_to_throw(particle, move.card)
         particle.leaves[chosen], thrown = number, particle.cards[chosen]
-        cost += guess.costs[DISCARD_SLIP] * (thrown != move.card)
+        cost += DISCARD_SLIP * (thrown != move.card)
     store(particle.hand, minus(plus(hand, drawn), thrown))
-    return int(cost)
+    return cost
 
 
 @inline
-def _particles_needed(guess: Guess, rival: Rival, number: int) -> int:
+def _particles_needed(rival: Rival, number: int) -> int:
     """Few hands explain a pick-up, so it takes many to have some of them."""
     for later in range(number + 1, rival.turn_count):
         if rival.turns[later].action == PILE:
-            return int(guess.costs[MANY])
-    return int(guess.costs[FEW]) if number < rival.turn_count else 1
+            return MOST_PARTICLES
+    return _FEW_PARTICLES if number < rival.turn_count else 1
 
 
 @helper
@@ -118,8 +154,8 @@ def _grow(guess: Guess, rival: Rival, policy: PolicyRecord, desk: Desk, hook: Ho
     """Each stage plays on from the last until enough hands make the next turn's first move."""
     alive = 0
     for number in range(rival.turn_count + 1):
-        needed, found = _particles_needed(guess, rival, number), 0
-        for _ in range(guess.costs[TRIES]):
+        needed, found = _particles_needed(rival, number), 0
+        for _ in range(_TRIES_A_TURN):
             particle, cost = guess.particles[number & 1, found], 0
             if number:
                 copy_record(
@@ -132,7 +168,7 @@ def _grow(guess: Guess, rival: Rival, policy: PolicyRecord, desk: Desk, hook: Ho
                 turn, hand = rival.turns[number], load(particle.hand)
                 before = particle.distance = distance(turn.drawing.terms, hand)
                 key = next_random(guess)
-                cost += first_move_cost(guess, turn, hand, before, key, policy, desk, hook)
+                cost += first_move_cost(turn, hand, before, key, policy, desk, hook)
             found += cost <= allowance(guess)
             if found == needed:
                 break
@@ -140,30 +176,37 @@ def _grow(guess: Guess, rival: Rival, policy: PolicyRecord, desk: Desk, hook: Ho
 
 
 @helper
+def _fetch(guess: Guess, cell: Cell, cards: int) -> None:
+    """Exchange the cell with a free one that holds one of those cards, if the rules allow."""
+    first, wilds = below(next_random(guess), guess.cell_count), _wilds(guess)
+    for step in range(guess.cell_count):
+        other = guess.cells[(first + step) % guess.cell_count]
+        if not (_is_free(other) and cards >> other.card & 1):
+            continue
+        if is_restocked(other) and guess.room[cell.card] <= 0:
+            continue
+        # The wilds have been shared out between the leavers and the rest already.
+        if wilds & (1 << cell.card | 1 << other.card) and not _has_like_origin(cell, other):
+            continue
+        if other.leaver == cell.leaver or not guess.public.seen.terms.gems >> cell.card & 1:
+            exchange(guess, cell, other)
+            return
+
+
+@helper
 def _settle(guess: Guess, rival: Rival, particle: Particle) -> None:
     """Exchange cells until the rival's are as in the particle, with the real discards."""
-    gems = guess.public.seen.terms.gems  # those who left have shown whether they had any
     for index in range(rival.cell_count):
         for other in range(rival.cell_count if particle.leaves[index] != HELD else 0):
             if guess.cells[rival.cells[other]].leaves == particle.leaves[index]:
                 exchange(guess, guess.cells[rival.cells[index]], guess.cells[rival.cells[other]])
                 break
     for index in range(rival.cell_count):
-        cell, source = guess.cells[rival.cells[index]], NOBODY
-        first = below(next_random(guess), guess.cell_count)
-        for step in range(guess.cell_count if cell.leaves == HELD else 0):
-            number = (first + step) % guess.cell_count
-            other = guess.cells[number]
-            if is_restocked(other) and guess.room[cell.card] <= 0:
-                continue
-            if other.leaver != cell.leaver and gems & (1 << cell.card | 1 << other.card):
-                continue
-            if _is_free(other) and other.card == particle.cards[index]:
-                source = number
-                if _has_like_origin(cell, other):
-                    break
-        if source != NOBODY:
-            exchange(guess, cell, guess.cells[source])
+        cell, wanted = guess.cells[rival.cells[index]], 1 << particle.cards[index]
+        if cell.leaves == HELD and not wanted >> cell.card & 1:
+            if (_wilds(guess) >> cell.card & 1) and not wanted & _wilds(guess):
+                _fetch(guess, cell, ~_wilds(guess))
+            _fetch(guess, cell, wanted)
         cell.settled = True
 
 

@@ -19,7 +19,8 @@ from dragulji.sim.seen.view import View
 
 TURNS_READ = 10  # a rival's latest. Earlier ones only say where cards are
 MOST_CELLS = PACK_SIZE + MAX_PLAYERS * TURNS_READ
-MOST_PARTICLES = 256
+MOST_PARTICLES = 80
+ANY_STRENGTH = -1
 DEALT, HELD = -1, TURNS_READ  # before the first turn that is read, and after the last
 
 
@@ -57,6 +58,8 @@ class Fit(Record):
 class Rival(Record):
     turn_count: int  # for one who left, only that turn
     cost: int
+    strength: int  # that the hand must keep: its distance, and whether it has an opening
+    trial_strength: int
     trial_cost: int  # the part that needs no policy
     cell_count: int
     cells: Annotated[Array, np.int64, HAND_SIZE + TURNS_READ]
@@ -81,7 +84,6 @@ class Guess(Record):
     key: int
     steps: int  # random numbers used
     heeded: int  # mask of the seats whose choices count; of the others, only where cards can be
-    work: int  # choices that policies were asked for
     cell_count: int
     first_in_stock: int  # the cells from here on are its places, bottom first
     cells: Annotated[Array, Cell, MOST_CELLS]
@@ -89,7 +91,6 @@ class Guess(Record):
     room: Annotated[Array, np.int8, 4 * LANE]
     leavers: Annotated[Array, np.int64, MAX_PLAYERS + 2]  # by block of the stock
     turns_left: Annotated[Array, np.int64, MAX_PLAYERS]
-    costs: Annotated[Array, np.int64, 14]
     rivals: Annotated[Array, Rival, MAX_PLAYERS]
     pool: StoredBag  # the cards of the cells that are neither thrown nor settled
     particles: Annotated[Array, Particle, 2, MOST_PARTICLES]  # by the parity of the turn

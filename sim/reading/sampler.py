@@ -2,7 +2,7 @@
 
 1. Exchanges at random (Metropolis's method) fit the hands of those who left to their leaving.
 2. The other hands are grown to fit who stayed, took and declined.
-3. They are mended where the real discards speak against them.
+3. They are mended where the real discards speak against them, but stay as strong as they grew.
 
 Exchanges alone would in the end be exact, but they lose a good hand far sooner than they find one.
 So in any affordable time they make rivals too weak, and they serve only where they mix well.
@@ -18,18 +18,15 @@ from dragulji.sim.machine.streams import below, derive
 from dragulji.sim.play.batch import Order, seat_players
 from dragulji.sim.play.choosing import Hook
 from dragulji.sim.play.workspace import Workspace
-from dragulji.sim.reading.evidence import (
-    BURN,
-    accept,
-    try_cards,
-    try_play,
-)
+from dragulji.sim.reading.evidence import accept, try_cards, try_play
 from dragulji.sim.reading.exchange import exchange, overfills
-from dragulji.sim.reading.first_guess import allowance, first_guess, next_random
+from dragulji.sim.reading.first_guess import allowance, any_cell, first_guess, next_random
 from dragulji.sim.reading.growing import grow_hands
-from dragulji.sim.reading.guess import HELD, Cell, Guess, Rival
+from dragulji.sim.reading.guess import ANY_STRENGTH, HELD, Cell, Guess, Rival
 
 _STEPS_TO_PLACE = 3000  # cheap ones, which only get the gems to where they can be
+_STEPS_TO_FIT = 400
+_STEPS_TO_MEND, _STEPS_TO_RETIME = 180, 60
 _SAMPLE_STREAM = 1  # of the seed; the deals have 0
 _UNLIMITED = 1 << 40
 
@@ -76,19 +73,13 @@ def _try_exchange(
         exchange(guess, first, second)
 
 
-@inline
-def _any_cell(guess: Guess) -> Cell:
-    cell: Cell = guess.cells[below(next_random(guess), guess.cell_count)]
-    return cell
-
-
 @helper
 def _fit_leavers(
     guess: Guess, heeded: int, steps: int, policies: Array, work: Workspace, hook: Hook
 ) -> None:
     _weigh_afresh(guess, heeded, policies, work, hook)
     for _ in range(steps):
-        first, second = _any_cell(guess), _any_cell(guess)
+        first, second = any_cell(guess), any_cell(guess)
         if first.leaver != second.leaver:
             _try_exchange(guess, first, second, allowance(guess), policies, work, hook)
 
@@ -96,13 +87,13 @@ def _fit_leavers(
 @helper
 def _mend(guess: Guess, rival: Rival, policies: Array, work: Workspace, hook: Hook) -> None:
     """First only change which card came when. A card is replaced only if that explains a move."""
-    for step in range(guess.costs[12] + guess.costs[13]):
+    for step in range(_STEPS_TO_MEND):
         if not rival.cost:
             return
         first = guess.cells[rival.cells[below(next_random(guess), rival.cell_count)]]
         second = guess.cells[rival.cells[below(next_random(guess), rival.cell_count)]]
-        if step >= guess.costs[12] and step & 3:
-            second = _any_cell(guess)
+        if step >= _STEPS_TO_RETIME and step & 3:
+            second = any_cell(guess)
         most = 0 if first.holder == second.holder else -1
         _try_exchange(guess, first, second, most, policies, work, hook)
 
@@ -112,7 +103,7 @@ def _weigh_afresh(guess: Guess, heeded: int, policies: Array, work: Workspace, h
     guess.heeded = heeded
     for seat in range(guess.public.players):
         rival = guess.rivals[seat]
-        rival.cost = 0
+        rival.cost, rival.strength = 0, ANY_STRENGTH
         for number in range(rival.turn_count):
             rival.fits[number].key, rival.fits[number].hand.once = next_random(guess), -1
     _weigh(guess, (1 << guess.public.players) - 1, _UNLIMITED, policies, work, hook)
@@ -124,9 +115,11 @@ def _sample(guess: Guess, policies: Array, work: Workspace, hook: Hook) -> None:
     everyone = (1 << game.players) - 1
     if game.still_in != everyone:
         _fit_leavers(guess, 0, _STEPS_TO_PLACE, policies, work, hook)
-        _fit_leavers(guess, everyone ^ game.still_in, guess.costs[BURN], policies, work, hook)
+        _fit_leavers(guess, everyone ^ game.still_in, _STEPS_TO_FIT, policies, work, hook)
     grow_hands(guess, policies, work, hook)
     _weigh_afresh(guess, game.still_in, policies, work, hook)
+    for seat in range(game.players):
+        guess.rivals[seat].strength = guess.rivals[seat].trial_strength
     for seat in range(game.players):
         if guess.rivals[seat].cell_count:
             _mend(guess, guess.rivals[seat], policies, work, hook)
@@ -146,7 +139,7 @@ def _lay_out(guess: Guess, game: Game) -> None:
             hand = merged(load(seat.hidden), load(game.seen.history.seats[number].shown))
             store(seat.hand, hand)
             seat.distance = distance(game.seen.terms, hand) if game.still_in >> number & 1 else 0
-    game.seats[game.turn].result.attempts = guess.work
+    game.seats[game.turn].result.attempts = 1
     stock, slot = game.stock, 0
     for block in range(stock.blocks):
         stock.block_start[block] = slot
@@ -180,7 +173,7 @@ def sample_games(
             return
         sample = order.first_deal // repeats + index
         work.deal, guess.key = sample * repeats, derive(derive(order.seed, _SAMPLE_STREAM), sample)
-        guess.steps = guess.work = 0
+        guess.steps = 0
         first_guess(guess, pasts[index], order.players, terms_by_open_card, work.pack)
         seat_players(work, branches[0], guess.public.turn)
         _sample(guess, policies, work, hook)

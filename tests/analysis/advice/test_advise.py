@@ -244,3 +244,8 @@ def test_cards_seen_before_any_discard_are_pointed_out():
     assert says_so(dg.odds(FAIR, open="7D", seen="3H", policy="greedy", deals=9))
     assert not says_so(dg.advise(FAIR, seen="3H", seat=3, rollouts=100, **TABLE))
     assert not says_so(dg.advise(FAIR, rollouts=100, **TABLE))
+
+
+def test_a_hand_brings_the_cards_that_it_has_seen():
+    advice = dg.advise(dg.Hand(FAIR, "7D", seen="3H 3H"), round=3, rollouts=100, **TABLE)
+    assert "Seen: 3H 3H" in repr(advice)
