@@ -74,9 +74,10 @@ def _random_card(guess: Guess, cell: Cell, left: Bag) -> int:
         if source.settled or not (any_origin or _has_like_origin(cell, source)):
             continue
         card = 1 << source.card
-        if source.leaves != HELD and kinds(left) & card & ~_wilds(guess):
+        was_thrown = source.leaves != HELD
+        if was_thrown and not is_plain and kinds(left) & card & ~_wilds(guess):
             return source.card
-        if source.leaves != HELD or not (is_plain or card & _wilds(guess)):
+        if was_thrown or not (is_plain or card & _wilds(guess)):
             is_plain = True
             continue
         is_left = below(next_random(guess), copies(load(guess.pool), card)) < copies(left, card)
