@@ -93,6 +93,8 @@ class Guess(Record):
     turns_left: Annotated[Array, np.int64, MAX_PLAYERS]
     rivals: Annotated[Array, Rival, MAX_PLAYERS]
     pool: StoredBag  # the cards of the cells that are neither thrown nor settled
+    pool_weight: int  # of the cells not settled, as places for a joker
+    leavers_weight: int  # of one that a leaver gave up
     particles: Annotated[Array, Particle, 2, MOST_PARTICLES]  # by the parity of the turn
     public: Game
 

@@ -1,0 +1,113 @@
+"""The cards that are free to go into the hand being grown, and how likely each is in a cell.
+
+Leavers show their gems, so those stay among cells of like origin. They tend to hold few jokers too,
+and by how much is found by asking their policies.
+"""
+
+from dragulji.sim.base.actions import NOBODY
+from dragulji.sim.base.cards import JOKER
+from dragulji.sim.hand.bag import Bag, add_to, copies, empty_bag, kinds, load, minus, plus, store
+from dragulji.sim.hand.bits import JOKER_BIT, first_card
+from dragulji.sim.hand.search import distance
+from dragulji.sim.machine.jit import helper, inline
+from dragulji.sim.machine.records import Array
+from dragulji.sim.machine.streams import below
+from dragulji.sim.play.choosing import Hook
+from dragulji.sim.play.workspace import Workspace
+from dragulji.sim.reading.evidence import first_move_cost
+from dragulji.sim.reading.exchange import exchange
+from dragulji.sim.reading.first_guess import any_cell, next_random
+from dragulji.sim.reading.guess import HELD, Cell, Guess, is_restocked
+
+_TRIES_TO_MATCH = 60  # a cell's origin, before any will do
+_TRIES_A_CARD = 400
+_FULL_WEIGHT = 64
+
+
+@inline
+def _is_free(cell: Cell) -> bool:
+    return cell.leaves == HELD and not cell.settled
+
+
+@inline
+def _has_like_origin(cell: Cell, other: Cell) -> bool:
+    return cell.reshuffled == other.reshuffled and (cell.leaver < 0) == (other.leaver < 0)
+
+
+@inline
+def _weight(guess: Guess, cell: Cell) -> int:
+    if cell.reshuffled:
+        return 0
+    return _FULL_WEIGHT if cell.leaver == NOBODY else guess.leavers_weight
+
+
+@helper
+def weigh_leavers_jokers(guess: Guess, policies: Array, work: Workspace, hook: Hook) -> None:
+    """How often a leaver would still have left, with a joker in place of one card."""
+    tried = still_left = 1
+    for number in range(0, guess.cell_count, 2):
+        cell = guess.cells[number]
+        if cell.leaver == NOBODY or cell.card == JOKER or guess.rivals[cell.leaver].cost:
+            continue
+        rival, policy = guess.rivals[cell.leaver], policies[work.lineup[cell.leaver]]
+        hand = plus(minus(load(rival.given_up), cell.card), JOKER)
+        before, key = distance(guess.public.seen.terms, hand), next_random(guess)
+        tried += 1
+        still_left += not first_move_cost(
+            rival.turns[0], hand, before, key, policy, work.desk, hook
+        )
+    guess.leavers_weight = max(1, _FULL_WEIGHT * still_left // tried)
+
+
+@helper
+def gather_pool(guess: Guess) -> None:
+    store(guess.pool, empty_bag())
+    guess.pool_weight = 0
+    for number in range(guess.cell_count):
+        cell = guess.cells[number]
+        guess.pool_weight += 0 if cell.settled else _weight(guess, cell)
+        if _is_free(cell):
+            add_to(guess.pool, cell.card)
+
+
+@helper
+def random_card(guess: Guess, cell: Cell, left: Bag) -> int:
+    """One of those `left` that could be in the cell.
+
+    The rivals drew the cards that they threw as well, so those count among the cards to draw: the
+    unseen ones alone are too good.
+    """
+    if below(next_random(guess), guess.pool_weight) < left.jokers * _weight(guess, cell):
+        return JOKER
+    gems, is_plain = guess.public.seen.terms.gems, False
+    for attempt in range(_TRIES_A_CARD):
+        source = any_cell(guess)
+        any_origin = attempt >= _TRIES_TO_MATCH or (is_plain and not cell.reshuffled)
+        if source.settled or not (any_origin or _has_like_origin(cell, source)):
+            continue
+        card = 1 << source.card & (~0 if cell.reshuffled else ~JOKER_BIT)
+        was_thrown = source.leaves != HELD
+        if was_thrown and not is_plain and kinds(left) & card & ~gems:
+            return source.card
+        if was_thrown or not (is_plain or card & gems):
+            is_plain = True
+            continue
+        is_left = below(next_random(guess), copies(load(guess.pool), card)) < copies(left, card)
+        if is_left and not (is_plain and card & gems):
+            return source.card
+    return first_card(kinds(left) or JOKER_BIT)
+
+
+@helper
+def fetch(guess: Guess, cell: Cell, cards: int) -> None:
+    """Exchange the cell with a free one that holds one of those cards, if the rules allow."""
+    first, gems = below(next_random(guess), guess.cell_count), guess.public.seen.terms.gems
+    for step in range(guess.cell_count):
+        other = guess.cells[(first + step) % guess.cell_count]
+        if not (_is_free(other) and cards >> other.card & 1):
+            continue
+        if is_restocked(other) and guess.room[cell.card] <= 0:
+            continue
+        if other.leaver in (cell.leaver, NOBODY) or not gems >> cell.card & 1:
+            exchange(guess, cell, other)
+            return
