@@ -28,11 +28,12 @@ from dragulji.sim.hand.bag import (
 )
 from dragulji.sim.hand.layout import gems_kept_on_folding
 from dragulji.sim.hand.search import distance, within
+from dragulji.sim.hand.terms import Terms
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import copy_record
 from dragulji.sim.play.choosing import Desk, Hook, chooses_to_fold, chosen_discard, chosen_draw
 from dragulji.sim.reading.guess import ANY_STRENGTH, DEALT, Fit, Guess, Rival, SeenTurn
-from dragulji.sim.seen.features import nearest_openings
+from dragulji.sim.seen.features import nearest_openings, safe_bonus
 from dragulji.sim.seen.move import Move
 from dragulji.sim.seen.view import View
 
@@ -121,6 +122,14 @@ def _is_fourth_copy(hand: Bag, card: int) -> bool:
     return hand.thrice >> card & 1 != 0
 
 
+@inline
+def _strength(terms: Terms, hand: Bag) -> int:
+    """One number for the opening, the distance, the wilds and the bonus that is safe."""
+    has_opening = nearest_openings(terms, hand.once)[0] == 0
+    assets = copies(hand, terms.gems) + 8 * hand.jokers + 64 * safe_bonus(terms, hand)
+    return has_opening + 2 * distance(terms, hand) + 64 * assets
+
+
 @helper
 def _follow_hand(guess: Guess, rival: Rival) -> int:
     """Fill the trials' cards. Return the cost of the cards themselves, whatever the policy."""
@@ -140,8 +149,7 @@ def _follow_hand(guess: Guess, rival: Rival) -> int:
         hand = plus(hand, trial.drawn)
         hand = minus(hand, turn.thrown)
     if guess.heeded >> first.seat & 1:
-        has_opening = nearest_openings(first.terms, hand.once)[0] == 0
-        rival.trial_strength = 2 * distance(first.terms, hand) + has_opening
+        rival.trial_strength = _strength(first.terms, hand)
         cost += _RULED_OUT * (rival.strength not in (ANY_STRENGTH, rival.trial_strength))
     return cost
 

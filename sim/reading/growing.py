@@ -41,7 +41,8 @@ _TRIES_A_TURN, _FEW_PARTICLES = 800, 8
 def _fill_next_cell(guess: Guess, rival: Rival, particle: Particle, number: int) -> int:
     view, index = rival.turns[number].drawing, particle.cell_count
     hidden = without(load(particle.hand), load(view.history.seats[view.seat].shown))
-    card = random_card(guess, guess.cells[rival.cells[index]], without(load(guess.pool), hidden))
+    left = without(load(guess.pool), hidden)
+    card = random_card(guess, guess.cells[rival.cells[index]], left, index)
     particle.cards[index], particle.leaves[index], particle.cell_count = card, HELD, index + 1
     return card
 

@@ -58,7 +58,7 @@ class Fit(Record):
 class Rival(Record):
     turn_count: int  # for one who left, only that turn
     cost: int
-    strength: int  # that the hand must keep: its distance, and whether it has an opening
+    strength: int  # that the hand must keep while it is mended
     trial_strength: int
     trial_cost: int  # the part that needs no policy
     cell_count: int
@@ -93,6 +93,7 @@ class Guess(Record):
     turns_left: Annotated[Array, np.int64, MAX_PLAYERS]
     rivals: Annotated[Array, Rival, MAX_PLAYERS]
     pool: StoredBag  # the cards of the cells that are neither thrown nor settled
+    fresh_cells: int  # not settled, and from the first stock or the deal
     pool_weight: int  # of the cells not settled, as places for a joker
     leavers_weight: int  # of one that a leaver gave up
     particles: Annotated[Array, Particle, 2, MOST_PARTICLES]  # by the parity of the turn

@@ -35,6 +35,12 @@ def _has_like_origin(cell: Cell, other: Cell) -> bool:
 
 
 @inline
+def _is_fresh(cell: Cell) -> bool:
+    """Whether nobody has held its card before."""
+    return cell.leaver == NOBODY and not cell.reshuffled
+
+
+@inline
 def _weight(guess: Guess, cell: Cell) -> int:
     if cell.reshuffled:
         return 0
@@ -62,22 +68,26 @@ def weigh_leavers_jokers(guess: Guess, policies: Array, work: Workspace, hook: H
 @helper
 def gather_pool(guess: Guess) -> None:
     store(guess.pool, empty_bag())
-    guess.pool_weight = 0
+    guess.pool_weight = guess.fresh_cells = 0
     for number in range(guess.cell_count):
         cell = guess.cells[number]
         guess.pool_weight += 0 if cell.settled else _weight(guess, cell)
+        guess.fresh_cells += not cell.settled and _is_fresh(cell)
         if _is_free(cell):
             add_to(guess.pool, cell.card)
 
 
 @helper
-def random_card(guess: Guess, cell: Cell, left: Bag) -> int:
-    """One of those `left` that could be in the cell.
+def random_card(guess: Guess, cell: Cell, left: Bag, drawn: int) -> int:
+    """One of those `left` that could be in the cell, after so many have been `drawn`.
 
     The rivals drew the cards that they threw as well, so those count among the cards to draw: the
     unseen ones alone are too good.
     """
-    if below(next_random(guess), guess.pool_weight) < left.jokers * _weight(guess, cell):
+    gone = min(drawn, guess.fresh_cells - 1) if _is_fresh(cell) else 0
+    if below(next_random(guess), guess.pool_weight - gone * _FULL_WEIGHT) < left.jokers * _weight(
+        guess, cell
+    ):
         return JOKER
     gems, is_plain = guess.public.seen.terms.gems, False
     for attempt in range(_TRIES_A_CARD):
@@ -86,6 +96,8 @@ def random_card(guess: Guess, cell: Cell, left: Bag) -> int:
         if source.settled or not (any_origin or _has_like_origin(cell, source)):
             continue
         card = 1 << source.card & (~0 if cell.reshuffled else ~JOKER_BIT)
+        if not (is_plain or card & gems) and below(next_random(guess), guess.fresh_cells) < gone:
+            continue  # so many of these cells are in the hand already
         was_thrown = source.leaves != HELD
         if was_thrown and not is_plain and kinds(left) & card & ~gems:
             return source.card
