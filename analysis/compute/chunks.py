@@ -42,12 +42,18 @@ class Workers(ABC):
     ) -> Any:
         """The sum of the chunks' results, in bounded memory, reporting progress."""
         total = None
-        results = self.map(job, split(deals, chunk), reduce)
+        results = self._map_to_sum(job, deals, chunk, reduce)
         with progress_bar(label, len(deals)) as advance, closing(results):
             for number, result in enumerate(results):
                 total = result if total is None else total + result
                 advance(min(chunk, len(deals) - number * chunk))
         return total
+
+    def _map_to_sum(
+        self, job: Job, deals: range, chunk: int, reduce: Reducer[Result]
+    ) -> Generator[Result, None, None]:
+        """As `map`, knowing how many results there will be and that they are small."""
+        return self.map(job, split(deals, chunk), reduce)
 
 
 def split(deals: range, size: int) -> Iterator[range]:

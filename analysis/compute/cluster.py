@@ -17,7 +17,7 @@ import dask
 import distributed
 from distributed.comm.core import CommClosedError
 
-from dragulji.analysis.compute.chunks import Reducer, Result, Scheduler, Workers
+from dragulji.analysis.compute.chunks import Reducer, Result, Scheduler, Workers, split
 from dragulji.analysis.compute.cluster_tasks import pack, remote_functions
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.progress import notice
@@ -26,12 +26,19 @@ from dragulji.sim.play.job import Job, prepare
 CONNECT_SECONDS = 5
 WAIT_FOR_WORKERS_SECONDS = 120
 # Results are taken in order, so a slow chunk idles the cluster unless others are queued behind it.
-_CHUNKS_PER_THREAD = 4
+_TASKS_PER_THREAD = 4
+# With one chunk to a task, a client can feed about twice this many threads of the fastest policy.
+_THREADS_PER_CHUNK_OF_A_TASK = 50
 _RECOUNT_SECONDS = 1
 _LOOPBACK = "127.0.0.1"
 _LOST = (CancelledError, CommClosedError, distributed.client.ClosedClientError)
 
 Client = Any  # most of Dask has no type hints
+
+
+def chunks_a_task(chunks: int, threads: int) -> int:
+    """Enough that the client can keep up, while every thread still gets a task."""
+    return max(1, min(threads // _THREADS_PER_CHUNK_OF_A_TASK, chunks // threads))
 
 
 class Cluster(Workers):
@@ -49,6 +56,17 @@ class Cluster(Workers):
     def map(
         self, job: Job, chunks: Iterable[range], reduce: Reducer[Result]
     ) -> Generator[Result, None, None]:
+        return self._run_tasks(job, chunks, reduce, 0)
+
+    def _map_to_sum(
+        self, job: Job, deals: range, chunk: int, reduce: Reducer[Result]
+    ) -> Generator[Result, None, None]:
+        return self._run_tasks(job, split(deals, chunk), reduce, len(deals) // chunk)
+
+    def _run_tasks(
+        self, job: Job, chunks: Iterable[range], reduce: Reducer[Result], small_results: int
+    ) -> Generator[Result, None, None]:
+        """A task may hold several chunks. Each is still reduced alone, so sums do not change."""
         if self._shares_our_cache:
             prepare(job)  # once here, not once in each worker
         packed, waiting, name = pack(job, reduce), iter(chunks), f"dragulji-{secrets.token_hex(8)}"
@@ -57,8 +75,11 @@ class Cluster(Workers):
         try:
             while True:
                 with self._explaining():
-                    room = _CHUNKS_PER_THREAD * self._count_threads() - len(pending)
-                    if batch := list(islice(waiting, max(0, room))):
+                    threads = self._count_threads()
+                    size = chunks_a_task(small_results, threads)
+                    room = _TASKS_PER_THREAD * threads - len(pending)
+                    tasks = (list(islice(waiting, size)) for _ in range(room))
+                    if batch := list(takewhile(bool, tasks)):
                         keys = [(name, submitted + at) for at in range(len(batch))]
                         pending += self._client.map(
                             self._play, [packed] * len(batch), batch, key=keys
@@ -67,10 +88,10 @@ class Cluster(Workers):
                     if not pending:
                         return
                     results = self._collect(pending)
-                for difference, result in results:
+                for difference, found in results:
                     if difference:
                         raise _wrong_version(difference)
-                    yield result
+                    yield from found
         finally:
             for future in pending:
                 future.release()  # the scheduler cancels what nobody wants

@@ -30,13 +30,13 @@ def pack(job: Job, reduce: Reducer[Any]) -> bytes:
         return zlib.compress(cloudpickle.dumps((job, reduce)))
 
 
-def play_packed(packed: bytes, chunk: range) -> Any:
+def play_packed(packed: bytes, chunks: list[range]) -> list[Any]:
     job, reduce = _unpack(packed)
-    return reduce(play_deals(job, chunk.start, len(chunk)), chunk)
+    return [reduce(play_deals(job, chunk.start, len(chunk)), chunk) for chunk in chunks]
 
 
-def remote_functions() -> tuple[Callable[[], str], Callable[[bytes, range], tuple[str, Any]]]:
-    """One says how a worker's Dragulji differs from ours; one plays a chunk unless it does.
+def remote_functions() -> tuple[Callable[[], str], Callable[[bytes, list[range]], tuple[str, Any]]]:
+    """One says how a worker's Dragulji differs from ours; one plays chunks unless it does.
 
     Being nested, they travel by value. So the scheduler needs no Dragulji, and a worker that has
     none, or another version, can still say so.
@@ -52,14 +52,14 @@ def remote_functions() -> tuple[Callable[[], str], Callable[[bytes, range], tupl
         theirs = f"{VERSION} (engine {SOURCE_DIGEST[:12]})"
         return "" if theirs == ours else f"has Dragulji {theirs}, but this is {ours}"
 
-    def play(packed: bytes, chunk: range) -> tuple[str, Any]:
+    def play(packed: bytes, chunks: list[range]) -> tuple[str, Any]:
         if difference := mismatch():  # a worker may have joined since the start
             from distributed.worker import get_worker
 
             return f"{get_worker().address} {difference}", None
         from dragulji.analysis.compute.cluster_tasks import play_packed
 
-        return "", play_packed(packed, chunk)
+        return "", play_packed(packed, chunks)
 
     return mismatch, play
 

@@ -60,6 +60,29 @@ def test_an_address_gives_the_result_of_threads(cli, client):
     assert cli(*command, "--scheduler", client.scheduler.address).json == cli(*command).json
 
 
+def test_a_task_of_several_chunks_gives_the_same_totals(client, monkeypatch):
+    sent, send = [], client.map
+
+    def noted(play, jobs, tasks, **options):
+        sent.extend(map(len, tasks))
+        return send(play, jobs, tasks, **options)
+
+    monkeypatch.setattr(client, "map", noted)
+    monkeypatch.setattr(cluster, "chunks_a_task", lambda chunks, threads: 3)
+    run = dg.simulate(3, 3700, "greedy", rows=False, scheduler=client)
+    assert sent == [3, 3, 2]
+    pd.testing.assert_frame_equal(run.summary(), dg.simulate(3, 3700, "greedy").summary())
+    assert run.checksum == dg.simulate(3, 3700, "greedy", rows=False).checksum
+
+
+@pytest.mark.parametrize(
+    ("chunks", "threads", "size"),
+    [(20_000, 16, 1), (20_000, 1000, 20), (10**6, 1000, 20), (2500, 1000, 2), (0, 1000, 1)],
+)
+def test_tasks_grow_with_the_cluster_but_leave_no_thread_idle(chunks, threads, size):
+    assert cluster.chunks_a_task(chunks, threads) == size
+
+
 def test_a_client_stays_open_and_rows_come_back(client, tmp_path):
     run = dg.simulate(3, 1200, LINEUP, out=tmp_path, scheduler=client)
     pd.testing.assert_frame_equal(run.rows(), dg.simulate(3, 1200, LINEUP).rows())
