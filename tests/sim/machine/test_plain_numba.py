@@ -11,7 +11,7 @@ from processes import output_of
 # What numba's manual documents.
 DOCUMENTED = {"numba", "numba.extending", "numba.typed"}
 DOCUMENTED_NAMES = {"from_dtype", "njit", "typeof", "types", "objmode", "prange"}
-DOCUMENTED_NAMES |= {"is_jitted", "overload", "register_jitable", "Dict", "List"}
+DOCUMENTED_NAMES |= {"intrinsic", "is_jitted", "overload", "register_jitable", "Dict", "List"}
 PRESETS = ("expert", "strong", "greedy", "random")
 PLAIN = f"""
 import json, numba
