@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: report study publish republish test slow lowest lint bench docs messages lab notebooks
+.PHONY: report study publish republish test slow lowest ptx lint bench docs messages lab notebooks
 
 report: $(VENV)/.has-core
 	$(BIN)/dragulji report --out out/report
@@ -39,6 +39,17 @@ $(LOWEST)/.ready: pyproject.toml
 	$(LOWEST)/bin/python -m pip install --quiet --disable-pip-version-check --prefer-binary \
 	    -c $(LOWEST)/bounds.txt -e '.[cluster,jupyter,rl,train]' \
 	    axe-playwright-python hypothesis markdown-it-py nbclient playwright pytest setuptools
+	@touch $@
+
+# Whether the batch kernel still compiles for a GPU. None is needed, and nothing is run.
+PTX := out/ptx
+ptx: $(PTX)/.ready
+	PYTHONPATH=. $(PTX)/bin/python tests/compile_to_ptx.py
+
+$(PTX)/.ready: constraints.txt
+	$(PYTHON) -m venv $(PTX)
+	$(PTX)/bin/python -m pip install --quiet --disable-pip-version-check -c constraints.txt \
+	    numba 'numba-cuda[cu12]>=0.30,<0.31'
 	@touch $@
 
 lint: $(VENV)/.has-dev
