@@ -8,49 +8,74 @@ from collections.abc import Callable
 from statistics import median
 
 import dragulji as dg
-from benchmarks import openspiel_turns
 from benchmarks.tables import print_table
-from benchmarks.timing import SEED, deals_lasting, interleaved, ratios, spread, table_of
-from dragulji.analysis.compute.workers import split
+from benchmarks.timing import (
+    SEED,
+    cycles_a_second,
+    deals_lasting,
+    interleaved,
+    ratios,
+    spread,
+    table_of,
+    turns_a_second,
+)
 from dragulji.analysis.runs.folder import TemporaryRunFolder
 from dragulji.analysis.runs.parts import PartEncoder
 from dragulji.analysis.runs.simulation import ROWS_IN_A_PART
 from dragulji.sim.play.job import play_deals
 
-NEVER_FOLDING = "strong:pass=never,drop=never"
-TIMES_OPENSPIEL = {"greedy": 250, NEVER_FOLDING: 80, "strong": 80, "expert": 50}
-AT_NINE_TOO = ("greedy", NEVER_FOLDING)
+TIMES_OPENSPIEL = {"greedy": 600, "strong": 170, "expert": 50}
+AT_NINE_TOO = ("greedy", "strong:pass=never,drop=never")
 LEAST_GAIN_FROM_TWO_THREADS, MOST_FOR_PARQUET, MOST_AT_NINE = 1.8, 0.15, 1.5
+_JUDGED = ("Median", "Range", "Target", "Met")
 
 Measure = Callable[[], float]
 
 
 def report(repeats: int, seconds: float) -> None:
-    tables = [(policy, 4) for policy in TIMES_OPENSPIEL] + [(policy, 9) for policy in AT_NINE_TOO]
-    measures = {"OpenSpiel": lambda: _openspiel_turns(seconds)}
-    measures |= {f"{policy} {seats}": _turns(policy, seats, seconds) for policy, seats in tables}
-    deals = deals_lasting(table_of("greedy", 4)[1], 2 * seconds)
-    measures |= {f"threads {count}": _deals_on_threads(deals, count) for count in (1, 2)}
-    measures["Parquet"] = _parquet_cost(deals // 2)
-    found = interleaved(measures, repeats)
+    measures = {"OpenSpiel": lambda: _openspiel_turns(seconds), "clock": cycles_a_second}
+    measures |= {policy: turns_a_second(policy, 4, seconds) for policy in TIMES_OPENSPIEL}
+    found = _measured("Four players on one core", measures, repeats, seconds)
 
-    print(f"\nMedians of {repeats} interleaved repeats of about {seconds:g} s, seed {SEED}\n")
-    rates = [("OpenSpiel gin rummy, simple bot", 2, *spread(found["OpenSpiel"], ",.0f"))]
-    rates += [(name, seats, *spread(found[f"{name} {seats}"], ",.0f")) for name, seats in tables]
-    print_table(("One core", "Players", "Turns a second", "Range"), rates)
+    def rates(name: str) -> tuple[str, str]:
+        cycles = median(ratios(found["clock"], found[name]))
+        return f"{median(found[name]):,.0f}", f"{cycles:,.0f}"
 
-    rows = []
+    rows = [("OpenSpiel gin rummy", *rates("OpenSpiel"), "1", "", "", "")]
     for policy, target in TIMES_OPENSPIEL.items():
-        times = ratios(found[f"{policy} 4"], found["OpenSpiel"])
-        rows.append(_judged(f"{policy}, times OpenSpiel", times, ".0f", target))
-    gain = ratios(found["threads 2"], found["threads 1"])
-    rows.append(_judged("Two threads, times one", gain, ".2f", LEAST_GAIN_FROM_TWO_THREADS))
-    rows.append(_judged("Cost of Parquet, greedy", found["Parquet"], ".1%", None, MOST_FOR_PARQUET))
+        _, *judged = _judged(policy, ratios(found[policy], found["OpenSpiel"]), ".0f", target)
+        rows.append((policy, *rates(policy), *judged))
+    print_table(("Policy", "Turns a second", "Cycles a turn", "Times", *_JUDGED[1:]), rows)
+    print(f"\nThe clock ran at {median(found['clock']) / 1e9:.2f} GHz.")
+
+
+def report_threads(repeats: int, seconds: float) -> None:
+    deals = deals_lasting(table_of("greedy", 4)[1], 2 * seconds)
+    measures = {f"{count}": _deals_on_threads(deals, count) for count in (1, 2)}
+    found = _measured("Four greedy players", measures, repeats, 2 * seconds)
+    gain = ratios(found["2"], found["1"])
+    row = _judged("Two threads, times one", gain, ".2f", LEAST_GAIN_FROM_TWO_THREADS)
+    print_table(("Measure", *_JUDGED), [row])
+
+
+def report_extras(repeats: int, seconds: float) -> None:
+    tables = [(policy, seats) for policy in AT_NINE_TOO for seats in (4, 9)]
+    measures = {f"{name} {seats}": turns_a_second(name, seats, seconds) for name, seats in tables}
+    measures["Parquet"] = _parquet_cost(deals_lasting(table_of("greedy", 4)[1], seconds))
+    found = _measured("One core", measures, repeats, seconds)
+    rows = [_judged("Cost of Parquet, greedy", found["Parquet"], ".1%", None, MOST_FOR_PARQUET)]
     for policy in AT_NINE_TOO:
         cost = ratios(found[f"{policy} 4"], found[f"{policy} 9"])
         rows.append(_judged(f"{policy}, a turn at nine to four", cost, ".2f", None, MOST_AT_NINE))
-    print()
-    print_table(("Measure", "Median", "Range", "Target", "Met"), rows)
+    print_table(("Measure", *_JUDGED), rows)
+
+
+def _measured(
+    title: str, measures: dict[str, Measure], repeats: int, seconds: float
+) -> dict[str, list[float]]:
+    found = interleaved(measures, repeats)
+    print(f"\n{title}: medians of {repeats} interleaved repeats of {seconds:g} s, seed {SEED}\n")
+    return found
 
 
 def _judged(
@@ -64,20 +89,10 @@ def _judged(
 
 
 def _openspiel_turns(seconds: float) -> float:
+    from benchmarks import openspiel_turns
+
     _, turns, cpu = openspiel_turns.measure(seconds)
     return float(turns / cpu)
-
-
-def _turns(policy: str, players: int, seconds: float) -> Measure:
-    _, job = table_of(policy, players)
-    chunks = list(split(range(deals_lasting(job, seconds)), ROWS_IN_A_PART // players))
-
-    def measure() -> float:
-        started = time.process_time()
-        turns = sum(play_deals(job, chunk.start, len(chunk))["turns"].sum() for chunk in chunks)
-        return float(turns / (time.process_time() - started))
-
-    return measure
 
 
 def _deals_on_threads(deals: int, threads: int) -> Measure:

@@ -4,15 +4,20 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from statistics import median
 
+from numba import njit
+
+from dragulji.analysis.compute.workers import split
 from dragulji.analysis.policies.lineup import read_policies, seated
 from dragulji.analysis.runs.manifest import Manifest, new_manifest
 from dragulji.analysis.runs.parts import PART_FIELDS
+from dragulji.analysis.runs.simulation import ROWS_IN_A_PART
 from dragulji.sim.base.progress import progress_bar
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.play.job import Job, play_deals, prepare
 
 SEED = 1
 _TRIAL_DEALS = 1000
+_CHAIN_STEPS, _CYCLES_A_STEP = 20_000_000, 4
 
 
 def interleaved(
@@ -50,3 +55,30 @@ def deals_lasting(job: Job, seconds: float) -> int:
     started = time.process_time()
     play_deals(job, 0, _TRIAL_DEALS)
     return max(1, round(seconds * _TRIAL_DEALS / (time.process_time() - started)))
+
+
+def turns_a_second(policy: str, players: int, seconds: float) -> Callable[[], float]:
+    _, job = table_of(policy, players)
+    chunks = list(split(range(deals_lasting(job, seconds)), ROWS_IN_A_PART // players))
+
+    def measure() -> float:
+        started = time.process_time()
+        turns = sum(play_deals(job, chunk.start, len(chunk))["turns"].sum() for chunk in chunks)
+        return float(turns / (time.process_time() - started))
+
+    return measure
+
+
+@njit
+def _chain(steps: int, value: int, first: int, second: int) -> int:
+    for _ in range(steps):
+        value = (((value + first) ^ second) + second) ^ first
+    return value
+
+
+def cycles_a_second() -> float:
+    """Virtual machines hide their counters, so time steps that must each wait one cycle."""
+    _chain(1, 1, 3, 5)
+    started = time.process_time()
+    _chain(_CHAIN_STEPS, 1, 3, 5)
+    return _CHAIN_STEPS * _CYCLES_A_STEP / (time.process_time() - started)

@@ -5,7 +5,7 @@ from importlib import import_module
 import pytest
 from places import ROOT
 
-NEEDS_OPENSPIEL = ("speed", "openspiel_turns")
+NEEDS_OPENSPIEL = ("openspiel_turns",)
 
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in (ROOT / "benchmarks").glob("*.py")))
