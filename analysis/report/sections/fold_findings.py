@@ -13,6 +13,7 @@ from dragulji.analysis.text.messages import N_, _
 
 # A row is a class of opening, the best first. A column is the gems, or the players still in.
 Place = tuple[int, int]
+_WORTH_A_HEADLINE = 1  # chips; a smaller saving is clear with one seed and not with the next
 
 # These stand before a colon, where no language has to inflect them.
 _HANDS = {
@@ -78,7 +79,10 @@ def fold_finding(gains: Mapping[Place, Cell], decision: str) -> Finding:
         figures = [gains[row, column].figure for column in columns]
         said[sign].append(_sentence(decision, row, columns, sign, figures))
     rest = _((_NO_OTHER if folds else _NONE)[decision])
-    return Finding(_advice(decision, folds, keeps), " ".join([*said[-1], *said[0], rest, *said[1]]))
+    worthwhile = [at for at in folds if gains[at].figure.value <= -_WORTH_A_HEADLINE]
+    return Finding(
+        _advice(decision, worthwhile, keeps), " ".join([*said[-1], *said[0], rest, *said[1]])
+    )
 
 
 def _advice(decision: str, folds: Sequence[Place], keeps: Sequence[Place]) -> str:

@@ -55,6 +55,11 @@ def test_a_fold_that_only_just_shows_among_many_cells_is_not_advised():
     assert "every" in keeping_title("pass", claims_of(grid([[9, 9, 2]])), "4")
 
 
+def test_a_slight_saving_is_told_but_does_not_turn_the_headline():
+    found = fold_finding(grid([[9, 9, 9]] * 4 + [[2, 1, cell(-0.7, 0.3)]]), "pass")
+    assert found.advice == "Seldom pass." and "passing saves 0.7 ± 0.3" in found.evidence
+
+
 def test_the_fee_for_every_hand_lies_above_the_finest_class():
     assert "a fee of 10 or more" in fee_ceiling(9, [cell(6.16, 0.2), cell(8.41, 0.6)])
     assert "every" not in fee_ceiling(9, [cell(6.16, 0.2), cell(8.41, 3, deals=40)])
