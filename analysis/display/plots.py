@@ -28,7 +28,7 @@ _SCREEN_DPI = 125
 _TITLE_LETTERS_AN_INCH = 9.4
 _NOTE_LETTERS_AN_INCH = 14.4
 _NARROWEST_CELL, _CELL_FOR_DECIMALS, _INCHES_A_LETTER = 0.4, 0.56, 0.075
-_LETTERS_A_ROW_NAME = 10
+_LETTERS_A_ROW_NAME, _LETTERS_UP_AN_AXIS = 10, 36
 
 
 class Labels(NamedTuple):
@@ -140,7 +140,7 @@ def point_series(
     name_ticks(ax, ticks)
     if len(series) > 1:
         legend(ax, drawn, list(series), legend_title)
-    label(ax, labels)
+    label(ax, labels._replace(y=plot_style.wrapped(labels.y, _LETTERS_UP_AN_AXIS)))
     return ax
 
 
