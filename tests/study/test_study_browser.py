@@ -93,6 +93,7 @@ def test_a_whole_deal_through_a_killed_server(browser, tmp_path, device):
     with command(tmp_path, *flags) as first, visiting(browser, first.address, device) as tab:
         tab.get_by_label("Your name").fill(NAME)
         tab.get_by_label("Deals").select_option("2")
+        tab.get_by_label("Opponents").select_option("Racer")
         audit(tab)
         tab.get_by_role("button", name="Deal the cards").click()
         tab.wait_for_selector(".hand .card")
@@ -164,6 +165,7 @@ def test_a_tapped_hand_has_an_address_and_can_be_followed(browser, tmp_path):
         tab.keyboard.press("Enter")
         tab.get_by_text("15 of 16").wait_for()
         tab.get_by_label("Players").select_option("2")
+        tab.get_by_role("button", name="diamonds", exact=True).tap()
         tab.tap("[data-key='9D']")
         tab.wait_for_selector(".answer[data-state=done]")
         verdict = tab.inner_text(".verdict .lead")

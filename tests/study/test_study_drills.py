@@ -2,6 +2,7 @@
 
 import json
 import time
+from random import Random
 from types import SimpleNamespace
 
 import pytest
@@ -9,7 +10,7 @@ from study_server import serving
 
 import dragulji as dg
 from dragulji._study.practice import drills, ledger
-from dragulji._study.practice.finding import OBVIOUS
+from dragulji._study.practice.finding import OBVIOUS, find_exercise
 from dragulji._study.store import Store
 
 
@@ -67,8 +68,21 @@ def test_both_answers_come_up_and_progress_follows_them(client):
         bests.append(answer(client, drill, right=number >= 5)[1]["best"])
     assert set(bests) == {"pass", "keep"}
     found = client.get("progress")["drill"][0]
-    assert [point["mistakes"] for point in found["points"]] == ["5 of 5", "0 of 5"]
-    assert found["loss"] == pytest.approx(found["points"][0]["loss"] / 2)
+    assert [point["mistakes"] for point in found["points"]] == [
+        "2 of 2",
+        "3 of 3",
+        "0 of 2",
+        "0 of 3",
+    ]
+    lost = sum(point["loss"] * point["count"] for point in found["points"])
+    assert found["loss"] == pytest.approx(lost / 10) and lost > 0
+
+
+def test_the_coin_alone_decides_whether_passing_is_right():
+    for seed in range(20):
+        found = find_exercise("pass", 4, dg.Rules(), Random(seed))
+        passes = dg.move_values(json.loads(found.record)).best == "pass"
+        assert passes == (Random(seed).random() < 0.5)
 
 
 def test_a_mistake_comes_back_until_it_is_right_three_times(client, monkeypatch):

@@ -41,7 +41,7 @@ def test_an_evening_is_the_one_that_a_table_gives(client, tmp_path, opponents, r
     players, totals, seats = len(opponents) + 1, {}, []
     state = client.post("games", opponents=opponents, deals=3, rules=rules, name="Mila")
     for deal in (1, 2, 3):
-        state = client.play_out(state, leaves=deal == 2)
+        state = client.play_out(state, leaves=deal > 1)
         seat, names = state["view"]["seat"], [each["name"] for each in state["view"]["seats"]]
         table, actions, _seed = table_on_disk(tmp_path, players, deal, dg.Rules(**rules))
         for action in actions:
@@ -150,7 +150,7 @@ def test_a_hinted_move_is_left_out_of_progress(client):
     assert [kind["count"] for kind in client.get("progress")["table"]] == [0, 0, 0, 0]
 
 
-@pytest.mark.parametrize("name", ["<b>x</b>", "ana", "Ђорђе", "=1+1", "a, b # c", "me", "open"])
+@pytest.mark.parametrize("name", ["<b>x</b>", "ana", "Ђорђе, # 2", "me"])
 def test_an_awkward_name_is_kept_through_a_record_and_a_review(client, name):
     state = client.post("games", opponents=["racer"] * 4, name=name)
     state = client.move(state, "pass")

@@ -89,8 +89,8 @@ def test_the_referee_agrees_with_each_picture():
 
     def kinds_of(cards):
         found = [meld for meld in melds if sorted(meld.cards) == sorted(cards.split())]
-        is_marriage = {(meld.kind, meld.bonus) for meld in found} == {("sequence", 3)}
-        return {"marriage"} if is_marriage else {meld.kind for meld in found}
+        special = {("sequence", 3): "marriage", ("super_group", 0): "gem_super_group"}
+        return {special.get((meld.kind, meld.bonus), meld.kind) for meld in found}
 
     for kind, examples in rules_page.MELDS.items():
         assert all(kind in kinds_of(cards) for cards in examples), kind

@@ -13,7 +13,7 @@ from dragulji.analysis.deals.saving import records_text
 from dragulji.analysis.text.messages import _, current_language
 from dragulji.sim.base.cards import HAND_SIZE
 
-_STEPS = (*LEAVING, *DRAWS, "discard", "out", "stock out", "pile out", "undo")
+_STEPS = (*DRAWS, *LEAVING, "discard", "out", "stock out", "pile out", "undo")
 
 
 def begin(desk: Desk, asked: Asked) -> Json:
@@ -50,11 +50,12 @@ def _state(records: Sequence[DealRecord], rules: dg.Rules) -> Json:
     moment = None if "chips" in last.to_dict() else next_moment(last)
     is_own = moment is not None and moment.seat in known
     seat = moment.seat if moment and is_own else known[0] if known else 1
+    steps = _steps(last, moment, is_own, rules) if moment else ()
     return {
         "record": records_text(records, current_language()),
         "view": view_of(last, seat, rules),
         "own_turn": is_own,
-        "steps": list(_steps(last, moment, is_own, rules)) if moment else [],
+        "steps": sorted(steps, key=lambda each: _STEPS.index(each["step"])),
         "can_review": any(
             m.seat in known_seats(each) for each in records for m in moments_of(each)
         ),

@@ -22,6 +22,7 @@ _SHARE_OF_DISCARDS = 0.3  # looked at, or most drills would come from the first 
 
 def find_exercise(kind: str, players: int, rules: dg.Rules, luck: random.Random) -> Exercise:
     """A coin picks which answer is to be right, so that neither can be guessed."""
+    rarer = kind if kind in LEAVING else "pile"
     wants_rarer, second_best = luck.random() < 0.5, None
     for looked, table in enumerate(islice(_positions(kind, players, rules, luck), _MOST_POSITIONS)):
         if second_best and looked > _PATIENCE:
@@ -29,7 +30,7 @@ def find_exercise(kind: str, players: int, rules: dg.Rules, luck: random.Random)
         priced = Priced(table.record(table.seat), rules)
         if _is_instructive(kind, table, priced, rules):
             found = Exercise.at(table, kind, rules)
-            if kind == "discard" or (priced.best in (kind, "pile")) == wants_rarer:
+            if kind == "discard" or (priced.best == rarer) == wants_rarer:
                 return found
             second_best = second_best or found
     if second_best is None:

@@ -13,7 +13,7 @@ from dragulji.analysis.review.words import say_kind
 from dragulji.analysis.stats.intervals import mean_of
 from dragulji.analysis.text.messages import _
 
-_MOST_POINTS, _FEWEST_A_POINT = 12, 5
+_FEWEST_POINTS, _MOST_POINTS, _USUAL_RUN = 4, 12, 5
 
 
 def progress(desk: Desk, asked: Asked) -> Json:
@@ -37,7 +37,7 @@ def progress(desk: Desk, asked: Asked) -> Json:
 
 def _of_kind(kind: str, rows: Sequence[sqlite3.Row]) -> Json:
     """Each point is an equal run of decisions, so that one evening already shows a course."""
-    points = min(_MOST_POINTS, max(1, len(rows) // _FEWEST_A_POINT), len(rows))
+    points = min(_MOST_POINTS, max(_FEWEST_POINTS, len(rows) // _USUAL_RUN), len(rows))
     runs = [rows[len(rows) * at // points : len(rows) * (at + 1) // points] for at in range(points)]
     whole = _point(rows) if rows else {"count": 0}
     return {"kind": kind, "title": say_kind(kind), **whole, "points": [*map(_point, runs)]}

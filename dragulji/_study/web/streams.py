@@ -16,6 +16,7 @@ from dragulji.sim.base.progress import Advance, ProgressListener, reporting_to
 
 Work = Callable[[Callable[[Json], None]], None]
 _SECONDS_A_REPORT = 0.3
+_SECONDS_TO_COMPILE = 300  # on a slow machine; work that begins before that is done gets them too
 
 
 class _UnwantedError(Exception):
@@ -25,11 +26,11 @@ class _UnwantedError(Exception):
 class _Stream(ProgressListener):
     """Work hears that it must stop whenever it reports, by an exception."""
 
-    def __init__(self, deliver: Callable[[Json | None], None]) -> None:
+    def __init__(self, deliver: Callable[[Json | None], None], is_warm: bool) -> None:
         super().__init__()
         self.stop, self._deliver, self._depth = threading.Event(), deliver, 0
         self._reported = time.monotonic()
-        self._deadline = self._reported + desk.MOST_SECONDS
+        self._deadline = self._reported + desk.MOST_SECONDS + _SECONDS_TO_COMPILE * (not is_warm)
 
     def send(self, part: Json) -> None:
         self._deliver(part)
@@ -80,8 +81,6 @@ class Streams:
         self._room = threading.Semaphore(desk.MOST_ROLLING)
 
     async def lines(self, work: Work, lang: str) -> AsyncIterator[str]:
-        while not self._is_ready():  # compiling is not counted against the work's time
-            await asyncio.sleep(0.1)
         loop, parts = asyncio.get_running_loop(), asyncio.Queue[Json | None]()
 
         def deliver(part: Json | None) -> None:
@@ -92,7 +91,7 @@ class Streams:
             with self._room:
                 stream.run(work, lang)
 
-        stream = _Stream(deliver)
+        stream = _Stream(deliver, self._is_ready())
         self._wanted.append(stream)
         for older in self._wanted[: -desk.MOST_ROLLING]:
             older.stop.set()

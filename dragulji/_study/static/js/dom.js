@@ -17,7 +17,7 @@ export function svg(tag, ...rest) {
 function fill(element, rest) {
   const attributes = rest[0]?.constructor === Object ? rest.shift() : {};
   for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) element[name] = value;
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (name === "class") element.classList.add(...String(value || "").split(" ").filter(Boolean));
     else if (name.startsWith("aria-") && value != null) element.setAttribute(name, value);
     else if (value != null && value !== false) element.setAttribute(name, value === true ? "" : value);

@@ -46,6 +46,7 @@ class Following {
     this.felt = new Felt(this.hand.element, this.actions);
     this.felt.element.hidden = true;
     this.answer = new Answer(signal, { showsHand: false });
+    this.actions.before(this.answer.gist);
     this.text = h("textarea", { rows: 10, spellcheck: "false" });
     const styles = select(setup.opponents.map((each) => [each.name, each.title]), this.opponents, (name) => ((this.opponents = name), this.send({})));
     const buttons = [

@@ -152,6 +152,7 @@ class Deal {
       if (error.status === 409) setTimeout(() => this.refresh());
     } finally {
       this.busy = false;
+      this.drawControls();
     }
   }
 

@@ -122,6 +122,6 @@ class Practice {
     );
     put(this.side, panel, h(".sticky", next));
     next.focus({ preventScroll: true });
-    panel.scrollIntoView({ block: "nearest" });
+    if (title.getBoundingClientRect().top > innerHeight / 2) panel.scrollIntoView({ block: "nearest" });
   }
 }
