@@ -15,7 +15,7 @@ from dragulji.analysis.scoring.notes import chips_in
 from dragulji.analysis.scoring.payments import SettledDeal, settle_deal, square_up
 from dragulji.analysis.scoring.score_sheet import read_score_sheet
 from dragulji.analysis.scoring.slips import likely_slips
-from dragulji.analysis.text.messages import _, ngettext
+from dragulji.analysis.text.messages import _, current_language, ngettext, speaking
 from dragulji.analysis.text.wording import signed
 from dragulji.sim.base.cards import card_name
 
@@ -27,7 +27,7 @@ class Settlement(Shown):
     """What `dragulji.settle` found."""
 
     def __init__(self, deals: Sequence[SettledDeal]) -> None:
-        self._deals = deals
+        self._deals, self._lang = deals, current_language()
         self._totals: dict[str, int] = {}
         self._running: list[dict[str, int]] = []
         for settled in deals:
@@ -85,7 +85,11 @@ class Settlement(Shown):
             for player, net in sorted(self._totals.items(), key=lambda item: -item[1])
         ]
 
-    def _blocks(self) -> Iterator[Block]:
+    def _blocks(self) -> list[Block]:
+        with speaking(self._lang):
+            return list(self._account())
+
+    def _account(self) -> Iterator[Block]:
         accounts = map(deal_blocks, self._deals, self._running)
         details = [block for account in accounts for block in account]
         yield Foldable(_("Deal by deal"), details, unfolded=len(self._deals) == 1)
@@ -102,13 +106,14 @@ class Settlement(Shown):
         yield Items(transfers or [_("Nobody owes anything.")])
 
 
-def settle(sheet: Sheet, *, rules: RulesLike = None) -> Settlement:
+def settle(sheet: Sheet, *, rules: RulesLike = None, lang: str | None = None) -> Settlement:
     """Score a sheet of one deal or a whole evening: a CSV or .xlsx path, or a DataFrame.
 
     Columns: `deal`, `open`, `player`, `status` (out, playing, passed or dropped) and `cards`,
     in full or in short. Plain chips will do too: `deal`, and a column for each player.
     """
-    settlement, notices = settle_with_notices(sheet, rules)
+    with speaking(current_language() if lang is None else lang):
+        settlement, notices = settle_with_notices(sheet, rules)
     for notice in notices:
         warnings.warn(notice, stacklevel=2)
     return settlement

@@ -194,3 +194,14 @@ def test_names_stay_text(settle, tmp_path):
     page = dg.settle(tmp_path / "sheet")._repr_html_()
     assert "&lt;b&gt;C" in page and "<b>C" not in page
     assert "already exists" in settle(sheet, "--csv", tmp_path / "sheet").err
+
+
+def test_python_settles_in_the_language_asked_for(cli):
+    sheet = ROOT / "docs" / "examples" / "evening.csv"
+    serbian = dg.settle(sheet, lang="sr")
+    assert str(serbian).strip() == cli("settle", sheet, "--lang", "sr").out.strip()
+    assert "Za poravnanje" in serbian._repr_html_()
+    assert "To square up" in str(dg.settle(sheet))
+    assert serbian.to_dict() == dg.settle(sheet).to_dict()
+    with pytest.raises(dg.InputError, match="language"):
+        dg.settle(sheet, lang="fr")
