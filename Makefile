@@ -21,7 +21,7 @@ republish: $(VENV)/.has-core
 	$(PUBLISHING) write out/published.pickle reports
 
 test: $(VENV)/.has-dev
-	$(BIN)/python -m pytest -q
+	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist loadfile
 
 # The simulator under plain njit. Run it after changing numba or sim/machine.
 slow: $(VENV)/.has-dev
