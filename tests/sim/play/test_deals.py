@@ -16,10 +16,14 @@ from dragulji.analysis.compute.workers import Threads
 from dragulji.analysis.deals.played import record_deal
 from dragulji.analysis.policies.lineup import read_policies, seated
 from dragulji.analysis.policies.presets import ABOUT as PRESETS
+from dragulji.analysis.reading.recorded import RecordedReading
 from dragulji.analysis.runs.manifest import new_manifest
 from dragulji.analysis.runs.totals import TOTALLED_FIELDS, totals_of
-from dragulji.sim.base.cards import CARD_BY_NAME
-from dragulji.sim.play.job import Branch, Job, Start
+from dragulji.sim.base.actions import ACTIONS, STOCK
+from dragulji.sim.base.cards import CARD_BY_NAME, NO_CARD
+from dragulji.sim.play.job import HELD_CARDS, TURN_LOG, Branch, Job, play_deals
+from dragulji.sim.play.turn_log import TURN_COLUMNS
+from dragulji.sim.reading.past import Past, PastTurn
 
 FOLDER = "greedy:pass=distance>=5 and wilds==0,drop=opening_gap>=2 and distance>=4"
 SOURCES = ["chips_gems", "chips_bonuses", "chips_penalties", "chips_fees"]
@@ -286,22 +290,19 @@ def positions(count):
     for _ in range(count):
         pack = [CARD_BY_NAME[card] for card in shuffler.permutation(referee.DECK)]
         open_card = pack.pop(next(at for at, c in enumerate(pack) if c != CARD_BY_NAME["JK"]))
-        start = partial(Start, open_card=open_card, conditioned=True, passed=0, max_attempts=500)
-        hand, drawn, top, buried = tuple(pack[:16]), pack[16], pack[17], tuple(pack[18:24])
-        yield start(round=1, hero=0, hand=(*hand, drawn))
-        yield start(round=1, hero=1, hand=hand, pile_top=top)
-        yield start(round=3, hero=1, hand=hand, pile_top=top, buried=buried)
+        hand, drawn = tuple(pack[:16]), pack[16]
+        throws = [PastTurn(STOCK, NO_CARD, card) for card in pack[17:24]]
+        pasts = ((*hand, drawn), [PastTurn(STOCK, drawn)]), (hand, throws[:1]), (hand, throws)
+        yield from (RecordedReading(Past(open_card, *past), (), ()) for past in pasts)
 
 
 def first_move(players, start, deal):
     """The hero's, less a card drawn blind and what followed from it; and the rivals' hands."""
-    job = Job(dg.Rules(), players, (Branch((0, 0, 0), hero_plays=1),), 1, ("reached",), start)
-    fields, record = record_deal(job, deal)
-    assert fields["reached"].any()
-    record = record.to_dict()
-    move = next(move for move in record["moves"] if move["seat"] == start.hero + 1)
-    blind = move["action"] == "stock" and len(start.hand) == 16
-    return (move["action"], None if blind else move.get("discard")), str(record["dealt"])
+    branch, wanted = Branch((0, 0, 0), hero_plays=1), (TURN_LOG, HELD_CARDS)
+    fields = play_deals(Job(dg.Rules(), players, (branch,), 1, wanted, start), deal, 1)
+    move = dict(zip(TURN_COLUMNS, fields[TURN_LOG][0].tolist(), strict=False))
+    blind = move["action"] == STOCK and len(start.told.hand) == 16
+    return (ACTIONS[move["action"]], None if blind else move["discard"]), str(fields[HELD_CARDS])
 
 
 @pytest.mark.parametrize("preset", [name for name in PRESETS if name not in ("random", "casual")])
@@ -309,8 +310,6 @@ def test_moving_hidden_cards_never_changes_a_move(blind_rival, preset):
     players = tuple(each._seated(3, dg.Rules()) for each in (blind_rival, dg.Policy(preset)))
     seen = set()
     for start in positions(8):
-        if start.round > 1 and players[1].network:
-            continue  # the past is sampled too, and it reads that: see test_expert.py
         moves, hidden = zip(*(first_move(players, start, deal) for deal in range(8)), strict=True)
         assert len(set(hidden)) == 8
         assert len(set(moves)) == 1, start
