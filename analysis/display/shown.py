@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dragulji.analysis.display.as_html import notebook_html
 from dragulji.analysis.display.as_text import TextRenderer
 from dragulji.analysis.display.blocks import Block
+from dragulji.analysis.text.messages import current_language, speaking
 
 
 class Shown(ABC):
@@ -14,6 +15,9 @@ class Shown(ABC):
     @abstractmethod
     def _blocks(self) -> Iterable[Block]: ...
 
+    def _language(self) -> str:
+        return current_language()
+
     def __str__(self) -> str:
         return TextRenderer().render(self._blocks())
 
@@ -21,7 +25,8 @@ class Shown(ABC):
         return str(self)
 
     def _repr_html_(self) -> str:
-        return notebook_html(self._blocks())
+        with speaking(self._language()):
+            return notebook_html(self._blocks())
 
 
 def blocks_of(result: Shown) -> list[Block]:

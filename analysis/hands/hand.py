@@ -50,7 +50,7 @@ class Hand(Shown):
         lang: str | None = None,
     ) -> None:
         self._lang = None if lang is None else check_language(lang)
-        with speaking(self._lang or current_language()):
+        with speaking(self._language()):
             self._open_card = parse_open_card(open)
             held = parse_cards(cards, (HAND_SIZE, HAND_SIZE + 1), self._open_card)
             self._cards = sort_cards(held, self._open_card)
@@ -217,12 +217,11 @@ class Hand(Shown):
         from dragulji.analysis.hands.hand_views import hand_blocks
 
         given = self._cards, self._seen, self._open_card, self._players
-        with speaking(self._lang or current_language()):
+        with speaking(self._language()):
             return list(hand_blocks(*given, self._study, self._widening))
 
-    def _repr_html_(self) -> str:
-        with speaking(self._lang or current_language()):
-            return super()._repr_html_()
+    def _language(self) -> str:
+        return self._lang or current_language()
 
 
 def unpack_hand(

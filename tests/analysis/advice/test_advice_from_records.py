@@ -84,7 +84,7 @@ class Packed(Threads):
     """Sends the work as a cluster would."""
 
     def total(self, job, deals, reduce, label, chunk):
-        return play_packed(pack(job, reduce), deals)
+        return play_packed(pack(job, reduce), [deals])[0]
 
 
 def test_a_price_is_the_same_however_its_deals_are_split():

@@ -118,7 +118,7 @@ def test_void_deals_are_shown():
 def test_the_text_and_the_plot_say_which_odds_are_which(cli, tmp_path):
     out = cli("odds", "--policy", "greedy", "--deals", 200, "--plot", tmp_path / "odds.svg").out
     assert "after blind draws" in out and "odds in play" in out and "200 deals" in out
-    assert "get the opening" in (tmp_path / "odds.svg").read_text()
+    assert "have an opening before the deal ends" in (tmp_path / "odds.svg").read_text()
     with pytest.raises(dg.InputError, match="need a policy"):
         _ = dg.odds().in_play
 

@@ -20,8 +20,8 @@ def test_each_point_of_a_grid_is_the_comparison_that_it_names():
 
     ax = result.plot(column="pass_rate")
     assert [tick.get_text() for tick in ax.get_yticklabels()] == PASSES
-    figures = {text.get_position(): text.get_text() for text in ax.texts}
-    assert [figures[1, row - 0.12] for row in (0, 2)] == ["0.0", "+100"]
+    figures = {tuple(map(round, text.get_position())): text.get_text() for text in ax.texts[::2]}
+    assert [figures[1, row] for row in (0, 2)] == ["0.0", "+100"]
     pyplot.close("all")
 
 
