@@ -44,7 +44,7 @@ class Prospects(NamedTuple):
     pure: int
     any: int
     openings: int  # every card of their openings, held or not
-    sure: int  # if asked for: most of the cards that truly lower the distance, and no others
+    sure: int  # if asked for: most of the natural cards that truly lower the distance, no others
 
 
 class Ways(Record):
