@@ -11,7 +11,7 @@ from typing import Any
 from dragulji.analysis.deals.text_form.writing import text_of
 from dragulji.analysis.display.blocks import Block, CardGroup, Code
 from dragulji.analysis.display.blocks import Cards as CardsBlock
-from dragulji.analysis.display.layout_views import sort_cards
+from dragulji.analysis.display.layout_views import names_of, sort_cards
 from dragulji.analysis.display.shown import Shown
 from dragulji.analysis.text.messages import _, current_language
 from dragulji.sim.base.cards import JOKER, card_name
@@ -47,7 +47,7 @@ class RecordedMove:
         if self.discard is not None:
             move["discard"] = card_name(self.discard)
         if self.shown is not None:
-            move["shown"] = _card_names(self.shown)
+            move["shown"] = names_of(self.shown)
         return move | {"out": True} if self.out else move
 
 
@@ -71,7 +71,7 @@ class DealRecord(Shown):
             **({} if self._number is None else {"deal": self._number}),
             **({} if self._names is None else {"players": list(self._names)}),
             "open": card_name(self._open_card),
-            "dealt": [None if hand is None else _card_names(hand) for hand in self._dealt],
+            "dealt": [None if hand is None else names_of(hand) for hand in self._dealt],
             **ended,
             "moves": [move.to_dict() for move in self._moves],
         }
@@ -147,7 +147,3 @@ def seen_from(record: DealRecord, seat: int) -> DealRecord:
 
     dealt = tuple(hand if at == seat else None for at, hand in enumerate(record._dealt, 1))
     return replace(record, _dealt=dealt, _moves=tuple(map(seen, record._moves)))
-
-
-def _card_names(cards: Cards) -> list[str]:
-    return [card_name(card) for card in cards]

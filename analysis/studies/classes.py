@@ -18,10 +18,6 @@ HAND_CLASS = ("opening", "gems")
 _OUTS_STEPS = (4, 7)
 
 
-def facts_behind(name: str) -> tuple[str, ...]:
-    return ("opening_gap", "opening_outs") if name == "opening" else (name,)
-
-
 def class_codes(name: str, fact: Callable[[str], NDArray[Any]]) -> NDArray[Any]:
     """Each hand's place in `CLASSES[name]`; for any other name, the fact itself."""
     if name == "opening":

@@ -172,7 +172,7 @@ def play_batch(
         if len(games):
             copy_game(trunk, games[index])
             hero, trunk.key = trunk.turn, deal_key(order.seed, deal, 0)
-            _note_start(trunk, order, trunk.seats[hero].result.attempts, work)
+            _note_start(trunk, order, 1, work)
         seat_players(work, branches[0], hero)
         reached, spares, spare_values, value = True, 0, 0, 0
         for spare in range(-1 if len(games) else order.spare_starts, -1, -1):

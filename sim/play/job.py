@@ -144,8 +144,9 @@ def _run(
     out = np.zeros((len(names), count, len(job.branches), job.seats), np.int32)
     wants_cards = DEALT_CARDS in job.fields or HELD_CARDS in job.fields
     cards = np.full((count * wants_cards, job.seats, HAND_SIZE), NO_CARD, np.int32)
-    games = job.start.games(job, first, count, stop) if isinstance(job.start, GameSource) else None
-    games = new_array(Game, 0) if games is None else games
+    games = new_array(Game, 0)
+    if isinstance(job.start, GameSource):
+        games = job.start.games(job, first, count, stop)
     log = np.empty((turns, TURN_WIDTH), np.int32)
     work = call_kernel(play_batch, job, first, count, stop, games, wanted, out, cards, log)
     found = dict(zip(names, out, strict=True))

@@ -146,8 +146,7 @@ def _follow_hand(guess: Guess, rival: Rival) -> int:
         if turn.action == STOCK:
             trial.drawn, index = guess.cells[rival.cells[index]].card, index + 1
         cost += OUT_OF_PLACE * _is_fourth_copy(hand, trial.drawn)
-        hand = plus(hand, trial.drawn)
-        hand = minus(hand, turn.thrown)
+        hand = minus(plus(hand, trial.drawn), turn.thrown)
     if guess.heeded >> first.seat & 1:
         rival.trial_strength = _strength(first.terms, hand)
         cost += _RULED_OUT * (rival.strength not in (ANY_STRENGTH, rival.trial_strength))

@@ -139,7 +139,6 @@ def _lay_out(guess: Guess, game: Game) -> None:
             hand = merged(load(seat.hidden), load(game.seen.history.seats[number].shown))
             store(seat.hand, hand)
             seat.distance = distance(game.seen.terms, hand) if game.still_in >> number & 1 else 0
-    game.seats[game.turn].result.attempts = 1
     stock, slot = game.stock, 0
     for block in range(stock.blocks):
         stock.block_start[block] = slot
