@@ -17,6 +17,7 @@ from dragulji.analysis.deals.record import name_of
 from dragulji.analysis.deals.sources import RecordSource, read_records
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.hands.hand import Hand, read_cards, unpack_hand
+from dragulji.analysis.notation.context import written_as
 from dragulji.analysis.notation.parser import parse_open_card
 from dragulji.analysis.policies.lineup import Opponents, Policies, read_opponents, table_size
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
@@ -68,7 +69,8 @@ def advise(
     verdict is clear, or at a margin of `error` chips, or after exactly `rollouts`. `on_update` is
     given the advice so far, every so often; whatever it raises stops the work.
     """
-    with speaking(current_language() if lang is None else lang):
+    typed = cards, open, seen, pile, taken, shown, played
+    with speaking(current_language() if lang is None else lang), written_as(typed):
         rollouts = _check_effort(error, rollouts, on_update)
         rivals = read_opponents(opponents)
         if not isinstance(from_pile, bool | np.bool_):
@@ -86,8 +88,8 @@ def advise(
                 _("a record tells the whole position, so leave out: {extra}", extra=extra)
             )
         else:
-            house = resolve_rules(rules)
-            deal = read_records(record, house)[-1]
+            deal = read_records(record, rules)[-1]
+            house = deal._rules
             position = Position.from_record(deal, house)
             names = {n: name for n in range(1, position.players + 1) if (name := name_of(deal, n))}
         options = options_of(position, house, as_at_table=record is not None)

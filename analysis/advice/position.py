@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dragulji.analysis.deals.record import DealRecord
+from dragulji.analysis.deals.checking import course_of
+from dragulji.analysis.deals.record import DealRecord, seen_from
 from dragulji.analysis.hands.hand import read_cards
 from dragulji.analysis.notation.parser import show_cards
 from dragulji.analysis.reading.outline import Outline
@@ -26,7 +27,7 @@ from dragulji.sim.base.cards import (
 )
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.rules import Rules
-from dragulji.sim.hand.bag import bag_of, cards_of, load
+from dragulji.sim.hand.bag import bag_of
 from dragulji.sim.hand.terms import terms_of
 from dragulji.sim.play.job import Start
 from dragulji.sim.reading.retrace import game_after
@@ -62,10 +63,11 @@ class Position:
         hand, drawn = list(reading.told.hand), int(game.drawn)
         if drawn != NO_CARD:
             hand.append(hand.pop(hand.index(drawn)))
-        pile = game.pile[: game.pile_height].tolist()
+        course = course_of(seen_from(record, int(game.turn) + 1))
+        pile = [NO_CARD if card is None else card for card in course.pile]
         seats = game.seen.history.seats.view(np.recarray)[:players]
         statuses = seats.status.tolist()
-        others = {n: tuple(cards_of(load(seat.shown))) for n, seat in enumerate(seats, 1)}
+        others = {seat: tuple(sorted(cards)) for seat, cards in course.held.items()}
         del others[game.turn + 1]
         untold = {record._moves[turn].seat for turn in reading.untold}
         return cls(
@@ -76,7 +78,7 @@ class Position:
             round=int(game["round"]),
             passed=statuses.count(PASSED),
             dropped=statuses.count(DROPPED) if game["round"] >= DROP_ROUND else None,
-            seen=tuple(pile[:-1]),
+            seen=tuple(card for card in pile[:-1] if card != NO_CARD),
             pile=pile[-1] if pile else NO_CARD,
             taken={n: cards for n, cards in others.items() if cards and not statuses[n - 1]},
             shown={n: cards for n, cards in others.items() if statuses[n - 1] and n not in untold},
@@ -97,7 +99,8 @@ class Position:
         """A first turn that tells nothing of the others but a count can simply be dealt."""
         told = self.pile != NO_CARD or self.taken or self.shown or self.from_pile
         seen_thrown = self.seen and self.seat > 1
-        return self.round == PASS_ROUND and not (told or seen_thrown)
+        missed = self.reading and self.reading.missed
+        return self.round == PASS_ROUND and not (told or seen_thrown or missed)
 
     @property
     def most_dropped(self) -> int:
@@ -195,7 +198,8 @@ class Position:
         """What stands in for the history that was not given."""
         if self.reading:
             untold = _("The gems shown by those who left are sampled where the record omits them.")
-            return [untold] * bool(self.reading.untold)
+            missed = _("The discards that were not seen are sampled.")
+            return [untold] * bool(self.reading.untold) + [missed] * bool(self.reading.missed)
         lines = []
         if self.dropped is None and self.most_dropped:
             lines.append(_("How many have dropped is sampled; give it for a sharper answer."))

@@ -27,6 +27,7 @@ from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.files.safe_files import write_new
 from dragulji.analysis.files.text_files import FilePath
 from dragulji.analysis.hands.hand import Hand
+from dragulji.analysis.notation.context import written_as
 from dragulji.analysis.policies.lineup import Opponents, Policies, opponents_if_any, table_size
 from dragulji.analysis.policies.point_count import PointCount
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
@@ -115,7 +116,7 @@ class Card(Shown):
         told: dict[str, Any] = {"cards": cards, "open": open, "seat": seat, "round": round}
         told |= {"passed": passed, "dropped": dropped, "pile": pile, "seen": seen}
         told = {name: value for name, value in told.items() if value is not None}
-        with speaking(self._lang):
+        with speaking(self._lang), written_as(told):
             if record is not None and told:
                 extra = ", ".join(told)
                 raise InputError(

@@ -4,9 +4,10 @@ import pickle
 import site
 import sys
 import sysconfig
+import threading
 import zlib
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from functools import lru_cache
 from types import ModuleType
 from typing import Any
@@ -17,6 +18,9 @@ from dragulji.analysis.policies.own.own_function import runs_python
 from dragulji.sim.machine.jit import SOURCE_DIGEST
 from dragulji.sim.machine.numba_internals import cloudpickle
 from dragulji.sim.play.job import Job, play_deals
+
+# A plain-Python policy may keep scratch data, so a worker's threads take turns at it.
+_one_at_a_time = threading.Lock()
 
 
 def pack(job: Job, reduce: Reducer[Any]) -> bytes:
@@ -32,7 +36,8 @@ def pack(job: Job, reduce: Reducer[Any]) -> bytes:
 
 def play_packed(packed: bytes, chunks: list[range]) -> list[Any]:
     job, reduce = _unpack(packed)
-    return [reduce(play_deals(job, chunk.start, len(chunk)), chunk) for chunk in chunks]
+    with _one_at_a_time if runs_python(job.policies) else nullcontext():
+        return [reduce(play_deals(job, chunk.start, len(chunk)), chunk) for chunk in chunks]
 
 
 def remote_functions() -> tuple[Callable[[], str], Callable[[bytes, list[range]], tuple[str, Any]]]:

@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from importlib.util import find_spec
 from typing import Any
@@ -19,6 +19,7 @@ from dragulji.sim.play.job import Job, play_deals, prepare, stop_flag
 __all__ = ["Scheduler", "Threads", "Workers", "open_workers", "split"]
 
 MAX_THREADS = 1024
+_SECONDS_A_WAIT = 0.1
 
 
 class Threads(Workers):
@@ -39,12 +40,19 @@ class Threads(Workers):
             for chunk in chunks:
                 pending.append(pool.submit(_play_unless_stopped, job, chunk, reduce, stop))
                 if len(pending) > 2 * self.count:
-                    yield pending.popleft().result()
+                    yield _result_of(pending.popleft())
             while pending:
-                yield pending.popleft().result()
+                yield _result_of(pending.popleft())
         finally:
             stop[0] = 1
             pool.shutdown(cancel_futures=True)
+
+
+def _result_of(future: Future[Result]) -> Result:
+    """Wait in short steps, since on Windows Ctrl-C cannot end a wait that has no timeout."""
+    while not wait([future], _SECONDS_A_WAIT).done:
+        pass
+    return future.result()
 
 
 def _play_unless_stopped(

@@ -1,17 +1,17 @@
 """Checking a record against the rules, as far as it tells, and working out its result."""
 
+from contextlib import suppress
 from dataclasses import replace
 
+from dragulji.analysis.deals.chips import checked_chips
 from dragulji.analysis.deals.course import MOST_SHOWN, Course
 from dragulji.analysis.deals.limits import check_names, check_table_size
 from dragulji.analysis.deals.record import DealRecord, known_seats
 from dragulji.analysis.notation.parser import check_copies
 from dragulji.analysis.text.messages import _, ngettext
-from dragulji.analysis.text.wording import signed
 from dragulji.sim.base.cards import COPIES, HAND_SIZE
 from dragulji.sim.base.errors import InputError
-from dragulji.sim.base.rules import Rules
-from dragulji.sim.hand.hands import best_layout, kept_gem_chips
+from dragulji.sim.base.rules import with_rule
 
 # A part of a record: ("moves", index), ("dealt", seat), ("chips", 0) or ("void", 0).
 Part = tuple[str, int]
@@ -25,20 +25,30 @@ class RecordError(InputError):
         self.part = part
 
 
-def checked(record: DealRecord, rules: Rules) -> DealRecord:
-    """The record with what follows from it filled in: cards from the pile, `void` and the chips."""
-    course = course_of(record, rules)
-    void = course.void or record._void
-    return replace(
-        record, _moves=tuple(course.moves), _void=void, _chips=_chips(record, course, rules, void)
-    )
+def checked(record: DealRecord) -> DealRecord:
+    """Return the record with what follows from it: cards from the pile, `void` and the chips."""
+    course = course_of(record)
+    moves, void = tuple(course.moves), course.void or record._void
+    if [each.discard for each in moves] != [each.discard for each in record._moves[: len(moves)]]:
+        # A discard that was missed has been named by its taker, and may tell more.
+        return checked(replace(record, _moves=moves, _void=void))
+    record = replace(record, _moves=moves, _void=void)
+    try:
+        return replace(record, _chips=checked_chips(record, course))
+    except InputError as error:
+        refusal = RecordError(error, ("chips", 0))
+    if record._version == 1:
+        withheld = replace(record, _rules=with_rule(record._rules, "withhold_opening", True))
+        with suppress(InputError):
+            return replace(withheld, _chips=checked_chips(withheld, course))
+    raise refusal
 
 
-def course_of(record: DealRecord, rules: Rules) -> Course:
-    """Where the cards lie at the record's end, and when the pile was reshuffled."""
+def course_of(record: DealRecord) -> Course:
+    """Return where the cards lie at the record's end, and when the pile was reshuffled."""
     _check_seats(record)
     try:
-        return _follow(record, rules, 0)
+        return _follow(record, 0)
     except RecordError as error:
         refusal = error
     # Gems that were kept but not written down make the stock run out sooner than it seems to.
@@ -46,7 +56,7 @@ def course_of(record: DealRecord, rules: Rules) -> Course:
     silent = sum(m.leaves and m.shown is None and m.seat not in known for m in record._moves)
     for untold_gems in range(1, min(MOST_SHOWN * silent, 2 * COPIES) + 1):
         try:
-            return _follow(record, rules, untold_gems)
+            return _follow(record, untold_gems)
         except RecordError:
             continue
     raise refusal
@@ -75,8 +85,8 @@ def _check_seats(record: DealRecord) -> None:
             raise RecordError(reason, ("dealt", seat)) from None
 
 
-def _follow(record: DealRecord, rules: Rules, untold_gems: int) -> Course:
-    course = Course(record, rules, untold_gems)
+def _follow(record: DealRecord, untold_gems: int) -> Course:
+    course = Course(record, untold_gems)
     for index, move in enumerate(record._moves):
         try:
             course.make(move)
@@ -89,50 +99,3 @@ def _follow(record: DealRecord, rules: Rules, untold_gems: int) -> Course:
         reason = _("the deal is not void: under these rules it goes on. Were there house rules?")
         raise RecordError(reason, ("void", 0))
     return course
-
-
-def _chips(
-    record: DealRecord, course: Course, rules: Rules, void: bool
-) -> tuple[int | None, ...] | None:
-    given = record._chips
-    due = (0,) * len(record._dealt) if void else _chips_due(course, rules)
-    if due is None:
-        if given and None not in given and (total := sum(chips or 0 for chips in given)):
-            reason = _("the chips must add up to 0, not {total}", total=signed(total))
-            raise RecordError(reason, ("chips", 0))
-        return given if given and set(given) != {None} else None
-    for seat, chips in enumerate(given or (), 1):
-        if chips is not None and chips != due[seat - 1]:
-            reason = _(
-                "by these rules the chips of {player} are {due}, not {given}",
-                player=course.player(seat),
-                due=signed(due[seat - 1]),
-                given=signed(chips),
-            )
-            raise RecordError(reason, ("chips", 0))
-    return due
-
-
-def _chips_due(course: Course, rules: Rules) -> tuple[int, ...] | None:
-    """None unless the deal has been won, and every card that is laid down is known."""
-    if course.winner is None or any(course.unnamed.values()):
-        return None
-    players, playing = len(course.held), len(course.still_in)
-    gems: dict[int, int] = {}  # from each other player
-    melds: dict[int, int] = {}  # from each other player still in
-    for seat, cards in course.held.items():
-        if seat in course.left:
-            gems[seat] = kept_gem_chips(cards, course.open_card, rules)
-            continue
-        goes_out = seat == course.winner and course.moves[-1].out
-        layout = best_layout(cards, course.open_card, rules, players, playing, goes_out)
-        assert layout is not None
-        gems[seat], melds[seat] = layout.gems, layout.bonus - layout.penalty
-    net = {seat: due * players - sum(gems.values()) for seat, due in gems.items()}
-    for seat, due in melds.items():
-        net[seat] += due * playing - sum(melds.values())
-    for seat, action in course.left.items():
-        fee = rules.chips.pass_fee if action == "pass" else rules.chips.drop_fee
-        net[seat] -= fee
-        net[course.winner] += fee
-    return tuple(net.values())

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 
 from dragulji.analysis.deals.record import Cards, DealRecord, RecordedMove, name_of
-from dragulji.analysis.deals.whereabouts import STOCK, Whereabouts
+from dragulji.analysis.deals.whereabouts import PILE, STOCK, Whereabouts
 from dragulji.analysis.notation.parser import show_cards
 from dragulji.analysis.text.messages import _
 from dragulji.sim.base.actions import DROP_ROUND, PASS_ROUND
@@ -17,7 +18,6 @@ from dragulji.sim.base.cards import (
     gems_of,
 )
 from dragulji.sim.base.errors import InputError
-from dragulji.sim.base.rules import Rules
 from dragulji.sim.hand.hands import distance
 
 MOST_SHOWN = 2
@@ -29,15 +29,15 @@ class Course:
     `untold_gems` is how many gems stay out of the stock in passes and drops that do not say.
     """
 
-    def __init__(self, record: DealRecord, rules: Rules, untold_gems: int = 0) -> None:
-        self._record, self._rules, self._untold_gems = record, rules, untold_gems
+    def __init__(self, record: DealRecord, untold_gems: int = 0) -> None:
+        self._record, self._rules, self._untold_gems = record, record._rules, untold_gems
         self.open_card = record._open_card
         # What each seat is known to hold; for one who left, the gems that lie face up.
         self.held = {seat: list(hand or ()) for seat, hand in enumerate(record._dealt, 1)}
         self.unnamed = {seat: HAND_SIZE - len(hand) for seat, hand in self.held.items()}
         self.still_in = list(self.held)
         self.left: dict[int, str] = {}  # seat: pass or drop
-        self.pile: list[int] = []
+        self.pile: list[int | None] = []  # None for a discard that was not seen
         self.stock_height = PACK_SIZE - 1 - HAND_SIZE * len(self.held)
         self.moves: list[RecordedMove] = []  # with every card from the pile named
         self.reshuffles: list[int] = []  # the index of each move that began with one
@@ -72,6 +72,8 @@ class Course:
             self._draw(move.drawn)
         if move.discard is not None:
             self._discard(move, move.discard)
+        elif move.unseen_discard:
+            self._discard_unseen()
         if move.out:
             self._go_out(spare=move.discard is None)
         self.moves.append(move)
@@ -120,6 +122,8 @@ class Course:
         if not self.pile:
             raise InputError(_("the pile is empty"))
         top = self.pile.pop()
+        if top is None:
+            return self._take_unseen(move)
         if move.drawn not in (None, top):
             raise InputError(
                 _(
@@ -129,12 +133,40 @@ class Course:
                 )
             )
         self.held[self.seat].append(top)
-        return RecordedMove(move.seat, move.action, top, move.discard, move.out)
+        return replace(move, drawn=top)
+
+    def _take_unseen(self, move: RecordedMove) -> RecordedMove:
+        """Take a discard that was not seen. If it is named now, it is filled in where it fell."""
+        if move.drawn is None:
+            self._whereabouts.spread(PILE, self.seat)
+            self.unnamed[self.seat] += 1
+            return move
+        if not self._whereabouts.find(move.drawn, PILE):
+            raise InputError(
+                _(
+                    "{card} cannot be on the pile: all its copies are elsewhere",
+                    card=card_name(move.drawn),
+                )
+            )
+        thrown = max(at for at, each in enumerate(self.moves) if not each.leaves)
+        self.moves[thrown] = replace(self.moves[thrown], discard=move.drawn, unseen_discard=False)
+        self.held[self.seat].append(move.drawn)
+        return move
+
+    def _discard_unseen(self) -> None:
+        if not self.unnamed[self.seat]:
+            raise InputError(
+                _("the cards of {player} are known, so name the discard", player=self.player())
+            )
+        self.unnamed[self.seat] -= 1
+        self._whereabouts.spread(self.seat, PILE)
+        self.pile.append(None)
 
     def _draw(self, card: int | None) -> None:
         if not self.stock_height:
             self._whereabouts.rule_out(STOCK)
-            self._whereabouts.put_in_stock(self.pile[:-1])
+            self._whereabouts.spread(PILE, STOCK)
+            self._whereabouts.put_in_stock(card for card in self.pile[:-1] if card is not None)
             self.stock_height, self.pile = len(self.pile) - 1, self.pile[-1:]
             self.reshuffles.append(len(self.moves))
         self.stock_height -= 1

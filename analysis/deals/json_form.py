@@ -9,15 +9,23 @@ from numbers import Real
 from typing import Any, TypeVar
 
 from dragulji.analysis.deals.checking import Part, RecordError
-from dragulji.analysis.deals.limits import MAX_RESULT, check_table_size, check_version
+from dragulji.analysis.deals.limits import (
+    FORMAT_VERSION,
+    MAX_RESULT,
+    check_table_size,
+    check_version,
+)
 from dragulji.analysis.deals.record import Cards, DealRecord, RecordedMove
+from dragulji.analysis.deals.text_form.words import UNSEEN
+from dragulji.analysis.files.rules_file import read_rules_table
 from dragulji.analysis.notation.parser import parse_card, parse_cards, parse_open_card
 from dragulji.analysis.text.counts import MAX_DEALS, is_several
 from dragulji.analysis.text.messages import _
 from dragulji.sim.base.cards import CARD_BY_NAME, HAND_SIZE
 from dragulji.sim.base.errors import InputError
+from dragulji.sim.base.rules import Rules
 
-_DEAL_KEYS = ("version", "deal", "players", "open", "dealt", "void", "chips", "moves")
+_DEAL_KEYS = ("version", "rules", "deal", "players", "open", "dealt", "void", "chips", "moves")
 _MOVE_KEYS = ("seat", "action", "drawn", "discard", "out", "shown")
 _ACTIONS = ("pass", "drop", "stock", "pile")
 _Read = TypeVar("_Read")
@@ -25,8 +33,10 @@ _Read = TypeVar("_Read")
 
 def record_from(deal: Mapping[Any, Any]) -> DealRecord:
     """Its form is checked, but not its play."""
+    states_rules = deal.get("rules") is not None
+    version = FORMAT_VERSION if states_rules else 1
     if deal.get("version") is not None:
-        check_version(_whole("version", deal["version"], 1, MAX_DEALS))
+        check_version(version := _whole("version", deal["version"], 1, MAX_DEALS))
     _check_keys(deal, _DEAL_KEYS, required=("open", "dealt", "moves"))
     open_card, hands = parse_open_card(deal["open"]), _list("dealt", deal["dealt"])
     players = len(hands)
@@ -46,6 +56,9 @@ def record_from(deal: Mapping[Any, Any]) -> DealRecord:
         _chips(deal.get("chips"), players),
         _switch("void", deal.get("void")),
         _names(deal.get("players"), players),
+        read_rules_table(deal["rules"]) if states_rules else Rules(),
+        states_rules,
+        version,
     )
 
 
@@ -69,15 +82,17 @@ def _move(move: object, players: int) -> RecordedMove:
         raise InputError(
             _("the action must be pass, drop, stock or pile, not {action}", action=_brief(action))
         )
+    out, is_unseen = _switch("out", move.get("out")), str(move.get("discard")).strip() == UNSEEN
     read = RecordedMove(
         _whole("seat", move["seat"], 1, players),
         action,
         _card(move.get("drawn")),
         _card(move.get("discard")),
-        _switch("out", move.get("out")),
+        out,
         None if move.get("shown") is None else tuple(parse_cards(move["shown"])),
+        is_unseen and not out,
     )
-    if read.leaves and (read.drawn, read.discard, read.out) != (None, None, False):
+    if read.leaves and ((read.drawn, read.discard) != (None, None) or out or is_unseen):
         raise InputError(_("a player who passes or drops neither draws nor discards"))
     if not read.leaves and read.shown:
         raise InputError(_("only a player who passes or drops shows gems"))
@@ -85,9 +100,9 @@ def _move(move: object, players: int) -> RecordedMove:
 
 
 def _card(name: Any) -> int | None:
-    if isinstance(name, str) and name in CARD_BY_NAME:
+    if isinstance(name, str) and name in CARD_BY_NAME and name != "JK":  # JK may be a jack
         return CARD_BY_NAME[name]
-    return None if name is None else parse_card(name)
+    return None if name is None or str(name).strip() == UNSEEN else parse_card(name)
 
 
 def _chips(chips: object, players: int) -> tuple[int | None, ...] | None:

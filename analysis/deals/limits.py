@@ -5,7 +5,7 @@ from dragulji.sim.base.cards import MAX_PLAYERS, MIN_PLAYERS
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.rules import MAX_ROUNDS
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_RECORDS = 10_000
 MAX_LINES = 300_000
 MAX_TURNS = MAX_PLAYERS * MAX_ROUNDS

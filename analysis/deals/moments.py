@@ -52,5 +52,7 @@ def cut_at(record: DealRecord, moment: Moment) -> DealRecord:
     """The record up to that moment, with nothing of what followed, the result included."""
     moves = record._moves[: moment.turn]
     if moment.has_drawn:
-        moves += (replace(record._moves[moment.turn], discard=None, out=False),)
+        moves += (
+            replace(record._moves[moment.turn], discard=None, out=False, unseen_discard=False),
+        )
     return replace(record, _moves=moves, _chips=None, _void=False)

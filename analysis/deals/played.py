@@ -26,6 +26,7 @@ def record_deal(job: Job, deal: int) -> tuple[Fields, DealRecord]:
         deal,
         tuple(fields["chips"][0, 0].tolist()),
         bool(fields["void"][0, 0, 0]),
+        _rules=job.rules,
     )
 
 

@@ -5,16 +5,20 @@ before any of them. `checking.course_of` says where the cards lie at its end.
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from dragulji.analysis.deals.limits import FORMAT_VERSION
+from dragulji.analysis.deals.text_form.words import UNSEEN
 from dragulji.analysis.deals.text_form.writing import text_of
 from dragulji.analysis.display.blocks import Block, CardGroup, Code
 from dragulji.analysis.display.blocks import Cards as CardsBlock
 from dragulji.analysis.display.layout_views import names_of, sort_cards
 from dragulji.analysis.display.shown import Shown
+from dragulji.analysis.files.rules_file import rules_table
 from dragulji.analysis.text.messages import _, current_language
 from dragulji.sim.base.cards import JOKER, card_name
+from dragulji.sim.base.rules import Rules
 from dragulji.sim.hand.hands import kept_gems
 
 Cards = tuple[int, ...]
@@ -30,6 +34,7 @@ class RecordedMove:
     discard: int | None = None  # on going out it lies face down, so it may be unknown
     out: bool = False
     shown: Cards | None = None  # on leaving; given where the hand is not
+    unseen_discard: bool = False  # the turn is over, but the writer missed what was thrown
 
     @property
     def leaves(self) -> bool:
@@ -38,14 +43,14 @@ class RecordedMove:
     @property
     def is_unfinished(self) -> bool:
         """The player has drawn, and has yet to discard."""
-        return not (self.leaves or self.out or self.discard is not None)
+        return not (self.leaves or self.out or self.unseen_discard or self.discard is not None)
 
     def to_dict(self) -> dict[str, Any]:
         move: dict[str, Any] = {"seat": self.seat, "action": self.action}
         if not self.leaves:
             move["drawn"] = None if self.drawn is None else card_name(self.drawn)
-        if self.discard is not None:
-            move["discard"] = card_name(self.discard)
+        if self.discard is not None or self.unseen_discard:
+            move["discard"] = UNSEEN if self.discard is None else card_name(self.discard)
         if self.shown is not None:
             move["shown"] = names_of(self.shown)
         return move | {"out": True} if self.out else move
@@ -63,11 +68,17 @@ class DealRecord(Shown):
     _chips: tuple[int | None, ...] | None = None
     _void: bool = False
     _names: tuple[str, ...] | None = None
+    _rules: Rules = field(default_factory=Rules)
+    # Of the text that it was read from. If that stated no rules, a caller may still supply them.
+    _states_rules: bool = field(default=True, compare=False)
+    _version: int = field(default=FORMAT_VERSION, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         """The deal as `dragulji replay --json` lists it."""
         ended = {"void": self._void, "chips": list(self._chips)} if self._chips else {}
         return {
+            "version": FORMAT_VERSION,
+            "rules": rules_table(self._rules),
             **({} if self._number is None else {"deal": self._number}),
             **({} if self._names is None else {"players": list(self._names)}),
             "open": card_name(self._open_card),
@@ -114,7 +125,11 @@ def rounds_of(record: DealRecord) -> Iterator[tuple[int, RecordedMove]]:
 
 def known_seats(record: DealRecord) -> list[int]:
     """Those whose every card is told: the dealt hand, and each draw."""
-    blind = {move.seat for move in record._moves if move.drawn is None and not move.leaves}
+    blind = {
+        move.seat
+        for move in record._moves
+        if move.unseen_discard or (move.drawn is None and not move.leaves)
+    }
     return [seat for seat, hand in enumerate(record._dealt, 1) if hand and seat not in blind]
 
 

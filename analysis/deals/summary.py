@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from dragulji.analysis.deals.moments import next_moment
 from dragulji.analysis.deals.record import DealRecord, known_seats, name_of
 from dragulji.analysis.display.blocks import Block, TextTable
+from dragulji.analysis.files.rules_file import rules_line
 from dragulji.analysis.text.messages import _, ngettext
 from dragulji.analysis.text.wording import signed
 from dragulji.sim.base.cards import card_name
+from dragulji.sim.base.rules import Rules
 
 
 def summary_blocks(records: Sequence[DealRecord]) -> Iterator[Block]:
@@ -29,6 +31,9 @@ def summary_blocks(records: Sequence[DealRecord]) -> Iterator[Block]:
     ]
     headers = (_("Deal"), _("Open"), _("Turns"), _("Cards known"), _("Ends"), _("Chips"))
     yield TextTable(headers, rows, left=(1, 3, 4, 5), prose=True)
+    for rules in dict.fromkeys(record._rules for record in records):
+        if rules != Rules():
+            yield _("House rules: {rules}.", rules=rules_line(rules))
 
 
 def _label(record: DealRecord, seat: int) -> str:

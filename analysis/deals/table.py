@@ -42,7 +42,8 @@ class Table:
         self._choices: Choices | None = None
         self._before_pile: Any = None  # the view before this turn's draw, if that took the pile
         dealt = tuple(tuple(self._deal.hand(seat)) for seat in range(players))
-        self._record = DealRecord(int(self._deal.game.seen.terms.open_card), dealt, (), number)
+        open_card = int(self._deal.game.seen.terms.open_card)
+        self._record = DealRecord(open_card, dealt, (), number, _rules=self._rules)
 
     @property
     def over(self) -> bool:

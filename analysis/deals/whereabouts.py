@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-STOCK = 0  # a place; the others are the seats
+STOCK, PILE = 0, -1  # places; the others are the seats
 
 
 @dataclass

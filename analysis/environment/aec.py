@@ -63,14 +63,17 @@ class DealEnv(AECEnv):  # type: ignore[misc]
         return self.observation_spaces[agent]
 
     def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
-        """Deal 0 of a new `seed`, or else the next deal. `options={"deal": n}` picks one."""
+        """Deal 0 of a new `seed`, or else the next deal. `options={"deal": n}` picks one.
+
+        Unless it has a fixed seat, the agent moves on by one with each deal and with each seed.
+        """
         if not isinstance(options, Mapping | None):
             raise InputError(f"options must be a dict, not {options!r}")
         deal = (options or {}).get("deal", self._next_deal if seed is None else 0)
         seed = self._seed if seed is None else check_seed(seed)
         self.table = Table(self._players, seed, deal, self._rules)
         self._seed, self._next_deal = seed, int(deal) + 1
-        first = (self._seat or int(deal) % self._players + 1) if self._opponents else 1
+        first = (self._seat or (seed + int(deal)) % self._players + 1) if self._opponents else 1
         self.agents = list(self.possible_agents)
         self._seats = {agent: first + at for at, agent in enumerate(self.agents)}
         self.rewards = dict.fromkeys(self.agents, 0.0)

@@ -21,6 +21,8 @@ MAX_COLUMNS = 200
 MAX_UNPACKED_BYTES = 30_000_000
 # Formatting can stretch a worksheet far below its last value.
 _MAX_WORKSHEET_ROWS = 1_048_576
+# An apostrophe that is already there is escaped too, so that reading can undo just one.
+_FORMULA = re.compile(r"['\s]*[-=+@]")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _DIRECTION_MARKS = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 
@@ -40,6 +42,15 @@ def cell_text(value: object) -> str:
     return unicodedata.normalize("NFC", text).strip()
 
 
+def escape_formula(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run. `csv_rows` takes it off."""
+    return "'" + text if _FORMULA.match(text) else text
+
+
+def _unescaped(cell: str) -> str:
+    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
+
+
 def csv_rows(text: str, delimiter: str, strict: bool = True) -> Iterator[list[str]]:
     """With `strict`, a stray quotation mark is refused: it would swallow the rows below it."""
     text = re.sub(rf'" +(?={re.escape(delimiter)}|$)', '"', text, flags=re.MULTILINE)
@@ -48,7 +59,7 @@ def csv_rows(text: str, delimiter: str, strict: bool = True) -> Iterator[list[st
     try:
         for row in rows:
             done += 1
-            yield [cell_text(cell) for cell in row[:MAX_COLUMNS]]
+            yield [cell_text(_unescaped(cell)) for cell in row[:MAX_COLUMNS]]
     except csv.Error:
         if strict:
             raise InputError(

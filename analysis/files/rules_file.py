@@ -1,6 +1,8 @@
-"""House rules as a TOML file."""
+"""House rules as people write them: in a TOML file, on one line, or as JSON."""
 
+import json
 import re
+from collections.abc import Mapping
 from typing import Any
 
 import tomli_w
@@ -9,12 +11,17 @@ from dragulji.analysis.files.text_files import FilePath, read_toml
 from dragulji.analysis.notation.parser import fold
 from dragulji.analysis.text.messages import _
 from dragulji.sim.base.errors import InputError, whole_number
-from dragulji.sim.base.rules import Rules
+from dragulji.sim.base.rules import CHIP_KEYS, SWITCHES, Rules, changed_rules, with_rule
 
 RulesLike = Rules | FilePath | None
 
 FILE_VERSION = 1
 _SWITCH_WORDS = {"true": True, "yes": True, "da": True, "false": False, "no": False, "ne": False}
+_SWITCH_WORDS |= {"on": True, "off": False}
+_STANDARD = re.compile(r"(?:the )?(?:standard|default|usual|normal|none|obicn|uobicajen|nema)\w*")
+_SETTING = re.compile(
+    r"([a-z][\w. -]*?)(?:[ =:]+(\d+|held|melded|void|reshuffle)|[=:] *(\w+)|(?= *[,;]|$))(?!\w)"
+)
 
 
 def load_rules(path: FilePath) -> Rules:
@@ -49,11 +56,60 @@ def rules_text(rules: Rules) -> str:
     return tomli_w.dumps({"version": FILE_VERSION, **rules.to_dict()})
 
 
-def flat_rules(rules: Rules) -> dict[str, object]:
-    """Every rule and then every chip value, by its key."""
-    table = rules.to_dict()
-    chips: dict[str, object] = table.pop("chips")
-    return table | chips
+def rules_line(rules: Rules, standard: str = "standard") -> str:
+    """Return `standard`, or what differs from it, as in `gems_pay=held, pass_fee=6`."""
+    changes = changed_rules(rules).items()
+    return ", ".join(f"{key}={str(value).lower()}" for key, value in changes) or standard
+
+
+def read_rules_line(text: str) -> Rules:
+    """Read what `rules_line` writes. A switch that is only named is on."""
+    if text.startswith("{"):
+        try:
+            return read_rules_table(json.loads(text))
+        except (json.JSONDecodeError, RecursionError):
+            raise _unreadable(text) from None
+    rest = re.sub(r" *([=:]) *", r"\1", re.sub("[\"'“”„‘’]", "", fold(text))).strip(" .")
+    if _STANDARD.fullmatch(rest.removesuffix(" rules").removesuffix(" pravila")):
+        return Rules()
+    rules, given = Rules(), set[str]()
+    while rest or not given:
+        if not (setting := _SETTING.match(rest)):
+            raise _unreadable(rest)
+        key, value = (
+            re.sub("[ -]", "_", setting[1]).removeprefix("chips."),
+            setting[2] or setting[3],
+        )
+        if value is None and key not in SWITCHES:
+            raise _unreadable(setting[0])
+        if key in given:
+            raise InputError(_("{key} is given twice", key=key))
+        given.add(key)
+        rules = with_rule(rules, key, True if value is None else _tidy_value(value))
+        rest = re.sub(r"^[ ,;]*(?:(?:and|i) )?", "", rest[setting.end() :])
+    return rules
+
+
+def rules_table(rules: Rules) -> dict[str, Any]:
+    """Return the keys that differ from the defaults, shaped as in `Rules.to_dict`."""
+    changes = changed_rules(rules)
+    chips = {key: changes.pop(key) for key in CHIP_KEYS if key in changes}
+    return changes | ({"chips": chips} if chips else {})
+
+
+def read_rules_table(table: object) -> Rules:
+    if not isinstance(table, Mapping) or not all(isinstance(key, str) for key in table):
+        raise InputError(_("rules must be an object with the keys that differ from the defaults"))
+    return Rules(**table)
+
+
+def _unreadable(text: str) -> InputError:
+    return InputError(
+        _(
+            "cannot read the rules {text}; write 'standard', or as in 'gems_pay=held, pass_fee=6'",
+            text=repr(text[:40]),
+        )
+    )
 
 
 def _tidy_table(table: dict[str, Any]) -> dict[str, Any]:

@@ -1,19 +1,22 @@
 """Writing files whole or not at all, and never over something that is there."""
 
 import io
+import math
 import os
 import secrets
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from dragulji.analysis.files.grids import escape_formula
 from dragulji.analysis.files.text_files import FilePath
-from dragulji.analysis.text.messages import _
+from dragulji.analysis.text.messages import _, local_digits
 from dragulji.sim.base.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
+    from filelock import BaseFileLock
 
-_FORMULA_STARTS = ("=", "+", "-", "@")
 _OTHER_FORMATS = (
     ".xls",
     ".xlsm",
@@ -68,15 +71,32 @@ def write_new(path: FilePath, data: bytes) -> None:
         ) from None
 
 
-def csv_text(frame: "pd.DataFrame", delimiter: str = ",") -> str:
-    """The table as CSV, with no text that a spreadsheet would run as a formula.
+def remove_lock(lock: "BaseFileLock") -> None:
+    """Release a lock that is held, and delete its file unless another process has taken it."""
+    file = Path(lock.lock_file)
+    try:
+        file.unlink(missing_ok=True)  # while it is held, so that nobody else has it
+    except PermissionError:
+        # Windows deletes no open file. So there, releasing it first cannot harm the next holder.
+        lock.release()
+        with suppress(PermissionError):
+            file.unlink(missing_ok=True)
+    lock.release()
 
-    The index is written only if it has a name.
+
+def csv_bytes(frame: "pd.DataFrame", delimiter: str | None = None) -> bytes:
+    """Return the table as a CSV file that a spreadsheet opens in the language in force.
+
+    No text in it can run as a formula. The index is written only if it has a name.
     """
     if any(name is not None for name in frame.index.names):
         frame = frame.reset_index()
-    inert = frame.astype(object).map(_as_inert).rename(columns=_as_inert)
-    return inert.to_csv(index=False, sep=delimiter, lineterminator="\n")
+    inert = frame.astype(object).map(_as_cell).rename(columns=_as_cell)
+    # Where the decimal mark is a comma, spreadsheets part the columns by semicolons.
+    delimiter = delimiter or (";" if local_digits(".") == "," else ",")
+    text = inert.to_csv(index=False, sep=delimiter, lineterminator="\n")
+    # Without the byte-order mark, Excel misreads names such as Đorđe.
+    return text.encode("utf-8-sig", errors="replace")
 
 
 def check_new_table(path: FilePath) -> None:
@@ -95,8 +115,7 @@ def write_table(path: FilePath, frame: "pd.DataFrame") -> None:
     if suffix == ".xlsx":
         write_new(path, _workbook(frame))
     else:
-        # Without the byte-order mark, Excel misreads names such as Đorđe.
-        write_new(path, csv_text(frame, "\t" if suffix == ".tsv" else ",").encode("utf-8-sig"))
+        write_new(path, csv_bytes(frame, "\t" if suffix == ".tsv" else None))
 
 
 def _workbook(frame: "pd.DataFrame") -> bytes:
@@ -127,9 +146,11 @@ def _publish(draft: Path, file: Path) -> None:
         draft.replace(file)
 
 
-def _as_inert(value: object) -> object:
-    if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS):
-        return "'" + value
+def _as_cell(value: object) -> object:
+    if isinstance(value, str):
+        return escape_formula(value)
+    if isinstance(value, float) and not math.isnan(value):
+        return local_digits(str(value))
     return value
 
 

@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import os
 import re
 import tomllib
 import unicodedata
@@ -32,7 +33,9 @@ def read_bytes(path: FilePath, what: str = "file") -> bytes:
     if not isinstance(path, str | PathLike):
         raise InputError(f"the {what} must be given as a path, not {type(path).__name__}")
     file = Path(path).expanduser()
-    if file.is_dir():
+    if "\0" in str(file):
+        raise InputError(_("{file} does not exist", file=repr(str(path)[:100])))
+    if os.path.isdir(file):
         raise InputError(_("{file} is a folder, not a file", file=path))
     try:
         with file.open("rb") as stream:
@@ -41,7 +44,7 @@ def read_bytes(path: FilePath, what: str = "file") -> bytes:
         raise InputError(_("{file} does not exist", file=path)) from None
     except OSError as error:
         raise InputError(
-            _("cannot read {file}: {reason}", file=path, reason=error.strerror)
+            _("cannot read {file}: {reason}", file=str(path)[:300], reason=error.strerror)
         ) from None
     if len(data) > MAX_FILE_BYTES:
         raise InputError(

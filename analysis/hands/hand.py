@@ -18,6 +18,7 @@ from dragulji.analysis.files.headings import SheetColumns
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.files.sheet_rows import BadRows, in_brief
 from dragulji.analysis.files.sheets import Sheet, read_sheet
+from dragulji.analysis.notation.context import written_as
 from dragulji.analysis.notation.parser import check_copies, parse_cards, parse_open_card, show_cards
 from dragulji.analysis.text.counts import check_players
 from dragulji.analysis.text.messages import _, check_language, current_language, speaking
@@ -50,7 +51,7 @@ class Hand(Shown):
         lang: str | None = None,
     ) -> None:
         self._lang = None if lang is None else check_language(lang)
-        with speaking(self._language()):
+        with speaking(self._language()), written_as(cards, open, seen):
             self._open_card = parse_open_card(open)
             held = parse_cards(cards, (HAND_SIZE, HAND_SIZE + 1), self._open_card)
             self._cards = sort_cards(held, self._open_card)
@@ -281,7 +282,7 @@ def read_hands(
     hands = []
     open_card = ""
     rows, notices = read_sheet(sheet, SheetColumns(("open", "cards")))
-    with BadRows() as bad_rows:
+    with BadRows() as bad_rows, written_as([row.cells for row in rows]):
         for row in rows:
             open_card = row.cells["open"] or open_card
             with bad_rows.blaming(row):

@@ -13,6 +13,7 @@ from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.hands.exact_odds import Curves
 from dragulji.analysis.hands.hand import Hand, read_cards, unpack_hand
 from dragulji.analysis.hands.odds_question import OddsQuestion, check_question, read_conditions
+from dragulji.analysis.notation.context import written_as
 from dragulji.analysis.notation.parser import parse_open_card, show_cards
 from dragulji.analysis.text.counts import check_players, parse_count
 from dragulji.analysis.text.messages import (
@@ -194,7 +195,7 @@ def odds(
     and rules, unless given others.
     """
     lang = None if lang is None else check_language(lang)
-    with _speaking(lang):
+    with _speaking(lang), written_as(hand, open, holding, wanted, seen):
         if isinstance(hand, Hand):
             seen = hand.seen if seen is None else seen
             hand, open, own_players, rules = unpack_hand(hand, open, players, rules)

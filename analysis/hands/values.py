@@ -12,6 +12,7 @@ from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.hands.features import FactRows, as_records, fact_columns, first_turn_facts
 from dragulji.analysis.hands.value_rollouts import FirstTurns, rolled_out
 from dragulji.analysis.notation.card_columns import read_plain
+from dragulji.analysis.notation.context import written_as
 from dragulji.analysis.notation.parser import check_copies, parse_cards, parse_open_card
 from dragulji.analysis.policies.lineup import Opponents, Policies, opponents_if_any, table_size
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
@@ -145,7 +146,8 @@ def _first_turns(hands: pd.DataFrame, players: int, seat: object, passed: object
         unread | (cards == NO_CARD).any(axis=1) | _too_many(open_cards, cards)
     )
     cells = zip(doubtful, open_texts.iloc[doubtful], texts.iloc[doubtful], strict=True)
-    with progress_bar("Reading the hands", len(doubtful)) as advance:
+    typed = open_texts.iloc[doubtful].tolist(), texts.iloc[doubtful].tolist()
+    with progress_bar("Reading the hands", len(doubtful)) as advance, written_as(typed):
         for row, open_text, text in cells:
             try:
                 open_cards[row], cards[row] = _read_hand(open_text, text)

@@ -22,8 +22,14 @@ from dragulji.analysis.compute.judging import CHIPS_A_CARD, judged
 from dragulji.analysis.compute.workers import Workers
 from dragulji.analysis.hands.exact_odds import holding_odds_for_any_open
 from dragulji.analysis.policies.lineup import RestOfTable, in_each_seat
-from dragulji.analysis.stats.intervals import Estimate, grouped_rate, standard_error
-from dragulji.analysis.stats.luck import Controls, fold_products, without_luck
+from dragulji.analysis.stats.intervals import (
+    Estimate,
+    around,
+    grouped_rate,
+    mean_from_sums,
+    standard_error,
+)
+from dragulji.analysis.stats.luck import FOLDS, Controls, fold_products, luck_weights, without_luck
 from dragulji.analysis.stats.stopping import sample_to_precision
 from dragulji.analysis.text.counts import MAX_DEALS, check_players, check_seed, parse_count
 from dragulji.sim.base.actions import DROPPED, PASSED
@@ -52,6 +58,7 @@ _FIELDS = (*CHIP_FIELDS, "won", "status", "void", *_DEALT, *LUCK_FIELDS)
 _COLUMNS = ("one", "games", "chips_squared", *CHIP_FIELDS, *RATES)
 _GAMES_PER_CHUNK = 2000
 PILOT_GROUPS = 100
+_BATCHES = 20 * FOLDS
 _LEAST_GAIN_FROM_SHARING = 1.15  # above 1, since controls remove more from separate deals
 
 
@@ -76,6 +83,13 @@ class Edge:
     rates: dict[str, Estimate]
     variance_ratio: float  # infinite where the groups do not vary, as between equal policies
     shares_deals: bool = True  # False if the games after the pilot had a deal each
+    batches: tuple[float, ...] = ()  # the edge in each batch of deals, for pairing
+
+    def over(self, other: "Edge", claims: int = 1) -> Estimate:
+        """Estimate how far this edge exceeds another on the same deals, by paired batch means."""
+        gaps = np.array([a - b for a, b in zip(self.batches, other.batches, strict=False)])
+        spread = mean_from_sums(len(gaps), gaps.sum(), gaps @ gaps, claims)
+        return around(self.chips.value - other.chips.value, spread.margin)
 
     def columns(self) -> dict[str, float]:
         row = {**self.chips.columns("edge"), "deals": self.games, "void_deals": self.void_games}
@@ -95,6 +109,15 @@ class Edge:
             ],
             **{k: v for name in RATES for k, v in self.rates[name].entries(name).items()},
         }
+
+
+@dataclass(frozen=True)
+class GroupSums:
+    products: Any  # `fold_products` of the groups' rows
+    batches: NDArray[np.int64]  # [batch, column]: the rows, summed by their number modulo _BATCHES
+
+    def __add__(self, other: "GroupSums") -> "GroupSums":
+        return GroupSums(self.products + other.products, self.batches + other.batches)
 
 
 def checked_plan(
@@ -130,22 +153,23 @@ def measure_edge(
     job, chunk = rotation_job(challenger, others, rules, plan), _GAMES_PER_CHUNK // players
     label = f"{challenger.name} against {', '.join(each.name for each in others.policies)}"
     piloted = min(PILOT_GROUPS, plan.groups)
-    pilot = workers.total(job, range(piloted), products_by_fold, label, chunk)
+    pilot: GroupSums = workers.total(job, range(piloted), group_sums, label, chunk)
     # Either design is unbiased, and the pilot's weight is fixed, so its games can count too.
-    shares = piloted == plan.groups or _sharing_pays(pilot)
+    shares = piloted == plan.groups or _sharing_pays(pilot.products)
     if not shares:
         job = replace(job, branches=(others.branch(),))
     each = 1 if shares else players  # deals a group
 
-    def play(groups: range) -> Any:
-        earlier = 0 if groups.start else pilot
+    def play(groups: range) -> GroupSums:
         deals = range(max(piloted, groups.start) * each, groups.stop * each)
         if not deals:
-            return earlier
-        return earlier + workers.total(job, deals, products_by_fold, label, chunk * each)
+            return pilot
+        later: GroupSums = workers.total(job, deals, group_sums, label, chunk * each)
+        return later if groups.start else pilot + later
 
-    def edge(products: Any) -> Edge:
-        return replace(edge_from_products(products, players, rules), shares_deals=shares)
+    def edge(sums: GroupSums) -> Edge:
+        found = edge_from_products(sums.products, players, rules)
+        return replace(found, shares_deals=shares, batches=_batch_edges(sums, players, rules))
 
     if plan.error is None:
         return edge(play(range(plan.groups)))
@@ -185,10 +209,22 @@ def group_rows(fields: Fields) -> NDArray[np.int64]:
     return np.column_stack([ones, *(values.sum(axis=1) for values in summed)])
 
 
-def products_by_fold(fields: Fields, chunk: range) -> Any:
+def group_sums(fields: Fields, chunk: range) -> GroupSums:
     rows = group_rows(fields)
-    first = chunk.start * len(rows) // len(chunk)
-    return fold_products(rows, range(first, first + len(rows)))
+    numbers = chunk.start * len(rows) // len(chunk) + np.arange(len(rows))
+    batches = np.zeros((_BATCHES, rows.shape[1]), np.int64)
+    np.add.at(batches, numbers % _BATCHES, rows)
+    return GroupSums(fold_products(rows, numbers), batches)
+
+
+def _batch_edges(sums: GroupSums, players: int, rules: Rules) -> tuple[float, ...]:
+    controls = group_controls(players, rules, sums.batches.shape[1])
+    weights, chips = luck_weights(sums.products.astype(float), controls), _COLUMNS.index("chips")
+    return tuple(
+        float(batch @ weights[number % FOLDS][:, chips] / batch[0] / players)
+        for number, batch in enumerate(sums.batches)
+        if batch[0]
+    )
 
 
 @lru_cache(maxsize=16)

@@ -36,10 +36,11 @@ class Sweep(Shown):
     ) -> None:
         self._keys, self._points = list(grid), list(product(*grid.values()))
         self._match, self._plan, self._edges = match, plan, edges
+        self._best = max(edges, key=lambda edge: edge.chips.value)
 
     @property
     def table(self) -> "pd.DataFrame":
-        """The edge, and the challenger's win, pass, drop and void rates; an index level a name."""
+        """A row for each point: the `edge`, its paired difference `vs_best`, and the rates."""
         import pandas as pd
 
         index = (
@@ -47,7 +48,10 @@ class Sweep(Shown):
             if len(self._keys) > 1
             else pd.Index([v for (v,) in self._points], name=self._keys[0], tupleize_cols=False)
         )
-        return pd.DataFrame([edge.columns() for edge in self._edges], index=index)
+        return pd.DataFrame(
+            [edge.columns() | edge.over(self._best).columns("vs_best") for edge in self._edges],
+            index=index,
+        )
 
     def plot(self, ax: "Axes | None" = None, *, column: str = "edge") -> "Axes":
         """Plot the edge or one of the table's rates: by value, or for a grid as a heat map."""
@@ -104,10 +108,12 @@ class Sweep(Shown):
     def _finding(self, column: str) -> str:
         estimates, what = self._estimates(column), column.replace("_", " ")
         best, keys, is_grid = max(estimates), " and ".join(self._keys), len(self._keys) > 1
+        # Any of the other points might have come out best by chance.
+        gaps = [edge.over(self._best, max(1, len(self._edges) - 1)) for edge in self._edges]
         level = [
             point
-            for point, each in zip(self._points, estimates, strict=True)
-            if each.high >= best.low
+            for point, each, gap in zip(self._points, estimates, gaps, strict=True)
+            if (gap.high >= 0 if column == "edge" else each.high >= best.low)
         ]
         if len(level) == len(estimates) > 1:
             return f"{keys} make{'s' * (not is_grid)} no clear difference to the {what}"
@@ -125,13 +131,24 @@ class Sweep(Shown):
 
     def _blocks(self) -> list[Block]:
         rows = [
-            (*map(shown, point), str(edge.chips), f"{edge.games:,}", f"{edge.void_games:,}")
+            (
+                *map(shown, point),
+                str(edge.chips),
+                "best" if edge is self._best else str(edge.over(self._best)),
+                f"{edge.games:,}",
+                f"{edge.void_games:,}",
+            )
             for point, edge in zip(self._points, self._edges, strict=True)
         ]
         return [
             f"{self._finding('edge')}.",
-            TextTable((*self._keys, "Chips a deal", "Games", "Void"), rows, range(len(self._keys))),
-            f"{self._match}, seed {self._plan.seed}; ± is a 95% interval.",
+            TextTable(
+                (*self._keys, "Chips a deal", "Against the best", "Games", "Void"),
+                rows,
+                range(len(self._keys)),
+            ),
+            f"{self._match}, seed {self._plan.seed}; ± is a 95% interval. "
+            "The values share their deals, so each is held against the best in pairs.",
         ]
 
 

@@ -23,6 +23,10 @@ _LINKED = re.compile(
     rf"(?=(?P<more>[ -]{_WORD})?)",
     re.IGNORECASE,
 )
+_PART = r"[^\s,;:/\\|_~>()\[\]{}=→-]+"
+_JOINED = re.compile(
+    rf"(?<![^\s,;(\[])(?P<first>{_PART})(?P<joint>[/\\|:_~>-]| / )(?P<second>{_PART})(?![^\s,;)\]])"
+)
 _STAR_COUNT = re.compile(r"(?<!\S)([1-6])\*(?=\w)|(?<=[^\s\d*])\*([1-6])(?![^\s,;])")
 _STARRED = re.compile(r"(?<=[^\s,;:./|+_()\[\]{}'\"*-])\*+|\*+(?=[^\s,;:./|+_()\[\]{}'\"*-])")
 _RANGE = re.compile(
@@ -46,6 +50,7 @@ def unmarked(text: str, open_card: int | None, card_of: CardReader) -> Iterator[
     text = _STAR_COUNT.sub(lambda star: f"{star[1]}x " if star[1] else f" x{star[2]}", text)
     gems = None if open_card is None else gems_of(open_card)
     found = [*_bracketed(text, gems, card_of), *_linked(text, gems, card_of), *_ranges(text)]
+    found += _joined(text, gems, card_of)
     found += [
         Site(*star.span(), "star", ((" ", doubts.NONE), (" JK " * len(star[0]), doubts.NONE)))
         for star in _STARRED.finditer(text)
@@ -124,6 +129,33 @@ def _linked(text: str, gems: tuple[int, int] | None, card_of: CardReader) -> Ite
         elif match["link"] == "as" and is_joker:
             role, ace = (doubts.UNLIKELY, doubts.NONE) if text.islower() else (doubts.NONE,) * 2
             yield Site(*span, "as", ((" ", role), (text[slice(*span)], ace)))
+
+
+def _joined(text: str, gems: tuple[int, int] | None, card_of: CardReader) -> Iterator[Site]:
+    """Yield each wild that is joined to a card, as in `4H JK/5H 6H`, where it may be its role."""
+    for match in _JOINED.finditer(text):
+        cards = card_of(match["first"]), card_of(match["second"])
+        wilds = [card in (JOKER, *(gems or ())) for card in cards]
+        if None in cards or wilds.count(True) != 1:
+            continue
+        at = wilds.index(True)
+        fills = _fills_a_meld(match, cards[1 - at], card_of)
+        # A mark that also stands between other cards is a separator.
+        separates = text.count(match["joint"]) > sum(
+            JOKER in (card_of(each["first"]), card_of(each["second"]))
+            for each in _JOINED.finditer(text)
+        ) + (cards[at] != JOKER)
+        if fills and not separates and cards[at] == JOKER:
+            role, apart = doubts.NONE, doubts.STRAINED
+        elif cards[at] != JOKER and (separates or not fills):
+            continue
+        elif match[0] == text.strip() or (separates and not fills):
+            role, apart = doubts.UNLIKELY, doubts.NONE
+        else:
+            role, apart = doubts.NONE, doubts.NONE
+        both = f"{match['first']} {match['second']}"
+        meanings = (match["second" if at else "first"], role), (both, apart)
+        yield Site(*match.span(), "joined role", meanings)
 
 
 def _ranges(text: str) -> Iterator[Site]:

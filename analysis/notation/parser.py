@@ -6,10 +6,10 @@ Text is read in every way that it can be. One reading is taken only if the other
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable
-from functools import lru_cache
 from itertools import islice
 
 from dragulji.analysis.notation import doubts, refusals
+from dragulji.analysis.notation.context import notation_in_force, written_as
 from dragulji.analysis.notation.marks import unmarked
 from dragulji.analysis.notation.readings import Readings, readings_of
 from dragulji.analysis.notation.spellings import fold as fold
@@ -39,7 +39,8 @@ def parse_cards(
     for item in items:
         if not isinstance(item, str):
             raise _not_text(item)
-    return [card for item in items for card in _parse_text(item, (), open_card)]
+    with written_as(items):
+        return [card for item in items for card in _parse_text(item, (), open_card)]
 
 
 def parse_card(text: str) -> int:
@@ -104,9 +105,11 @@ def _parse_text(text: str, counts: Collection[int], open_card: int | None) -> li
                 length=len(text),
             )
         )
-    if all(name in CARD_BY_NAME for name in text.split()):
+    may_hold_a_jack = "JK" in text and notation_in_force().initials
+    if all(name in CARD_BY_NAME for name in text.split()) and not may_hold_a_jack:
         return [CARD_BY_NAME[name] for name in text.split()]
-    readings = _readings(unicodedata.normalize("NFKC", text), open_card)
+    with written_as(text):
+        readings = _readings(unicodedata.normalize("NFKC", text), open_card)
     least_strain = min(readings.values()) // doubts.STRAINED
     possible = [
         cards for cards, doubt in readings.items() if doubt // doubts.STRAINED == least_strain
@@ -134,7 +137,6 @@ def _readings(text: str, open_card: int | None) -> Readings:
     return readings
 
 
-@lru_cache(maxsize=1024)
 def _one_card(text: str) -> int | None:
     try:
         return next((cards[0] for cards in readings_of(text) if len(cards) == 1), None)

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from dragulji.analysis.notation import doubts
+from dragulji.analysis.notation.context import notation_in_force
 from dragulji.analysis.notation.spellings import (
     COUNT_WORDS,
     DECLINED_JOKERS,
@@ -105,7 +106,9 @@ class _Style:
         self.letters_joined = bool(shown(rf"(?!as){_SHORT_RANK}[csh]|\d+d"))
         self.letters_first = bool(shown(rf"[csh]{_SHORT_RANK}+"))
         self.initials_apart = bool(shown("p"))
-        self.initials = "".join(word[-1] for word in shown(rf"\d+[tk]|{_SHORT_RANK}+p"))
+        self.whole = notation_in_force()
+        own = (word[-1] for word in shown(rf"\d+[tk]|{_SHORT_RANK}+p"))
+        self.initials = "".join({*own, *self.whole.initials})
 
 
 def _senses(words: Sequence[Word], at: int, style: _Style) -> Iterator[Sense]:
@@ -114,9 +117,7 @@ def _senses(words: Sequence[Word], at: int, style: _Style) -> Iterator[Sense]:
     if count := re.fullmatch("([1-6])×|×([1-6])", text):
         yield from _times(word, int(count[1] or count[2]), written_first=bool(count[1]))
     elif text in JOKER_WORDS:
-        yield Sense("joker", (JOKER,))
-        if text == "jk" and style.initials and word.typed[-1].islower() == style.initials.islower():
-            yield Sense("cards", (make_card(JACK, SUIT_INITIALS["k"]),))
+        yield from _jk(word, style) if text == "jk" else [Sense("joker", (JOKER,))]
         if text == "dz" and style.letters_first:
             yield Sense("cards", (make_card(JACK, SUIT_LETTERS["d"]),))
         if text in ("jk", "dz"):
@@ -145,6 +146,16 @@ def _senses(words: Sequence[Word], at: int, style: _Style) -> Iterator[Sense]:
         if whole and _beside_its_like(words, at):
             senses = tuple(whole)
         yield from senses
+
+
+def _jk(word: Word, style: _Style) -> Iterator[Sense]:
+    """Yield the joker, the jack of diamonds (karo), or both if the writer's style fits both."""
+    may_be_jack = any(each.islower() == word.typed[-1].islower() for each in style.initials)
+    is_unlike_a_joker = word.typed.istitle() or style.whole.other_joker
+    if not (may_be_jack and is_unlike_a_joker) or style.whole.english_diamonds:
+        yield Sense("joker", (JOKER,))
+    if may_be_jack:
+        yield Sense("cards", (make_card(JACK, SUIT_INITIALS["k"]),))
 
 
 def _beside_its_like(words: Sequence[Word], at: int) -> bool:

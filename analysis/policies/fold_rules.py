@@ -14,7 +14,7 @@ from dragulji.sim.base.rules import Rules
 from dragulji.sim.bots.keep_model import FIRST_TERMS, TERM_COUNT, TERM_NAMES
 from dragulji.sim.seen.conditions import parse_condition
 
-DECISIONS = ("pass", "drop")
+FOLDS = ("pass", "drop")
 SHIPPED = ("solved", "card")
 MODEL_SHAPE = (MAX_PLAYERS, MAX_PLAYERS, TERM_COUNT)
 MODEL_DIGITS = 3

@@ -15,13 +15,19 @@ import tomli_w
 from dragulji.analysis.files.safe_files import check_new, write_new
 from dragulji.analysis.files.text_files import FilePath, read_text, read_toml
 from dragulji.analysis.policies import spec as policy_spec
-from dragulji.analysis.policies.fold_rules import SHIPPED, KeepModel, show_fold_rule
+from dragulji.analysis.policies.fold_rules import (
+    FOLDS,
+    SHIPPED,
+    KeepModel,
+    read_fold_rule,
+    show_fold_rule,
+)
 from dragulji.analysis.policies.own.python_files import run_policy_file
 from dragulji.analysis.policies.presets import kernel_settings, preset, shipped_rule
 from dragulji.analysis.policies.spec import PolicySpec
 from dragulji.sim.base.errors import InputError, unknown_name
 from dragulji.sim.base.progress import notice_once
-from dragulji.sim.base.rules import Rules
+from dragulji.sim.base.rules import Rules, changed_rules
 from dragulji.sim.play.seated_policy import FoldChoice, SeatedPolicy
 from dragulji.sim.seen.user_view import DECISIONS
 
@@ -35,7 +41,7 @@ class Policy:
 
     `base` is a preset's name, with or without `:setting=value,...`, a policy file, `file.py:name`
     or another Policy. Keywords change its settings, replace a decision with a function, or set a
-    parameter that such a function declares.
+    parameter that such a function declares. A policy file's code runs only with `code="run"`.
     """
 
     def __init__(
@@ -44,7 +50,8 @@ class Policy:
         if isinstance(base, Policy):
             label, spec = base.name, base._spec
         elif isinstance(base, str | PathLike):
-            label, spec = fspath(base).strip(), _parse(fspath(base).strip())
+            label = fspath(base).strip()
+            spec = _parse(label, changes.pop("code", None))
         else:
             raise InputError(f"a policy is a name, a file or a Policy, not {base!r}")
         self._spec: PolicySpec = policy_spec.changed(spec, changes)
@@ -99,7 +106,7 @@ class Policy:
             fitted_under = (
                 rule.rules if isinstance(rule, KeepModel) else Rules() if shipped else rules
             )
-            if fitted_under != rules:
+            if changed_rules(fitted_under, rules).keys() - {"withhold_opening"}:
                 whose = " --policy expert" if self._spec.network else ""
                 notice_once(
                     f"Note: {self.name} passes and drops as solved for "
@@ -176,33 +183,67 @@ def without_folding(policy: Policy) -> Policy:
     return policy_from_spec(spec, f"{policy.name}, never folding")
 
 
-def _parse(text: str) -> PolicySpec:
+def unrun_code(text: str) -> dict[str, Any] | None:
+    """Return all that a policy file sets, if it names code. Nothing is run, even if allowed."""
+    source, changes = _split(text)
+    if not source.lower().endswith(".toml"):
+        return None
+    table = read_toml(source, "policy file")
+    if "code" not in table:
+        return None
+    found: dict[str, Any] = {}
+    for key, value in table.items():
+        if key in ("settings", "parameters") and isinstance(value, dict):
+            found |= value
+        elif key in FOLDS:
+            found[key] = show_fold_rule(read_fold_rule(key, value))
+        elif key != "version":
+            found[key] = value
+    return found | {key: value for key, value in changes.items() if key != "code"}
+
+
+def _split(text: str) -> tuple[str, dict[str, str]]:
+    """Split `source:key=value,...` into its source and its changes."""
     match = _SOURCE.fullmatch(text)
     assert match is not None  # its last choice takes anything
-    source, settings = match[1].strip(), match[2] or ""
-    if source.lower().endswith(".toml"):
-        spec = _read_policy_file(source)
-    elif re.search(r"(?i)\.py(:|$)", source):
-        spec = _read_python_file(source)
-    else:
-        spec = preset(source)
     changes: dict[str, str] = {}
-    for setting in filter(str.strip, settings.split(",")):
+    for setting in filter(str.strip, (match[2] or "").split(",")):
         key, equals, value = setting.partition("=")
         if not equals:
             raise InputError(f"in the policy {text!r}, write {setting.strip()!r} as setting=value")
         if policy_spec.setting_key(key) in map(policy_spec.setting_key, changes):
             raise InputError(f"the policy {text!r} gives {key.strip()} twice")
-        changes[key.strip()] = value
+        changes["code" if policy_spec.setting_key(key) == "code" else key.strip()] = value
+    return match[1].strip(), changes
+
+
+def _parse(text: str, code: object) -> PolicySpec:
+    source, changes = _split(text)
+    code = changes.pop("code", code)
+    if code is not None and str(code).strip().lower() != "run":
+        raise InputError(f"code= takes only run, which lets a policy file's code run, not {code!r}")
+    if source.lower().endswith(".toml"):
+        spec = _read_policy_file(source, may_run=code is not None)
+    elif re.search(r"(?i)\.py(:|$)", source):
+        spec = _read_python_file(source)
+    elif code is not None:
+        raise InputError(f"code=run is for a policy file, and {source} is none")
+    else:
+        spec = preset(source)
     return policy_spec.changed(spec, changes)
 
 
-def _read_policy_file(path: str) -> PolicySpec:
+def _read_policy_file(path: str, may_run: bool) -> PolicySpec:
     table = read_toml(path, "policy file")
 
     def run_code(source: str) -> PolicySpec:
         if not re.search(r"(?i)\.py(:\s*\w+\s*)?$", source):
             raise InputError(f'write code as "file.py:name", not {source!r}')
+        if not may_run:
+            raise InputError(
+                f"it would run the Python code {source!r}. If you trust that file, name the "
+                f'policy as {path}:code=run, or in Python give code="run"'
+            )
         return _read_python_file(str(Path(path).expanduser().parent / Path(source).expanduser()))
 
     try:

@@ -3,16 +3,26 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Any
 
 import numpy as np
 
 from dragulji.analysis.deals.moments import Moment, next_moment
-from dragulji.analysis.deals.record import DealRecord, last_hand, seen_from
+from dragulji.analysis.deals.record import DealRecord, known_seats, last_hand, seen_from
 from dragulji.analysis.reading.reading import Reading
 from dragulji.analysis.text.messages import _
-from dragulji.sim.base.actions import ACTIONS
-from dragulji.sim.base.cards import COPIES, HAND_SIZE, NO_CARD, PACK_SIZE, gems_of
+from dragulji.sim.base.actions import ACTIONS, PILE, STOCK
+from dragulji.sim.base.cards import (
+    COPIES,
+    HAND_SIZE,
+    LANE,
+    NO_CARD,
+    PACK_SIZE,
+    SUITED_CARDS,
+    copies_in_play,
+    gems_of,
+)
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.hand.hands import kept_gems
@@ -26,13 +36,26 @@ class RecordedReading(Reading):
     told: Past
     untold: tuple[int, ...]  # the turns of those who left, if the record omits what they showed
     spare_gems: tuple[int, ...]  # that have never been seen
+    missed: tuple[int, ...] = ()  # the turns whose discard was not seen; `told` has stand-ins
+    spare_cards: tuple[int, ...] = ()  # the other cards never seen, which those may have been
 
     def past(self, job: Job, generator: np.random.Generator) -> Past:
         turns = list(self.told.turns)
         shown = gems_to_show(self.spare_gems, len(self.untold), self.told.open_card, generator)
         for index, gems in zip(self.untold, shown, strict=True):
             turns[index] = PastTurn(turns[index].action, NO_CARD, NO_CARD, *gems)
+        if self.missed:
+            _fill_in(turns, self.missed, generator.permutation(self.spare_cards).tolist())
         return self.told._replace(turns=turns)
+
+
+def _fill_in(turns: list[PastTurn], missed: Iterable[int], cards: list[int]) -> None:
+    """Put the cards in place of the discards that were missed, and of any pick-up of those."""
+    for index, card in zip(missed, cycle(cards), strict=False):
+        turns[index] = turns[index]._replace(discard=card)
+        following = (at for at in range(index + 1, len(turns)) if turns[at].action >= STOCK)
+        if (at := next(following, None)) is not None and turns[at].action == PILE:
+            turns[at] = turns[at]._replace(drawn=card)
 
 
 def gems_to_show(
@@ -59,10 +82,7 @@ def moment_to_read(record: DealRecord) -> Moment:
                 seat=moment.seat,
             )
         )
-    if any(
-        move.seat == moment.seat and not move.leaves and move.drawn is None
-        for move in record._moves
-    ):
+    if moment.seat not in known_seats(record):
         raise InputError(
             _(
                 "seat {seat} is to move, but the record does not name each card that it drew",
@@ -80,10 +100,21 @@ def reading_of(record: DealRecord, rules: Rules) -> RecordedReading:
         drawn, discard = (NO_CARD if card is None else card for card in (move.drawn, move.discard))
         turns.append(PastTurn(ACTIONS.index(move.action), drawn, discard, *move.shown or ()))
         sighted.update([drawn] if move.seat == seat else [discard, *(move.shown or ())])
+    hand, open_card = last_hand(seen, seat), record._open_card
+    missed = tuple(at for at, move in enumerate(seen._moves) if move.unseen_discard)
+    plain = (card for card in SUITED_CARDS if card not in gems_of(open_card))
+    spare = [c for c in plain for _copy in range(copies_in_play(c, open_card) - sighted[c])]
+    # A stand-in should tell the network nothing, so it is the card of least use to this hand.
+    spare.sort(
+        key=lambda card: sum(abs(card - own) <= 3 or (card - own) % LANE == 0 for own in hand)
+    )
+    _fill_in(turns, missed, spare or [open_card])
     return RecordedReading(
-        Past(record._open_card, last_hand(seen, seat), turns),
+        Past(open_card, hand, turns),
         tuple(at for at, move in enumerate(seen._moves) if move.leaves and move.shown is None),
         tuple(gem for gem in gems_of(record._open_card) for _copy in range(COPIES - sighted[gem])),
+        missed,
+        tuple(spare or [open_card]),
     )
 
 

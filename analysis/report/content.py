@@ -12,7 +12,7 @@ from PIL import Image
 
 from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.blocks import Attachment, Block, Composite, Items, Link, Plot
-from dragulji.analysis.files.safe_files import csv_text
+from dragulji.analysis.files.safe_files import csv_bytes
 from dragulji.analysis.report.kinds import OWN
 
 if TYPE_CHECKING:
@@ -92,7 +92,7 @@ def csv_links(name: str, frame: pd.DataFrame) -> CsvLinks:
     short = frame.map(
         lambda v: float(f"{v:.{_SIGNIFICANT_DIGITS}g}") if isinstance(v, float) else v
     )
-    return [Link("CSV", Attachment(f"{name}.csv", csv_text(short).encode(errors="replace")))]
+    return [Link("CSV", Attachment(f"{name}.csv", csv_bytes(short)))]
 
 
 def plot_block(name: str, ax: "Axes", numbers: CsvLinks = ()) -> Plot:

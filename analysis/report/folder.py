@@ -4,15 +4,15 @@ import hashlib
 import json
 import os
 import re
+import secrets
 import shutil
-import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from dragulji.analysis.files.safe_files import check_new
+from dragulji.analysis.files.safe_files import check_new, remove_lock
 from dragulji.analysis.files.text_files import FilePath
 from dragulji.sim.base.errors import InputError
 
@@ -62,7 +62,7 @@ class ReportFolder:
         except BaseException:
             if not had_lock:
                 with suppress(OSError):
-                    (self.path / LOCK).unlink()
+                    remove_lock(lock)
             for folder in made:
                 with suppress(OSError):
                     folder.rmdir()  # only if it was left empty
@@ -88,14 +88,24 @@ class ReportFolder:
         old = self._our_files()
         new = {name: [_digest_of(data)] for name, data in files.items()}
         try:
-            with tempfile.TemporaryDirectory(prefix=_DRAFTS, dir=self.path) as drafts:
+            with self._drafts() as drafts:
                 # The ledger first admits both reports, in case the process is killed midway.
                 both = {name: old.get(name, []) + new.get(name, []) for name in old | new}
                 steps: list[tuple[str, bytes | None]] = [(LEDGER, _ledger_bytes(both))]
                 steps += [*files.items(), *((name, None) for name in old if name not in new)]
-                self._apply([*steps, (LEDGER, _ledger_bytes(new))], Path(drafts))
+                self._apply([*steps, (LEDGER, _ledger_bytes(new))], drafts)
         except OSError as error:
             raise self._cannot_write(error) from None
+
+    @contextmanager
+    def _drafts(self) -> Iterator[Path]:
+        """Yield a new folder. On Windows, files moved out of one by `tempfile` stay private."""
+        folder = self.path / f"{_DRAFTS}{secrets.token_hex(8)}"
+        folder.mkdir()
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
 
     def _apply(self, steps: list[tuple[str, bytes | None]], drafts: Path) -> None:
         """Write or remove each file. All that can fill the disk comes before the first change."""

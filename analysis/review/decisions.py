@@ -25,10 +25,15 @@ def kind_of(moves: Iterable[str]) -> str:
     return next((kind for kind in ("pass", "drop", "out", "discard") if kind in words), "draw")
 
 
-def total_of(losses: Iterable[Estimate]) -> Estimate:
-    """Their errors are taken to be independent."""
-    listed = list(losses)
-    return around(math.fsum(e.value for e in listed), math.hypot(*(e.margin for e in listed)))
+def total_of(decisions: Iterable["Decision"]) -> Estimate:
+    """Sum the decisions' losses.
+
+    Rollouts have independent noise. The network's error is shared by its prices, so it adds up.
+    """
+    listed = list(decisions)
+    shared = math.fsum(each.loss.margin for each in listed if not each.rollouts)
+    noise = (each.loss.margin for each in listed if each.rollouts)
+    return around(math.fsum(each.loss.value for each in listed), math.hypot(shared, *noise))
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +79,7 @@ class SeatDeal:
 
     @property
     def loss(self) -> Estimate:
-        return total_of(decision.loss for decision in self.decisions)
+        return total_of(self.decisions)
 
 
 @dataclass(frozen=True)
@@ -102,7 +107,7 @@ class Split:
 
     @property
     def loss(self) -> Estimate:
-        return total_of(deal.loss for deal in self.deals)
+        return total_of(self.decisions)
 
     @property
     def rest(self) -> float | None:

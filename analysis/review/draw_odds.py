@@ -18,7 +18,6 @@ from dragulji.sim.base.cards import (
     copies_in_play,
     gems_of,
 )
-from dragulji.sim.base.rules import Rules
 from dragulji.sim.hand.bag import cards_of, load
 from dragulji.sim.hand.hands import kept_gems
 
@@ -26,8 +25,8 @@ from dragulji.sim.hand.hands import kept_gems
 class StockWatch:
     """Follows a record that tells every card, or else what one seat saw."""
 
-    def __init__(self, record: DealRecord, rules: Rules) -> None:
-        self._open, self._reshuffles = record._open_card, course_of(record, rules).reshuffles
+    def __init__(self, record: DealRecord) -> None:
+        self._open, self._reshuffles = record._open_card, course_of(record).reshuffles
         self._held = [list(hand or ()) for hand in record._dealt]
         self._pile: list[int] = []
         self._turn = 0
@@ -75,7 +74,8 @@ class StockWatch:
         if hand and move.drawn is not None and move.discard is not None:
             hand.append(move.drawn)
             hand.remove(move.discard)
-        self._pile += [] if move.discard is None else [move.discard]
+        if move.discard is not None or move.unseen_discard:
+            self._pile.append(NO_CARD if move.discard is None else move.discard)
         self._turn += 1
 
     def _top_block(self, game: Any) -> int:
@@ -105,4 +105,5 @@ class StockWatch:
 
 
 def _counts(cards: list[int]) -> Floats:
-    return np.bincount(np.array(cards, np.int64), minlength=4 * LANE).astype(float)
+    seen = np.array([card for card in cards if card != NO_CARD], np.int64)
+    return np.bincount(seen, minlength=4 * LANE).astype(float)

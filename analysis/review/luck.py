@@ -65,7 +65,7 @@ def luck_of_cards(deal: Sightings, seat: int | None) -> Floats:
     It is by seat. Given a seat, it is that one's own cards alone, as it saw them.
     """
     record, judge = deal.seen_by(seat) if seat else deal.record, deal.judge
-    watch = StockWatch(record, judge.rules)
+    watch = StockWatch(record)
 
     def keys(turn: int, tables: int) -> list[int]:
         return [deal.seed_for(seat, turn, table) for table in range(tables)] if seat else [0]

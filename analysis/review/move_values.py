@@ -9,7 +9,7 @@ from dragulji.analysis.deals.record import DealRecord
 from dragulji.analysis.deals.sources import RecordSource, read_records
 from dragulji.analysis.display.blocks import Block, Items, Lead, TextTable
 from dragulji.analysis.display.shown import Shown
-from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
+from dragulji.analysis.files.rules_file import RulesLike
 from dragulji.analysis.reading.recorded import public_game
 from dragulji.analysis.review import words
 from dragulji.analysis.review.decisions import is_mistake, kind_of
@@ -111,7 +111,7 @@ def move_values(
     """
     lang = current_language() if lang is None else check_language(lang)
     with speaking(lang):
-        house = resolve_rules(rules)
-        last = read_records(record, house)[-1]
+        last = read_records(record, rules)[-1]
+        house = last._rules
         prices = network_prices(Judge(len(last._dealt), house), public_game(last, house))
     return MoveValues(last, house, prices, lang)

@@ -125,7 +125,7 @@ class Review(Shown):
                     "kind": kind,
                     "decisions": len(own),
                     "mistakes": sum(each.is_mistake for each in own),
-                    "loss": total_of(each.loss for each in own),
+                    "loss": total_of(own),
                 }
 
     def _title(self) -> str:

@@ -7,7 +7,7 @@ from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.deals.moments import Moment
 from dragulji.analysis.deals.record import name_of
 from dragulji.analysis.deals.sources import RecordSource, read_records
-from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
+from dragulji.analysis.files.rules_file import RulesLike
 from dragulji.analysis.policies.lineup import Policies, read_opponents
 from dragulji.analysis.policies.policy import BEST_POLICY
 from dragulji.analysis.review import rollouts
@@ -16,7 +16,12 @@ from dragulji.analysis.review.judge import Judge
 from dragulji.analysis.review.luck import luck_by_seat, tells_every_card
 from dragulji.analysis.review.result import Review
 from dragulji.analysis.review.rollouts import Rolled
-from dragulji.analysis.review.seats import numbers_of, seats_to_review, with_one_spelling
+from dragulji.analysis.review.seats import (
+    likely_slips,
+    numbers_of,
+    seats_to_review,
+    with_one_spelling,
+)
 from dragulji.analysis.review.sightings import Sightings
 from dragulji.analysis.text.counts import check_seed
 from dragulji.analysis.text.messages import _, check_language, current_language, ngettext, speaking
@@ -45,12 +50,17 @@ def review(
     """
     lang = current_language() if lang is None else check_language(lang)
     with speaking(lang):
-        seed, house, others = check_seed(seed), resolve_rules(rules), read_opponents(opponents)
-        records = with_one_spelling(read_records(record, house))
+        seed, others = check_seed(seed), read_opponents(opponents)
+        records = with_one_spelling(read_records(record, rules))
         wanted = seats_to_review(records, seat)
-        sizes = {len(each._dealt) for each, seats in zip(records, wanted, strict=True) if seats}
-        tables = {players: others.seated(players, house) for players in sorted(sizes)}
-        judge = cache(partial(Judge, rules=house, opponents=others.name))
+        for slip in likely_slips(records):
+            notice(slip)
+        tables = {
+            (len(each._dealt), each._rules): others.seated(len(each._dealt), each._rules)
+            for each, seats in zip(records, wanted, strict=True)
+            if seats
+        }
+        judge = cache(partial(Judge, opponents=others.name))
         hands, found = sum(map(len, wanted)), list[SeatDeal]()
         if not quick and hands > _MANY_HANDS:
             notice(
@@ -69,12 +79,12 @@ def review(
                 if quick:
                     advance(1)
                     return {}
-                table = tables[deal.judge.players]
+                table = tables[deal.judge.players, deal.judge.rules]
                 return rollouts.roll_out(workers, deal, moments, table, rollouts.BUDGET, advance)
 
             for number, each, seats in zip(numbers_of(records), records, wanted, strict=True):
                 if seats:
-                    deal = Sightings(each, judge(len(each._dealt)), seed)
+                    deal = Sightings(each, judge(len(each._dealt), each._rules), seed)
                     found += review_deal(deal, number, seats, roll)
     return Review(tuple(found), None if quick else others.name, seed, lang)
 

@@ -1,9 +1,11 @@
 """Who is reviewed in which deal, and what the deals are called."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from dragulji.analysis.deals.record import DealRecord, known_seats
-from dragulji.analysis.scoring.names import PlayerNames
+from dragulji.analysis.scoring.names import PlayerNames, likely_misspellings
+from dragulji.analysis.scoring.slips import say_repeat
 from dragulji.analysis.text.counts import check_number
 from dragulji.analysis.text.messages import _, ngettext
 from dragulji.analysis.text.wording import listed
@@ -28,6 +30,23 @@ def with_one_spelling(records: list[DealRecord]) -> list[DealRecord]:
     for each in names.notices():
         notice(each)
     return spelt
+
+
+def likely_slips(records: list[DealRecord]) -> Iterator[str]:
+    """Yield a note for each name that may be misspelt, and each deal that may be there twice."""
+    numbers = numbers_of(records)
+    for usual, rare, at in likely_misspellings([record._names or () for record in records]):
+        yield _(
+            "{rare} in deal {deal} may be a slip for {usual}; they are reviewed as two players.",
+            rare=repr(rare),
+            usual=repr(usual),
+            deal=numbers[at],
+        )
+    first: dict[object, int] = {}
+    for number, record in zip(numbers, records, strict=True):
+        hands = frozenset(tuple(sorted(hand)) for hand in record._dealt if hand)
+        if hands and (earlier := first.setdefault((record._open_card, hands), number)) != number:
+            yield say_repeat(number, earlier)
 
 
 def seats_to_review(records: list[DealRecord], seat: int | str | None) -> list[list[int]]:

@@ -132,7 +132,7 @@ def kinds_table(splits: dict[str | int, Split]) -> TextTable:
                 "" if place else words.say_player(player),
                 words.say_kind(kind),
                 _("{part} of {whole}", part=mistakes, whole=len(own)),
-                words.say_loss(total_of(each.loss for each in own)),
+                words.say_loss(total_of(own)),
             )
             rows.append(row[first:])
     headers = _("Player"), _("Decision"), _("Mistakes"), _("Chips lost")

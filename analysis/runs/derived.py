@@ -35,7 +35,7 @@ def with_derived(
     """The `wanted` columns, a part at a time."""
     manifest, parts = played.manifest, [part.deals for part in played.parts]
     features = [name for name in wanted if name in FEATURES]
-    describe = partial(_facts, Rules(**manifest.rules))
+    describe = partial(_facts, manifest.rules_played)
     if not set(features).isdisjoint(PILE_FACTS):
         described = played.played_again(lineup(), _WITH_PILE, parts, describe, None)
     elif features:

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
-from dragulji.analysis.files.safe_files import check_new, write_new
+from dragulji.analysis.files.safe_files import check_new, remove_lock, write_new
 from dragulji.analysis.files.text_files import FilePath
 from dragulji.analysis.runs.manifest import MANIFEST_NAME, Manifest
 from dragulji.analysis.runs.parts import (
@@ -145,7 +145,7 @@ class RunFolder:
             yield
         except InputError:
             if is_new and not self.listed_parts():
-                self._remove_empty_run(made)
+                self._remove_empty_run(made, lock)
             raise
         finally:
             lock.release()
@@ -171,10 +171,10 @@ class RunFolder:
         contents.faults.clear()
         contents.strays.clear()
 
-    def _remove_empty_run(self, made: list[Path]) -> None:
+    def _remove_empty_run(self, made: list[Path], lock: BaseFileLock) -> None:
         with suppress(OSError):
             (self.path / MANIFEST_NAME).unlink(missing_ok=True)
-            (self.path / _LOCK_NAME).unlink(missing_ok=True)
+            remove_lock(lock)
             for folder in [self._parts] * self._parts.exists() + made:
                 folder.rmdir()
 

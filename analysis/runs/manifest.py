@@ -16,7 +16,7 @@ from dragulji.analysis.policies.policy import Policy, policy_from_resolved
 from dragulji.analysis.text.counts import MAX_DEALS, check_players, check_seed
 from dragulji.sim.base.errors import InputError, whole_number
 from dragulji.sim.base.progress import notice_once
-from dragulji.sim.base.rules import Rules
+from dragulji.sim.base.rules import Rules, stored_rules
 from dragulji.sim.play.job import ENGINE_VERSION, Branch, Job
 
 FORMAT, FORMAT_VERSION = "dragulji-run", 1
@@ -44,6 +44,10 @@ class Manifest:
     def names(self) -> tuple[str, ...]:
         return tuple(str(policy["name"]) for policy in self.policies)
 
+    @property
+    def rules_played(self) -> Rules:
+        return stored_rules(self.rules)
+
     @cached_property
     def id(self) -> str:
         """The same for any two runs whose deal N is the same deal."""
@@ -63,7 +67,7 @@ class Manifest:
 
         Where fingerprints cannot tell, it is taken to be, and the stored rows are left to judge.
         """
-        stored, given = _play_of(self.policies[seat]), _play_of(_resolved(policy, self.players))
+        stored, given = map(_moves_of, (self.policies[seat], _resolved(policy, self.players)))
         if "code" not in stored or "code" not in given:
             return stored == given
         stored_code, given_code = stored.pop("code"), given.pop("code")
@@ -102,7 +106,7 @@ class Manifest:
         return lineup
 
     def job(self, lineup: Sequence[Policy], fields: tuple[str, ...]) -> Job:
-        rules, distinct = Rules(**self.rules), list(dict.fromkeys(lineup))
+        rules, distinct = self.rules_played, list(dict.fromkeys(lineup))
         players = tuple(policy._seated(self.players, rules) for policy in distinct)
         return Job(rules, players, (Branch(tuple(map(distinct.index, lineup))),), self.seed, fields)
 
@@ -157,3 +161,12 @@ def _resolved(policy: Policy, players: int) -> Json:
 
 def _play_of(policy: Json) -> Json:
     return {key: value for key, value in policy.items() if key != "name"}
+
+
+def _moves_of(table: Json) -> Json:
+    """Leave out the name, and the rules that a keep model was fitted under: no move reads them."""
+    return {
+        key: _moves_of(value) if isinstance(value, dict) else value
+        for key, value in table.items()
+        if key not in ("name", "rules")
+    }

@@ -64,7 +64,7 @@ class Run(Shown):
 
     @property
     def rules(self) -> Rules:
-        return Rules(**self._manifest.rules)
+        return self._manifest.rules_played
 
     @property
     def checksum(self) -> str:

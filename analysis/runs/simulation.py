@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from dragulji.analysis.compute.workers import Scheduler, Workers, open_workers, split
-from dragulji.analysis.files.rules_file import RulesLike, flat_rules, resolve_rules
+from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.files.text_files import FilePath
 from dragulji.analysis.policies.lineup import Policies, read_policies, seated
 from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy
@@ -17,7 +17,7 @@ from dragulji.analysis.runs.totals import TOTALLED_FIELDS, no_totals, totals_of
 from dragulji.analysis.text.counts import check_players, check_seed, parse_count
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.progress import notice, progress_bar
-from dragulji.sim.base.rules import Rules
+from dragulji.sim.base.rules import Rules, changed_rules, with_rule
 from dragulji.sim.play.job import ENGINE_VERSION, play_deals
 
 DEFAULT_PLAYERS, DEFAULT_DEALS, DEFAULT_SEED = 4, 100_000, 0
@@ -117,10 +117,13 @@ def _resumed_lineup(
         raise refusal(f"has {stored.players} players, not {players}", "--players")
     if seed not in (None, stored.seed):
         raise refusal(f"has seed {stored.seed}, not {seed}", "--seed")
-    if rules is not None and rules != Rules(**stored.rules):
-        was, now = flat_rules(Rules(**stored.rules)), flat_rules(rules)
-        key = next(key for key in was if was[key] != now[key])
-        raise refusal(f"has other rules: {key} is {was[key]}, not {now[key]}", "--rules")
+    played = stored.rules_played
+    if rules and not rules.withhold_opening and "withhold_opening" not in stored.rules:
+        notice("Resuming: the run was begun with withhold_opening on, and so it goes on.")
+        rules = with_rule(rules, "withhold_opening", True)
+    for key, now in changed_rules(rules or played, played).items():
+        was = changed_rules(played, rules)[key]
+        raise refusal(f"has other rules: {key} is {was}, not {now}", "--rules")
     if policies is None:
         return stored.lineup()
     lineup = seated(policies, stored.players)

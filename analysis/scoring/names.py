@@ -2,12 +2,14 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations, islice
 
 from dragulji.analysis.notation.parser import fold
 from dragulji.analysis.text.messages import _
 from dragulji.analysis.text.wording import listed
 
+_MOST_NAMES_COMPARED = 200
 _KEEPING_DIACRITICS = str.maketrans("ђжћчш", "đžćčš")
 
 
@@ -37,6 +39,18 @@ class PlayerNames:
             for spellings in self._spellings.values()
             if len(spellings) > 1
         ]
+
+
+def likely_misspellings(tables: Sequence[Iterable[str]]) -> Iterator[tuple[str, str, int]]:
+    """Yield each usual name, a rarer one that may be a slip for it, and where that first stands."""
+    sat_in: dict[str, set[int]] = {}
+    for at, names in enumerate(tables):
+        for name in names:
+            sat_in.setdefault(name, set()).add(at)
+    for pair in combinations(islice(sat_in, _MOST_NAMES_COMPARED), 2):
+        usual, rare = sorted(pair, key=lambda player: -len(sat_in[player]))
+        if not sat_in[usual] & sat_in[rare] and one_typo_apart(usual, rare):
+            yield usual, rare, min(sat_in[rare])
 
 
 def one_typo_apart(first: str, second: str) -> bool:

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from os import PathLike
 
+from dragulji.analysis.deals.sources import is_record_file
 from dragulji.analysis.files.headings import SheetColumns, plain_words
 from dragulji.analysis.files.sheet_rows import BadRows, SheetRow, name_rows
 from dragulji.analysis.files.sheets import Sheet, read_sheet
+from dragulji.analysis.notation.context import written_as
 from dragulji.analysis.notation.parser import parse_open_card, show_cards
 from dragulji.analysis.notation.refusals import quoted
 from dragulji.analysis.scoring.names import PlayerNames
@@ -52,7 +55,29 @@ class ScoreSheet:
 
 
 def read_score_sheet(sheet: Sheet, rules: Rules, bad_rows: BadRows) -> ScoreSheet:
-    rows, notices = read_sheet(sheet, COLUMNS)
+    try:
+        rows, notices = read_sheet(sheet, COLUMNS)
+    except InputError:
+        _refuse_a_record(sheet)
+        raise
+    with written_as([row.cells[column] for row in rows for column in ("open", *NOTE_COLUMNS)]):
+        return _read_rows(rows, notices, rules, bad_rows)
+
+
+def _refuse_a_record(sheet: Sheet) -> None:
+    if isinstance(sheet, str | PathLike) and is_record_file(sheet):
+        raise InputError(
+            _(
+                "{file} is a deal record, not a score sheet; 'dragulji record' checks it and "
+                "gives its chips, and 'dragulji review' prices its moves",
+                file=sheet,
+            )
+        ) from None
+
+
+def _read_rows(
+    rows: list[SheetRow], notices: list[str], rules: Rules, bad_rows: BadRows
+) -> ScoreSheet:
     groups = _by_deal(rows, bad_rows)
     if not groups and not bad_rows.problems:
         raise InputError(_("the score sheet has no row with a player"))

@@ -2,13 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import combinations, islice
 
-from dragulji.analysis.scoring.names import one_typo_apart
+from dragulji.analysis.scoring.names import likely_misspellings
 from dragulji.analysis.scoring.score_sheet import SheetDeal
 from dragulji.analysis.text.messages import _
-
-_MOST_NAMES_COMPARED = 200
 
 
 def likely_slips(deals: Sequence[SheetDeal]) -> Iterator[str]:
@@ -17,16 +14,15 @@ def likely_slips(deals: Sequence[SheetDeal]) -> Iterator[str]:
         for seat in deal.seats:
             sat_in.setdefault(seat.player, set()).add(at)
     explained: set[str] = set()
-    for pair in combinations(islice(sat_in, _MOST_NAMES_COMPARED), 2):
-        usual, rare = sorted(pair, key=lambda player: -len(sat_in[player]))
-        if not sat_in[usual] & sat_in[rare] and one_typo_apart(usual, rare):
-            explained.update(pair)
-            yield _(
-                "{rare} in deal {deal} may be a slip for {usual}; they are settled as two players.",
-                rare=repr(rare),
-                usual=repr(usual),
-                deal=deals[min(sat_in[rare])].label,
-            )
+    tables = [[seat.player for seat in deal.seats] for deal in deals]
+    for usual, rare, at in likely_misspellings(tables):
+        explained.update((usual, rare))
+        yield _(
+            "{rare} in deal {deal} may be a slip for {usual}; they are settled as two players.",
+            rare=repr(rare),
+            usual=repr(usual),
+            deal=deals[at].label,
+        )
     yield from _repeats(deals)
     yield from _totals(deals)
     for player, present in sat_in.items():
@@ -66,9 +62,13 @@ def _repeats(deals: Sequence[SheetDeal]) -> Iterator[str]:
         earlier, seen[deal.open_card, seats] = seen.get((deal.open_card, seats)), at
         # Plain chips do repeat by chance in a long evening.
         if earlier is not None and (deal.open_card is not None or earlier == at - 1):
-            yield _(
-                "Deal {deal} is the same as deal {earlier}, and may have been entered twice; "
-                "both are counted.",
-                deal=deal.label,
-                earlier=deals[earlier].label,
-            )
+            yield say_repeat(deal.label, deals[earlier].label)
+
+
+def say_repeat(deal: object, earlier: object) -> str:
+    return _(
+        "Deal {deal} is the same as deal {earlier}, and may have been entered twice; "
+        "both are counted.",
+        deal=deal,
+        earlier=earlier,
+    )

@@ -4,19 +4,33 @@ import math
 from collections.abc import Sequence
 from statistics import NormalDist
 
-from dragulji.analysis.stats.intervals import Z95, Estimate, rate
+from dragulji.analysis.stats.intervals import UNKNOWN, Z95, Estimate
 
 
 def paired_rate_gain(gained: int, lost: int, count: int) -> Estimate:
-    """The rise in a rate, from the pairs in which only the second hit, and only the first.
+    """Estimate the rise in a rate, from the pairs in which only the second hit, or only the first.
 
-    Newcombe's method: the interval is put together from those of the two rates.
+    This is Tango's score interval for paired proportions.
     """
-    more, fewer = rate(gained, count), rate(lost, count)
-    gain = more.value - fewer.value
-    below = math.hypot(more.value - more.low, fewer.high - fewer.value)
-    above = math.hypot(more.high - more.value, fewer.value - fewer.low)
-    return Estimate(gain, gain - below, gain + above)
+    from scipy.optimize import brentq
+
+    if not count:
+        return UNKNOWN
+
+    def excess(rise: float, side: int) -> float:
+        """Return how far the score of this rise lies beyond the limit on that side."""
+        slope = (2 * count - gained + lost) * rise - gained - lost
+        root = math.sqrt(max(0.0, slope**2 + 8 * count * lost * rise * (1 - rise)))
+        likeliest_loss = (root - slope) / (4 * count)
+        variance = count * (2 * likeliest_loss + rise * (1 - rise))
+        return side * (count * rise - gained + lost) - Z95 * math.sqrt(max(0.0, variance))
+
+    gain = (gained - lost) / count
+    low, high = (
+        float(side) if gain == side else brentq(excess, gain + side * 1e-12, side, args=(side,))
+        for side in (-1, 1)
+    )
+    return Estimate(gain, low, high)
 
 
 def means_differ(means: Sequence[Estimate]) -> bool:

@@ -44,6 +44,8 @@ _IN_WORDS = {
     "marriage_in_opening = false": N_("A marriage inside the opening is not paid"),
     "wild_in_super_sequence = true": N_("A super sequence may end in a wild"),
     "wild_in_super_sequence = false": N_("A super sequence takes no wild"),
+    "withhold_opening = true": N_("A loser may keep an opening back"),
+    "withhold_opening = false": N_("An opening must be laid"),
 }
 _SHARES_FOR_THE_REPLY = 2  # where each rule has one
 

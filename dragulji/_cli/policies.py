@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Argument
 
 from dragulji._cli.options import AsJson
+from dragulji.analysis.files.grids import cell_text
 
 
 def policies(
@@ -19,15 +20,15 @@ def policies(
     from dragulji._cli.results import print_blocks
     from dragulji.analysis.display.blocks import TextTable
     from dragulji.analysis.policies.glossary import FEATURES
-    from dragulji.analysis.policies.policy import Policy
+    from dragulji.analysis.policies.policy import Policy, unrun_code
     from dragulji.analysis.policies.presets import ABOUT
     from dragulji.sim.bots.settings import HABITS, SETTINGS
 
-    listed = [Policy(name) for name in chosen or ABOUT]
+    listed = {name.strip(): unrun_code(name) or Policy(name).settings for name in chosen or ABOUT}
     if as_json:
         described = [
-            {"name": each.name, "about": ABOUT.get(each.name), "settings": each.settings}
-            for each in listed
+            {"name": name, "about": ABOUT.get(name), "settings": settings}
+            for name, settings in listed.items()
         ]
         settings = [
             {"name": name, "low": 0, "high": setting.high, "meaning": setting.meaning}
@@ -36,13 +37,13 @@ def policies(
         features = [{"name": name, "meaning": meaning} for name, meaning in FEATURES.items()]
         print_json({"policies": described, "settings": settings, "features": features})
         return
-    own = [key for each in listed for key in each.settings]
+    own = [key for each in listed.values() for key in each]
     rows = [
-        (key, *(_shown(each.settings.get(key, "")) for each in listed))
-        for key in dict.fromkeys(("pass", "drop", *SETTINGS, *own))
-        if any(key in each.settings for each in listed)
+        (cell_text(key), *(_shown(each.get(key, "")) for each in listed.values()))
+        for key in dict.fromkeys(("code", "pass", "drop", *SETTINGS, *own))
+        if key in own
     ]
-    values = TextTable(("Setting", *(each.name for each in listed)), rows)
+    values = TextTable(("Setting", *listed), rows)
     if chosen:
         print_blocks([values])
         return
@@ -64,5 +65,5 @@ def policies(
     )
 
 
-def _shown(value: float | str) -> str:
-    return value if isinstance(value, str) else f"{value:g}"
+def _shown(value: object) -> str:
+    return f"{value:g}" if isinstance(value, float) else cell_text(value)

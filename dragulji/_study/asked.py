@@ -6,6 +6,7 @@ from typing import Any
 import dragulji as dg
 from dragulji._study.desk import MOST_BYTES, MOST_DEALS, MOST_ROUNDS, OPPONENTS
 from dragulji.analysis.deals.record import DealRecord
+from dragulji.analysis.deals.sources import read_with_default
 from dragulji.analysis.text.messages import _
 from dragulji.sim.base.cards import MAX_PLAYERS, MIN_PLAYERS
 
@@ -98,8 +99,10 @@ class Asked:
 
 
 def records_in(content: bytes, rules: dg.Rules) -> list[DealRecord]:
-    """Bytes are always read as a record, where text could be the path of one."""
-    records = dg.read_records(content, rules)
+    """Read bytes, which cannot be taken for a path. `rules` are for a record that states none."""
+    records = read_with_default(content, rules)
+    for record in records:
+        within_limits(record._rules)
     if len(records) > MOST_DEALS:
         raise dg.InputError(
             _("this page opens {most} deals at most; dragulji review takes more", most=MOST_DEALS)

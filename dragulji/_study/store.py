@@ -100,7 +100,8 @@ class Store:
         """All or nothing, one writer at a time, and on the disk before this returns."""
         with self.reading() as history:
             history.execute("PRAGMA foreign_keys = ON")
-            history.execute("PRAGMA synchronous = FULL")
+            # Deleting the journal is the commit, and only EXTRA syncs its folder after that.
+            history.execute("PRAGMA synchronous = EXTRA")
             history.execute("BEGIN IMMEDIATE")
             yield history
             history.execute("COMMIT")

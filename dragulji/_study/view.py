@@ -21,7 +21,7 @@ _LEAVING = {
 
 def view_of(record: DealRecord, seat: int, rules: dg.Rules, names: Sequence[str] = ()) -> Json:
     record = seen_from(record, seat)
-    course = course_of(record, rules)
+    course = course_of(record)
     seats = list(course.held)
     names = names or [name_of(record, each) or _("Seat {seat}", seat=each) for each in seats]
     is_over = course.winner is not None or course.void
@@ -47,7 +47,8 @@ def view_of(record: DealRecord, seat: int, rules: dg.Rules, names: Sequence[str]
         "seat": seat,
         "turn": None if is_over else course.seat,
         "stock": course.stock_height,
-        "pile": names_of(pile),
+        "pile": names_of(card for card in pile if card is not None),
+        "top_unseen": pile[-1:] == [None],
         "hand": hand,
         "seats": [
             {
@@ -102,6 +103,12 @@ def _turn(round_: int, move: RecordedMove, player: str) -> Json:
         said = _("{player} takes {card} and goes out.", player=player, card=took)
     elif move.out:
         said = _("{player} draws and goes out.", player=player)
+    elif move.unseen_discard and move.action == "pile":
+        said = _("{player} takes the pile and throws a card that was not seen.", player=player)
+    elif move.unseen_discard:
+        said = _("{player} draws and throws a card that was not seen.", player=player)
+    elif move.action == "pile" and threw and not took:
+        said = _("{player} takes the pile and throws {card}.", player=player, card=threw)
     elif took and threw:
         said = _("{player} takes {card} and throws {other}.", player=player, card=took, other=threw)
     elif threw:

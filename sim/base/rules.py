@@ -9,7 +9,12 @@ from dragulji.sim.base.errors import InputError, unknown_name, whole_number
 MAX_CHIPS = 1000
 MAX_ROUNDS = 1000
 CHOICES = {"gems_pay": ("melded", "held"), "empty_stock": ("reshuffle", "void")}
-SWITCHES = ("gems_at_face_value", "marriage_in_opening", "wild_in_super_sequence")
+SWITCHES = (
+    "gems_at_face_value",
+    "marriage_in_opening",
+    "wild_in_super_sequence",
+    "withhold_opening",
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +47,7 @@ class Rules:
     gems_at_face_value: bool = False
     marriage_in_opening: bool = False
     wild_in_super_sequence: bool = False
+    withhold_opening: bool = False
     empty_stock: str = "reshuffle"
     max_rounds: int = 100
     chips: Chips = field(default_factory=Chips)
@@ -66,6 +72,25 @@ def with_rule(rules: Rules, key: str, value: object) -> Rules:
     key = key.removeprefix("chips.")
     (values["chips"] if key in CHIP_KEYS else values)[key] = value
     return Rules(**values)
+
+
+def stored_rules(table: Mapping[str, Any]) -> Rules:
+    """Return the rules of a stored run, game or drill.
+
+    Those stored without the key `withhold_opening` were played with it on.
+    """
+    return Rules(**{"withhold_opening": True, **table})
+
+
+def flat_rules(rules: Rules) -> dict[str, Any]:
+    """Return every rule and then every chip value, by its key."""
+    return {key: getattr(rules, key) for key in RULE_KEYS if key != "chips"} | vars(rules.chips)
+
+
+def changed_rules(rules: Rules, base: Rules | None = None) -> dict[str, Any]:
+    """Return each rule and chip value that differs from `base`, by default the standard rules."""
+    usual = flat_rules(base or Rules())
+    return {key: value for key, value in flat_rules(rules).items() if value != usual[key]}
 
 
 def _checked(key: str, value: object) -> object:

@@ -220,10 +220,10 @@ def lay_down(
     wilds, most_gems = wilds_in(terms, hand), _most_gem_chips(terms, hand)
     table = _Table(hand, wilds, most_gems, players - 1, playing - 1, going_out)
     openings = openings_lacking(hand.once, 0) & terms.opening_starts
+    may_lay_none = not going_out and (not openings or terms.withhold_opening != 0)
     while True:
-        # The last pass, with no opening, covers holding one back.
-        opening = lowest(openings) * OPENING
-        if opening or not going_out:
+        opening = lowest(openings) * OPENING  # none in the last pass
+        if opening or may_lay_none:
             _try_combinations(terms, opening, table, laying)
         if not openings:
             return laying.worth != _NOTHING_YET

@@ -41,6 +41,7 @@ class Terms(Record):
     gems_at_face_value: int
     marriage_in_opening: int
     wild_in_super_sequence: int
+    withhold_opening: int
     reshuffles: int
     max_rounds: int
     # Chips.
@@ -76,6 +77,7 @@ def terms_of(open_card: int, rules: Rules) -> Terms:
     terms.gems_at_face_value = rules.gems_at_face_value
     terms.marriage_in_opening = rules.marriage_in_opening
     terms.wild_in_super_sequence = rules.wild_in_super_sequence
+    terms.withhold_opening = rules.withhold_opening
     terms.reshuffles = rules.empty_stock == "reshuffle"
     terms.max_rounds = rules.max_rounds
     for name, value in asdict(rules.chips).items():

@@ -14,11 +14,15 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+import numba
 from llvmlite.binding import Linkage
 from numba import cloudpickle, types
 from numba.core import caching, cgutils, codegen, compiler, errors, event, registry, serialize
 from numba.cpython.unsafe.tuple import tuple_setitem
+from numba.experimental import jitclass
 from numba.extending import intrinsic
+from numba.np.ufunc.dufunc import DUFunc
+from numba.np.ufunc.gufunc import GUFunc
 
 from dragulji.sim.base.progress import notice
 from dragulji.sim.machine.kernel_files import KernelFiles
@@ -203,6 +207,52 @@ class _CompiledLater(registry.CPUDispatcher):  # type: ignore[misc]
 
     def _reduce_states(self) -> Any:
         return super()._reduce_states() | {"can_compile": True, "sigs": []}
+
+
+def ufunc_kernel(value: object) -> Any:
+    """Return the Python function behind `@vectorize` or `@guvectorize`, or else None."""
+    return value._dispatcher.py_func if isinstance(value, DUFunc | GUFunc) else None
+
+
+def checked_ufunc(ufunc: Any, function: PythonFunction) -> Any:
+    """Return a ufunc with the same signatures, made from `function` with its indexes checked."""
+    declared = [list(ufunc._dispatcher.overloads)] if ufunc._frozen else []
+    if isinstance(ufunc, GUFunc):
+        return numba.guvectorize(*declared, ufunc.gufunc_builder.signature, boundscheck=True)(
+            function
+        )
+    return numba.vectorize(*declared, boundscheck=True)(function)
+
+
+def jitclass_functions(class_type: Any) -> list[Any]:
+    return [each.py_func for each in _methods_of(class_type)]
+
+
+def checked_jitclass(class_type: Any, copies: dict[Any, Any], checked: Callable[[Any], Any]) -> Any:
+    """Return a jitclass of the `copies` of its functions, with their indexes checked.
+
+    `checked` gives the jitclass that stands for that of a field.
+    """
+    members = {name: copies[each.py_func] for name, each in class_type.jit_methods.items()}
+    for name, each in class_type.jit_static_methods.items():
+        members[name] = staticmethod(copies[each.py_func])
+    for name, ways in class_type.jit_props.items():
+        members[name] = property(**{f"f{way}": copies[each.py_func] for way, each in ways.items()})
+    fields = [
+        (name, checked(kind.class_type).class_type.instance_type)
+        if isinstance(kind, types.ClassInstanceType)
+        else (name, kind)
+        for name, kind in class_type.struct.items()
+    ]
+    made = jitclass(fields)(type(class_type.class_name, (), members))
+    for method in _methods_of(made.class_type):
+        method.targetoptions["boundscheck"] = True
+    return made
+
+
+def _methods_of(class_type: Any) -> list[Any]:
+    tables = class_type.jit_methods, class_type.jit_static_methods, *class_type.jit_props.values()
+    return [method for table in tables for method in table.values()]
 
 
 # Machine instructions

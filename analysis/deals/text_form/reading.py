@@ -1,48 +1,36 @@
-"""The text form, read line by line into deals."""
+"""Reading each deal of the text form: its headers first, and then its hands, turns and chips."""
 
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any
 
-from dragulji.analysis.deals.limits import (
-    MAX_LINE,
-    MAX_LINES,
-    MAX_TURNS,
-    check_deal_count,
-    check_version,
-)
-from dragulji.analysis.deals.text_form.seating import QUOTED, Seating, read_seating
-from dragulji.analysis.deals.text_form.turns import read_turn
-from dragulji.analysis.deals.text_form.words import LINE_MEANINGS, TURN_MEANINGS, first_word, plain
+from dragulji.analysis.deals.limits import FORMAT_VERSION, MAX_TURNS, check_version
+from dragulji.analysis.deals.text_form.chips_line import is_signed_figure, no_chips, read_chips
+from dragulji.analysis.deals.text_form.lines import Line
+from dragulji.analysis.deals.text_form.seating import Seating, read_seating
+from dragulji.analysis.deals.text_form.splitting import Draft, Entry
+from dragulji.analysis.deals.text_form.turns import is_hand, is_turn, names_the_source, read_turn
+from dragulji.analysis.deals.text_form.words import HEADERS, UNSEEN, first_word, line_meaning
+from dragulji.analysis.files.rules_file import read_rules_line, rules_table
+from dragulji.analysis.notation.context import in_notation, notation_of
 from dragulji.analysis.notation.parser import parse_cards, parse_open_card
 from dragulji.analysis.text.messages import _
 from dragulji.sim.base.cards import HAND_SIZE, card_name
 from dragulji.sim.base.errors import InputError
-
-_BEFORE_COMMENT = re.compile(rf"(?:{QUOTED}|[^#/]|/(?!/))*")
-_BLANK = re.compile(r"[-–—=_*~.\s]*|```\w*")
-_CHIPS = re.compile(r"(?<![\w.])(?:([-+−–]?) ?([0-9]{1,9})|\?)(?=[\s,;]|\.?$)")
-
-
-class Line(NamedTuple):
-    number: int
-    text: str
-
-    def refusal(self, problem: object) -> InputError:
-        shown = repr(self.text if len(self.text) <= 60 else f"{self.text[:59]}…")
-        return InputError(
-            _("line {number}, {line}: {problem}", number=self.number, line=shown, problem=problem)
-        )
+from dragulji.sim.base.progress import notice
+from dragulji.sim.base.rules import Rules
 
 
 @dataclass
 class WrittenDeal:
     start: Line
-    seating: Seating | None
-    is_rotated: bool  # the seats are no longer in the order of the line that names the players
+    seating: Seating | None = None
+    is_rotated: bool = False  # the seats are no longer in the order of the line that names them
+    version: int = 1
+    rules: Rules | None = None
     number: int | None = None
     open_card: int | None = None
     hands: dict[int, list[str]] = field(default_factory=dict)
@@ -50,14 +38,14 @@ class WrittenDeal:
     chips: dict[int, int] = field(default_factory=dict)
     # Where each part was written: ("moves", index), ("dealt", seat), or a key and 0.
     lines: dict[tuple[str, int], Line] = field(default_factory=dict)
-    turns: Counter[int] = field(default_factory=Counter)
-    pile_top: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         if self.seating is None or self.open_card is None:
             raise self.start.refusal(_("this deal needs a line for its players, and one for open"))
         seats = range(1, self.seating.players + 1)
         return {
+            "version": self.version,
+            "rules": self.rules and rules_table(self.rules),
             "deal": self.number,
             "players": self.seating.names or None,
             "open": card_name(self.open_card),
@@ -68,136 +56,145 @@ class WrittenDeal:
         }
 
 
-def written_deals(text: str) -> Iterator[WrittenDeal]:
-    """Each deal as soon as it is read, so that the first fault in the text is the one refused."""
-    lines = list(_lines(text))
-    reader, count = None, 0
-    for line in lines:
-        meaning, rest = _meaning(line.text)
-        if reader is None or reader.is_ended_by(meaning):
-            if reader:
-                yield reader.deal
-            reader, count = _DealReader(line, reader.deal.seating if reader else None), count + 1
-            check_deal_count(count)
-        try:
-            reader.read(line, meaning, rest)
-        except InputError as error:
-            raise line.refusal(error) from None
-    check_deal_count(count)
-    assert reader is not None
-    yield reader.deal
+def read_deals(drafts: Sequence[Draft]) -> Iterator[WrittenDeal]:
+    """Yield each deal as soon as it is read, so that the first fault is the one refused."""
+    reader = _Reader()
+    notation = notation_of([entry.rest for draft in drafts for entry in draft])
+    for draft in drafts:
+        with in_notation(notation):
+            deal = reader.read(draft)
+        yield deal
+    reader.check_own_draws()
 
 
-def _lines(text: str) -> Iterator[Line]:
-    """Without comments, and without the version, which is checked."""
-    typed_lines = re.split(r"\r{0,2}\n|\r", text, maxsplit=MAX_LINES)
-    if len(typed_lines) > MAX_LINES and typed_lines[-1]:
-        raise InputError(_("a record may have {most:,} lines at most", most=MAX_LINES))
-    for number, typed in enumerate(typed_lines, 1):
-        content = _BEFORE_COMMENT.match(typed[: MAX_LINE + 1])
-        assert content is not None
-        words = unicodedata.normalize("NFC", re.sub("[\u200b\u200e\u200f\ufeff]", "", content[0]))
-        line = Line(number, re.sub(r"^[-*•] ", "", " ".join(words.split())))
-        try:
-            if len(content[0]) > MAX_LINE:
-                raise InputError(_("a line may have {most:,} characters at most", most=MAX_LINE))
-            if _meaning(line.text)[0] == "version" and _is_version(line.text):
-                continue
-        except InputError as error:
-            raise line.refusal(error) from None
-        if not _BLANK.fullmatch(line.text):
-            yield line
+class _Reader:
+    """Reads the deals of one text. The players, the rules and the writer's habits carry over."""
 
+    def __init__(self) -> None:
+        self._deal = WrittenDeal(Line(0, ""))
+        self._says_i = False  # "I" has stood for the writer, and not for Ivan
+        self._names_sources = False  # some pick-up is told in words
+        self._bare_pickup = False  # and one only by naming the top of the pile
+        self._doubtful_draw: tuple[Line, str] | None = None
 
-def _is_version(text: str) -> bool:
-    while (found := _meaning(text))[0] == "version":
-        text = found[1].lstrip(", ")
-    if version := re.fullmatch(r"v?([0-9]{1,9})(?:\.0)?", text):
-        check_version(int(version[1]))
-    return bool(version) or not text
-
-
-def _meaning(text: str) -> tuple[str | None, str]:
-    if ordinal := re.fullmatch(r"([0-9]+)\.? ?([^\W\d_]+):?", text):  # as in "3. krug"
-        meaning = LINE_MEANINGS.get(plain(ordinal[2]))
-        if meaning in ("deal", "round", "players"):
-            return meaning, ordinal[1]
-    word, rest = first_word(text)
-    return (LINE_MEANINGS[word], rest) if word in LINE_MEANINGS else (None, text)
-
-
-class _DealReader:
-    def __init__(self, start: Line, last_seating: Seating | None) -> None:
-        seating = last_seating and last_seating.after(dealer=1)
-        self.deal = WrittenDeal(start, seating, is_rotated=bool(seating and seating.names))
+    def read(self, draft: Draft) -> WrittenDeal:
+        last = self._deal
+        seating = last.seating and last.seating.after(dealer=1)
+        is_rotated = bool(seating and seating.names)
+        self._deal = WrittenDeal(draft[0].line, seating, is_rotated, last.version, last.rules)
+        self._turns, self._left = Counter[int](), set[int]()
+        self._pile_top: str | None = None
         self._round: int | None = None  # as a line said, for the turn that follows it
+        headers = [entry for header in HEADERS for entry in draft if entry.meaning == header]
+        for entry in (*headers, *(each for each in draft if each.meaning not in HEADERS)):
+            try:
+                self._read_header(entry) if entry.meaning in HEADERS else self._read_entry(entry)
+            except InputError as error:
+                raise entry.line.refusal(error) from None
+        return self._deal
 
-    def is_ended_by(self, meaning: str | None) -> bool:
-        """Whether a line of this kind belongs to the next deal."""
-        deal = self.deal
-        if meaning not in ("deal", "open", "players", "dealer"):
-            return False
-        has_begun = deal.moves or ("chips", 0) in deal.lines
-        is_seated = meaning in ("players", "dealer") and deal.hands and deal.open_card is not None
-        is_late = meaning == "deal" and deal.open_card is not None
-        return bool(has_begun or is_seated or is_late or (meaning, 0) in deal.lines)
+    def check_own_draws(self) -> None:
+        """Question a bare `Ana 9D AC` with 9D on the pile, unless pick-ups are told in words."""
+        if self._doubtful_draw is None or (self._names_sources and not self._bare_pickup):
+            return
+        line, card = self._doubtful_draw
+        doubt = _(
+            "{card} could be from the stock or from the pile; write 'stock' or 'pile' before it",
+            card=card,
+        )
+        if self._bare_pickup:
+            raise line.refusal(doubt)
+        notice(_("{problem}. It is read as from the stock.", problem=line.refusal(doubt)))
 
-    def read(self, line: Line, meaning: str | None, rest: str) -> None:
-        deal = self.deal
-        if meaning is not None:
-            deal.lines[meaning, 0] = line
-        if meaning == "deal":
-            self._read_heading(line, rest)
+    def _read_header(self, entry: Entry) -> None:
+        deal, (line, meaning, rest, _is_hand) = self._deal, entry
+        if meaning == "version":
+            self._read_version(line.text)
+        elif meaning == "rules":
+            rules = read_rules_line(rest.removeprefix("- "))
+            if ("rules", 0) in deal.lines and rules != deal.rules:
+                raise InputError(_("{key} is given twice", key="rules"))
+            deal.rules, deal.version = rules, 1 if line.is_comment else FORMAT_VERSION
+        elif meaning == "deal":
+            if rest.isdecimal():
+                deal.number = int(rest)
+            else:
+                _check_spent(rest)
         elif meaning == "players":
             self._seat(read_seating(rest), is_rotated=False)
         elif meaning == "dealer":
-            dealer, rest = self._player(rest)
+            dealer, rest = self._player(rest.lstrip("-–— ") or "me", line)
             _check_spent(rest)
             if not self._seating.names and dealer != self._seating.players:
                 raise InputError(_("without names, the dealer is always the last seat"))
             self._seat(self._seating.after(dealer), is_rotated=True)
-        elif meaning == "open":
-            word, card = first_word(rest)
-            deal.open_card = parse_open_card(card if word in ("card", "karta") else rest)
-        elif meaning == "hand":
-            named = self._seating.find(rest) if re.match(r"[^\s:]+ ?:", rest) else None
-            self._read_hand(line, *(named or (self._writer, rest)))
-        elif meaning == "round":
-            if not (number := re.fullmatch(r"([0-9]{1,9})[.:]?", rest)):
-                raise InputError(_("write a round on a line of its own, like this: round 3"))
-            self._round = int(number[1])
-        elif meaning == "chips":
-            self._read_chips(rest)
-        elif meaning in ("void", "reshuffle"):
-            _check_spent(rest)
         else:
-            self._read_players_line(line)
+            deal.open_card = parse_open_card(rest.rstrip("!"))
+        deal.lines[meaning or "", 0] = line
+
+    def _read_version(self, text: str) -> None:
+        while (found := line_meaning(text))[0] == "version":
+            text = found[1].lstrip(", ")
+        if not (number := re.fullmatch(r"v?([0-9]{1,9})(?:\.0)?", text)):
+            return _check_spent(text)
+        deal = self._deal
+        check_version(version := int(number[1]))
+        if version < deal.version:  # an older text was joined on, which states no rules
+            deal.rules = None
+        deal.version = version
+
+    def _read_entry(self, entry: Entry) -> None:
+        line, meaning, rest, _is_hand = entry
+        if meaning == "hand":
+            self._read_hand(line, *self._owner_of_hand(rest, line))
+        elif meaning == "round":
+            if not rest.isdecimal():
+                raise InputError(_("write a round on a line of its own, like this: round 3"))
+            self._round = int(rest)
+        elif meaning == "chips":
+            self._read_chips(line, rest)
+        elif meaning is not None:
+            _check_spent(rest)
+            self._deal.lines[meaning, 0] = line
+        else:
+            self._read_players_line(entry)
 
     @property
     def _seating(self) -> Seating:
-        if self.deal.seating is None:
+        if self._deal.seating is None:
             raise InputError(
                 _("first say who plays, as in 'players 4'; a comment must start with #")
             )
-        return self.deal.seating
+        return self._deal.seating
 
     @property
-    def _writer(self) -> int:
-        if self._seating.writer is None:
+    def _to_move(self) -> int:
+        last = self._deal.moves[-1]["seat"] if self._deal.moves else 0
+        seats = [seat for seat in range(1, self._seating.players + 1) if seat not in self._left]
+        return next((seat for seat in seats if seat > last), seats[0] if seats else 1)
+
+    def _sender(self, line: Line) -> int | None:
+        """Return the seat of a message's sender, whom a chat may know by a longer name."""
+        with suppress(InputError):
+            found = self._seating.find(line.sender, None) if line.sender else None
+            return found and found[0]
+        return None
+
+    def _me(self, line: Line) -> int:
+        if not (seat := self._sender(line) or self._seating.writer):
             raise InputError(_("start the line with the name or the seat of its player"))
-        return self._seating.writer
+        return seat
 
     def _seat(self, seating: Seating, is_rotated: bool) -> None:
-        deal = self.deal
-        if deal.hands:
-            raise InputError(_("the players and the dealer must come before the hands"))
-        last = deal.seating
+        deal, last = self._deal, self._deal.seating
         if last and last.writer and last.names and last.names[last.writer - 1] in seating.names:
             seating = replace(seating, writer=seating.names.index(last.names[last.writer - 1]) + 1)
         deal.seating, deal.is_rotated = seating, is_rotated and bool(seating.names)
 
-    def _player(self, text: str) -> tuple[int, str]:
-        if found := self._seating.find(text):
+    def _player(self, text: str, line: Line, likely: int | None = None) -> tuple[int, str]:
+        me = self._sender(line) or self._seating.writer
+        if found := self._seating.find(text, me, likely or (me if self._says_i else None)):
+            self._says_i |= first_word(text)[0] == "i" and found[0] == me
             return found
         raise InputError(
             _(
@@ -206,105 +203,106 @@ class _DealReader:
             )
         )
 
-    def _read_heading(self, line: Line, rest: str) -> None:
-        if number := re.match(r"[0-9]{1,12}(?!\w)", rest):
-            self.deal.number, rest = int(number[0]), rest[number.end() :]
-        meaning, rest = _meaning(rest.lstrip(" .,:;-–—"))
-        if meaning == "open":
-            self.read(line, meaning, rest)
-        else:
-            _check_spent(meaning or rest)
+    def _owner_of_hand(self, text: str, line: Line) -> tuple[int, str]:
+        text = re.sub(r"^(?:[-–—] |of )", "", text)
+        is_labelled = re.match(r"[^\s:]+ ?:", text) or not is_hand(text)
+        me = self._seating.writer
+        if (
+            is_labelled
+            and re.match(r"[^\W\d]|[0-9] ?:", text)
+            and (found := self._seating.find(text, me))
+        ):
+            return found
+        return self._me(line), text
 
-    def _read_players_line(self, line: Line) -> None:
-        seat, text = self._player(line.text)
-        meaning, rest = _meaning(text)
-        if meaning == "chips":
-            self.deal.lines["chips", 0] = line
-            self._read_chips(rest, seat)
-        elif meaning == "hand" or (meaning is None and self._is_hand(text)):
+    def _read_players_line(self, entry: Entry) -> None:
+        line, sender = entry.line, self._sender(entry.line)
+        if (
+            sender
+            and (is_turn(line.text) or is_hand(line.text) or is_signed_figure(line.text))
+            and not self._names_the_mover(line)
+        ):
+            seat, text = sender, line.text
+        else:
+            is_a_turn = not entry.is_hand and "chips" not in line.text
+            seat, text = self._player(line.text, line, self._to_move if is_a_turn else None)
+        meaning, rest = line_meaning(text.lstrip("-–— "))
+        if meaning == "chips" or is_signed_figure(text):
+            self._read_chips(line, rest if meaning else text, seat)
+        elif meaning == "hand" or (meaning is None and is_hand(rest)):
             self._read_hand(line, seat, rest)
         else:
             self._read_turn(line, seat, text)
 
-    def _is_hand(self, text: str) -> bool:
-        if len(text) < HAND_SIZE or first_word(text)[0] in TURN_MEANINGS:
-            return False
-        try:
-            return len(self._cards(text)) > HAND_SIZE // 2
-        except InputError:
-            return False
-
-    def _cards(self, text: str) -> list[str]:
-        return [*map(card_name, parse_cards(text, (HAND_SIZE,), self.deal.open_card))]
+    def _names_the_mover(self, line: Line) -> bool:
+        """Tell whether a message such as "2 10D" starts with the seat to move, and not a card."""
+        with suppress(InputError):
+            found = self._seating.find(line.text, None)
+            return bool(found and found[0] == self._to_move and is_turn(found[1]))
+        return False
 
     def _read_hand(self, line: Line, seat: int, text: str) -> None:
-        deal = self.deal
-        if seat in deal.hands or deal.turns[seat]:
+        deal = self._deal
+        if seat in deal.hands or self._turns[seat]:
             raise InputError(
                 _(
                     "a hand is written once, as dealt, before its player's first turn; "
                     "a new deal starts with its open card"
                 )
             )
-        deal.hands[seat], deal.lines["dealt", seat] = self._cards(text), line
+        cards = parse_cards(text, (HAND_SIZE,), deal.open_card)
+        deal.hands[seat], deal.lines["dealt", seat] = [*map(card_name, cards)], line
         deal.seating = replace(self._seating, writer=seat if len(deal.hands) == 1 else None)
 
     def _read_turn(self, line: Line, seat: int, text: str) -> None:
-        deal = self.deal
+        deal, top = self._deal, self._pile_top
         if deal.open_card is None:
             raise InputError(_("first give the open card, as in 'open 7D'"))
         if len(deal.moves) == MAX_TURNS:
             raise InputError(_("a deal may have {most:,} turns at most", most=MAX_TURNS))
-        deal.turns[seat] += 1
-        if self._round not in (None, deal.turns[seat]):
+        self._turns[seat] += 1
+        if self._round not in (None, self._turns[seat]):
             raise InputError(
                 _(
                     "this is in round {round}, but it is this player's turn number {turn}",
                     round=self._round,
-                    turn=deal.turns[seat],
+                    turn=self._turns[seat],
                 )
             )
-        move = read_turn(
-            text, deal.open_card, deal.pile_top, deal.turns[seat] == 1, seat in deal.hands
-        )
+        move = read_turn(text, deal.open_card, top, self._turns[seat] == 1, seat in deal.hands)
         deal.lines["moves", len(deal.moves)], self._round = line, None
         deal.moves.append({"seat": seat, **move})
-        deal.pile_top = move.get("discard") or deal.pile_top
+        self._pile_top = move.get("discard") or top
+        if move["action"] == "pile":
+            self._names_sources |= (in_words := names_the_source(text))
+            self._bare_pickup |= not in_words
+        elif move["action"] != "stock":
+            self._left.add(seat)
+        elif top and move["drawn"] == top != UNSEEN and not names_the_source(text):
+            self._doubtful_draw = self._doubtful_draw or (line, top)
 
-    def _read_chips(self, text: str, seat: int | None = None) -> None:
-        figures = [*_CHIPS.finditer(text)]
-        if figures and not re.sub(r"[\s,;.]", "", _CHIPS.sub("", text)):
-            given = list(zip(self._seats_for(len(figures), seat), figures, strict=True))
-        else:
-            given = []
-            while text := text.lstrip(" ,;."):
-                if re.match(r"[0-9]+(?![0-9:])", text):  # a figure, or a seat?
-                    _no_chips()
-                named, text = self._player(text)
-                given.append((named, figure := _CHIPS.match(text) or _no_chips()))
-                text = text[figure.end() :]
-        for each, figure in given or _no_chips():
-            if each in self.deal.chips:
+    def _read_chips(self, line: Line, text: str, seat: int | None = None) -> None:
+        deal = self._deal
+        deal.lines["chips", 0] = line
+        if seat and re.search(r"[^\W\d].* [-+−–]?[0-9]", text):  # "Ana +25, Bora -8"
+            text, seat = f"{seat}: {text}", None
+        given = read_chips(text, lambda rest: self._player(rest, line))
+        if len(given) == 1 and given[0][0] is None:
+            given = [(seat or self._me(line), given[0][1])]
+        elif given[0][0] is None:
+            if seat or len(given) != self._seating.players:
+                raise no_chips()
+            if deal.is_rotated:
+                raise InputError(
+                    _("the seats have moved, so put each player's name before the chips")
+                )
+        for place, (named, chips) in enumerate(given, 1):
+            if (each := named or place) in deal.chips:
                 raise InputError(_("the chips of seat {seat} are given twice", seat=each))
-            if figure[2]:
-                self.deal.chips[each] = int(figure[2]) * (1 if figure[1] in "+" else -1)
-
-    def _seats_for(self, figures: int, seat: int | None) -> list[int]:
-        if figures == 1:
-            return [seat or self._writer]
-        if seat or figures != self._seating.players:
-            _no_chips()
-        if self.deal.is_rotated:
-            raise InputError(_("the seats have moved, so put each player's name before the chips"))
-        return list(range(1, figures + 1))
-
-
-def _no_chips() -> Any:
-    raise InputError(
-        _("give your own chips, those of every seat in order, or each with its player's name")
-    )
+            if chips is not None:
+                deal.chips[each] = chips
 
 
 def _check_spent(rest: str) -> None:
-    if rest.strip(" .:"):
+    if rest.strip(" .:!"):
         raise InputError(_("cannot read {text}; a comment must start with #", text=repr(rest[:40])))

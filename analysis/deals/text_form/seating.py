@@ -12,6 +12,10 @@ from dragulji.sim.base.errors import InputError
 
 QUOTED = r'"(?:[^"\\]|\\.)*"'
 _NUMBER = re.compile(r"([0-9]{1,2})(?:[\s:.),]+|$|(?=>))")
+_COUNT = re.compile(r"\(?([0-9]{1,9})\)?(?:\.?$|:? (?:[-–—] )?(?=[^\W\d])|: ?)(.*)")
+_NUMBERING = re.compile(r"(?<![^\s,;])[1-9][.)] ?(?=[^\W\d])")
+_JOINT = re.compile(r"\s*(?:[&+/|→]|-?>)\s*|(?<=\s)(?:and|i|и|[-–—])(?=\s)")
+_NOTE = re.compile(r" ?[(\[](me|ja|ја|dealer|deals|deli|дели)[)\]]$", re.I)
 _MOST_WORDS_IN_A_NAME = 6
 
 
@@ -28,8 +32,11 @@ class Seating:
         writer = self.writer and (self.writer - dealer - 1) % self.players + 1
         return Seating(self.players, self.names[dealer:] + self.names[:dealer], writer)
 
-    def find(self, text: str) -> tuple[int, str] | None:
-        """The seat that the text starts with, and the rest of the text."""
+    def find(self, text: str, me: int | None, likely: int | None = None) -> tuple[int, str] | None:
+        """Return the seat that the text starts with, and the rest of the text.
+
+        "I" is Ivan's initial or else the seat `me`. It is `me` all the same if that is `likely`.
+        """
         if not re.match(r"[0-9]+:", text) and (named := self._by_name(text)):
             return named
         word, rest = first_word(text)
@@ -39,11 +46,16 @@ class Seating:
                     _("the seats are 1 to {last}, not {seat}", last=self.players, seat=number[1])
                 )
             return int(number[1]), number.string[number.end() :]
-        if word in ME and self.writer:
-            return self.writer, rest
         if not word or not re.match(r"[^\W\d_]+(?!\w)", text):
             return None
         seats = [seat for seat, name in enumerate(self.names, 1) if plain(name).startswith(word)]
+        if (
+            word in ME
+            and me
+            and (not seats or likely == me or (word != "i" and likely not in seats))
+        ):
+            return me, rest
+        rest = re.sub("^['’]s ", "", rest)
         if len(seats) > 1:
             first, second = (self.names[seat - 1] for seat in seats[:2])
             raise InputError(_("this could be {first} or {second}", first=first, second=second))
@@ -62,21 +74,50 @@ class Seating:
 
 
 def read_seating(text: str) -> Seating:
-    """A number of players, or their names in seat order."""
-    if re.fullmatch(r"[0-9]{1,9}\.?", text):
-        check_table_size(int(text.rstrip(".")))
-        return Seating(int(text.rstrip(".")))
-    has_commas = re.search("[,;]", re.sub(QUOTED, "", text))
-    typed = re.findall(rf"{QUOTED}|[^\s,;][^,;]*" if has_commas else rf"{QUOTED}|\S+", text)
-    if has_commas and typed and not typed[-1].startswith('"'):
-        typed[-1:] = re.split(" (?:and|i|и) ", typed[-1].rstrip("."))
-    elif not has_commas and len(typed) > 2 and typed[-2] in ("and", "i", "и"):
-        del typed[-2]
-    names = tuple(map(_name, typed))
+    """Read a number of players, or their names in seat order, or both."""
+    text = re.sub("^[-–—] ", "", text)
+    count = _COUNT.match(text)
+    if count and (not count[2] or count[1] != "1"):
+        check_table_size(int(count[1]))
+        if not count[2]:
+            return Seating(int(count[1]))
+        if len(typed := _typed_names(count[2])) != int(count[1]):
+            raise InputError(
+                _(
+                    "this says {players} players, but names {names}",
+                    players=count[1],
+                    names=len(typed),
+                )
+            )
+    else:
+        typed = _typed_names(text)
+    notes = [plain(note[1]) if (note := _NOTE.search(each)) else "" for each in typed]
+    names = tuple(_name(_NOTE.sub("", each)) for each in typed)
     check_table_size(len(names))
     check_names(names)
-    writer = next((seat for seat, name in enumerate(names, 1) if plain(name) in ME), None)
-    return Seating(len(names), names, writer)
+    mine = (
+        seat
+        for seat, each in enumerate(map(plain, names), 1)
+        if each in ME or notes[seat - 1] in ME
+    )
+    seating = Seating(len(names), names, next(mine, None))
+    dealer = next((seat for seat, note in enumerate(notes, 1) if note and note not in ME), None)
+    return seating.after(dealer) if dealer else seating
+
+
+def _typed_names(text: str) -> list[str]:
+    """Split at commas, or where there are none at spaces. `&` and the like part names too."""
+    pieces = re.split(f"({QUOTED})", text.rstrip("."))
+    bare = " ".join(pieces[::2])
+    has_commas = re.search(rf"[,;]|{_NUMBERING.pattern}", bare) or len(_JOINT.findall(bare)) > 1
+    typed = []
+    for at, piece in enumerate(pieces):
+        if at % 2:
+            typed.append(piece)
+            continue
+        piece = _JOINT.sub(",", _NUMBERING.sub(",", piece))
+        typed += re.split("[,;]" if has_commas else r",| (?![(\[])", piece)
+    return [each.strip() for each in typed if each.strip()]
 
 
 def _name(typed: str) -> str:

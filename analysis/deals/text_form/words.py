@@ -8,24 +8,25 @@ from dragulji.analysis.notation.parser import fold
 # For each meaning: the English words, then the Serbian. The first of each is the one written.
 _LINE_WORDS = {
     "version": ("version dragulji record", "verzija zapis"),
+    "rules": ("rules", "pravila"),
     "deal": ("deal game", "deljenje dijeljenje partija"),
-    "players": ("players seats", "igrači igrača"),
-    "dealer": ("dealer", "deli dijeli delitelj djelitelj delilac"),
-    "open": ("open", "otvorena"),
-    "hand": ("hand cards holds dealt", "ruka karte drži ima imam"),
+    "players": ("players seats playing", "igrači igrača igraju igramo"),
+    "dealer": ("dealer deals dealing", "deli dijeli delitelj djelitelj delilac delio delila delim"),
+    "open": ("open", "otvorena otvoreno otvoren"),
+    "hand": ("hand cards holds dealt has have", "ruka karte drži ima imam"),
     "round": ("round", "krug runda"),
     "reshuffle": ("reshuffle reshuffled", "mešanje miješanje"),
-    "chips": ("chips result", "žetoni žetona rezultat"),
+    "chips": ("chips result results score", "žetoni žetona rezultat čipovi"),
     "void": ("void", "poništeno nevažeće"),
 }
 _TURN_WORDS = {
     "draw": (
         "draws draw drew",
-        "vuče vučem vukao vukla izvukao izvukla kupuje kupujem kupio kupila",
+        "vuče vučem vukao vukla izvukao izvukla izvlači izvlačim kupuje kupujem kupio kupila",
     ),
-    "take": ("takes take took picks picked", "uzima uzimam uzeo uzela uze"),
+    "take": ("takes take took picks pick picked", "uzima uzimam uzeo uzela uze"),
     "stock": ("stock deck", "ostatak ostatka špil špila"),
-    "pile": ("pile", "hrpa hrpe hrpu"),
+    "pile": ("pile", "hrpa hrpe hrpu gomile gomila"),
     "discard": (
         "throws throw threw discards discard discarded",
         "baca bacam bacio bacila odbacuje odbacujem odbacio odbacila",
@@ -39,14 +40,22 @@ _TURN_WORDS = {
     # A pass on the first turn, and a drop after it.
     "leave": ("folds fold folded", "odustaje odustajem odustao odustala"),
     "nothing": ("none nothing", "ništa"),
-    "filler": (
-        "shows showing keeps keeping with the from up and then goes go went",
-        "pokazuje zadržava sa iz i pa je sam",
+    "show": (
+        "shows show showed showing keeps keep kept keeping",
+        "pokazuje pokazujem pokazao pokazala zadržava zadržavam zadržao zadržala",
     ),
+    "same": ("it same", "ga istu isto isti"),
+    "and": ("and then", "i pa"),
+    "filler": ("with the from up goes go went", "sa iz je sam"),
 }
 _LANGUAGES = ("en", "sr")
+UNSEEN = "?"  # in both forms of the record
+HEADERS = ("version", "rules", "deal", "players", "dealer", "open")
 ME = ("me", "i", "my", "ja", "moja", "moje")
 SEAT = ("seat", "player", "mesto", "mjesto", "igrac")
+_BEFORE_A_HEADER = ("the", "house", "kucna", "new", "next", "novo", "nova", "sledece", "sledeca")
+_LINKS = ("is", "are", "was", "were", "je", "su", "smo")
+_ORDINAL = re.compile(r"([0-9]+)\.? ?([^\W\d_]+)(?!\w):? *")
 WORD = re.compile(r"(?<!\w)[^\W\d_]+(?!\w)")
 
 
@@ -74,3 +83,22 @@ def first_word(text: str) -> tuple[str, str]:
     """The plain word that the text starts with, if any, and what follows it."""
     found = re.match(r"[^\W\d_]+", text)
     return (plain(found[0]), text[found.end() :].lstrip(" :=")) if found else ("", text)
+
+
+def line_meaning(text: str) -> tuple[str | None, str]:
+    """Return what the line's first words say that it is, if anything, and the rest of it."""
+    if ordinal := _ORDINAL.match(text):  # as in "3. krug"
+        meaning, rest = LINE_MEANINGS.get(plain(ordinal[2])), text[ordinal.end() :]
+        if meaning == "players" or (meaning in ("deal", "round") and not rest):
+            return meaning, f"{ordinal[1]} {rest}".strip()
+    word, rest = first_word(text)
+    if word in _BEFORE_A_HEADER and first_word(rest)[0] in LINE_MEANINGS:
+        word, rest = first_word(rest)
+    if word not in LINE_MEANINGS:
+        return None, text
+    if LINE_MEANINGS[word] == "open" and first_word(rest)[0] in ("card", "karta"):
+        rest = first_word(rest)[1]
+    link, after = first_word(rest)
+    if link in _LINKS and after and rest[len(link)] in " :":
+        rest = after
+    return LINE_MEANINGS[word], rest

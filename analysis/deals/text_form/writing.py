@@ -8,10 +8,13 @@ from typing import Any
 
 from dragulji.analysis.deals.limits import FORMAT_VERSION
 from dragulji.analysis.deals.text_form.words import LINE_MEANINGS, plain, written
+from dragulji.analysis.files.rules_file import read_rules_table, rules_line
 from dragulji.analysis.text.messages import check_language
 
 Deal = Mapping[str, Any]
 
+_STANDARD = {"en": "standard", "sr": "standardna"}
+_FROM_THE_STOCK = {"en": "from the stock", "sr": "iz ostatka"}
 _TITLES = {"en": "dragulji record", "sr": "dragulji zapis"}
 
 
@@ -30,6 +33,7 @@ def _lines(deal: Deal, language: str) -> Iterator[str]:
     labels = names if is_named else [str(seat) for seat in range(1, len(hands) + 1)]
     yield f"{_TITLES[language]} {FORMAT_VERSION}"
     yield f"{word('deal')} {deal.get('deal', '')}".rstrip()
+    yield f"{word('rules')} {rules_line(read_rules_table(deal['rules']), _STANDARD[language])}"
     yield f"{word('players')} {', '.join(map(_listed_name, names)) if names else len(hands)}"
     yield f"{word('open')} {deal['open']}"
     for label, hand in zip(labels, hands, strict=True):
@@ -58,12 +62,15 @@ def _turn(move: Deal, has_hand: bool, language: str) -> Iterator[str]:
     if move["action"] in ("pass", "drop"):
         yield told(move["action"])
         if move.get("shown"):
-            yield told("filler", " ".join(move["shown"]))
+            yield told("show", " ".join(move["shown"]))
         elif ("shown" in move) == has_hand:
-            yield told("filler", told("nothing") if has_hand else "?")
+            yield told("show", told("nothing") if has_hand else "?")
         return
     if move["drawn"] or move["action"] == "pile" or "discard" not in move:
-        yield told("take" if move["action"] == "pile" else "draw", move["drawn"])
+        draw = told("take" if move["action"] == "pile" else "draw", move["drawn"])
+        # Without its source, a rival's draw of the top card's twin would read as a pick-up.
+        is_doubtful = move["drawn"] and move["action"] == "stock" and not has_hand
+        yield f"{draw} {_FROM_THE_STOCK[language]}" if is_doubtful else draw
     if "discard" in move:
         yield told("discard", move["discard"])
     if move.get("out"):
@@ -77,5 +84,8 @@ def _is_plain(name: str) -> bool:
 
 
 def _listed_name(name: str) -> str:
-    is_safe = re.fullmatch(r"\w[\w '-]*", name) and not re.search(" (?:and|i|и) ", name)
+    is_safe = re.fullmatch(r"\w[\w '-]*", name) and not re.search(
+        r"(?<!\S)(?:and|i|и|-)(?!\S)|^[0-9]|^(?i:is|are|was|were|je|su|smo)\b", name
+    )
+    is_safe = is_safe and plain(name.split()[0]) not in LINE_MEANINGS
     return name if is_safe else json.dumps(name, ensure_ascii=False)

@@ -18,9 +18,13 @@ from numba.extending import is_jitted
 
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.machine.numba_internals import (
+    checked_jitclass,
+    checked_ufunc,
     compiled_later,
     declared_signatures,
     jitable_options,
+    jitclass_functions,
+    ufunc_kernel,
 )
 
 # No module can be imported under this name, so its functions travel to a cluster by value.
@@ -83,6 +87,16 @@ def code_within(code: CodeType) -> Iterator[CodeType]:
             yield from code_within(constant)
 
 
+def _blank_copy(function: FunctionType) -> FunctionType:
+    """Copy the code, without the values that it reads."""
+    cells = tuple(CellType() for _ in function.__code__.co_freevars)
+    # With no module name, numba looks for no module, and can link a recursive call.
+    copy = FunctionType(function.__code__, {"__builtins__": builtins}, closure=cells)
+    copy.__qualname__, copy.__module__ = function.__qualname__, None  # type: ignore[assignment]
+    copy.__defaults__, copy.__kwdefaults__ = function.__defaults__, function.__kwdefaults__
+    return copy
+
+
 class _Freezer:
     """Copies each thing once, so that functions that call each other still do."""
 
@@ -97,20 +111,32 @@ class _Freezer:
         options: dict[str, Any],
         known_as: object = None,
     ) -> Any:
-        code = function.__code__
-        cells = tuple(CellType() for _ in code.co_freevars)
-        # With no module name, numba looks for no module, and can link a recursive call.
-        copy = FunctionType(code, {"__builtins__": builtins}, closure=cells)
-        copy.__qualname__, copy.__module__ = function.__qualname__, None  # type: ignore[assignment]
-        copy.__defaults__ = self._value(function.__defaults__, code)
-        copy.__kwdefaults__ = function.__kwdefaults__
+        copy = _blank_copy(function)
         compiled = compiled_later(copy, signatures, local_types, options | _CHECKED)
         self._copies[id(known_as)] = compiled
+        self._fill(copy, function)
+        return compiled
+
+    def _fill(self, copy: FunctionType, function: FunctionType) -> None:
+        code = function.__code__
+        copy.__defaults__ = self._value(function.__defaults__, code)
         for name, value in outer_values(function).items():
             copy.__globals__[name] = self._value(value, code)
-        for cell, value in zip(cells, cell_values(function), strict=True):
+        for cell, value in zip(copy.__closure__ or (), cell_values(function), strict=True):
             cell.cell_contents = self._value(value, code)
-        return compiled
+
+    def _ufunc(self, ufunc: Any, function: FunctionType) -> Any:
+        copy = _blank_copy(function)
+        self._fill(copy, function)
+        return self._copies.setdefault(id(ufunc), checked_ufunc(ufunc, copy))
+
+    def _jitclass(self, class_type: Any) -> Any:
+        if id(class_type) not in self._copies:
+            copies = {each: _blank_copy(each) for each in jitclass_functions(class_type)}
+            self._copies[id(class_type)] = checked_jitclass(class_type, copies, self._jitclass)
+            for function, copy in copies.items():
+                self._fill(copy, function)
+        return self._copies[id(class_type)]
 
     def _value(self, value: Any, reader: CodeType) -> Any:
         if value is not None and id(value) in self._copies:
@@ -129,6 +155,10 @@ class _Freezer:
             )
         if is_users(value) and (options := jitable_options(value)) is not None:
             return self.function(value, [], {}, options, value)
+        if is_users(function := ufunc_kernel(value)):
+            return self._ufunc(value, function)
+        if isinstance(value, type) and hasattr(value, "class_type"):
+            return self._jitclass(value.class_type)
         return value
 
     def _module(self, module: ModuleType, reader: CodeType) -> Any:

@@ -18,7 +18,7 @@ from dragulji.analysis.display.blocks import (
     Links,
     TextTable,
 )
-from dragulji.analysis.files.rules_file import flat_rules, rules_text
+from dragulji.analysis.files.rules_file import rules_text
 from dragulji.analysis.policies.policy import Policy
 from dragulji.analysis.report.content import (
     Section,
@@ -33,7 +33,7 @@ from dragulji.analysis.studies.sizes import sizes_text
 from dragulji.analysis.text.messages import N_, _, ngettext
 from dragulji.analysis.text.wording import figure_text, listed
 from dragulji.sim.base.errors import InputError
-from dragulji.sim.base.rules import CHIP_KEYS, Rules
+from dragulji.sim.base.rules import CHIP_KEYS, Rules, flat_rules
 from dragulji.sim.play.job import ENGINE_VERSION
 
 _PREFIX = PREFIXES[-1]

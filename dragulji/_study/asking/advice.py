@@ -16,6 +16,7 @@ from dragulji.analysis.display.figures import show_chips
 from dragulji.analysis.display.layout_views import names_of
 from dragulji.analysis.display.shown import blocks_of
 from dragulji.analysis.hands.odds import event_label, show_percent
+from dragulji.analysis.notation.context import written_as
 from dragulji.analysis.notation.parser import parse_cards, parse_open_card
 from dragulji.analysis.reading.recorded import moment_to_read
 from dragulji.analysis.stats.intervals import Estimate
@@ -28,12 +29,9 @@ _SHARP = 0.1  # chips, which `deep` goes on to
 
 def read_cards(desk: Desk, asked: Asked) -> Json:
     """Cards as people type them, for the page to show as if they had been tapped in."""
-    card = parse_open_card(asked.text("open")) if asked.has("open") else None
-    cards = (
-        parse_cards(asked.text("cards"), (HAND_SIZE, HAND_SIZE + 1), card)
-        if asked.has("cards")
-        else []
-    )
+    with written_as(asked.text("open"), asked.text("cards")):
+        card = parse_open_card(asked.text("open")) if asked.has("open") else None
+        cards = parse_cards(asked.text("cards"), (HAND_SIZE, HAND_SIZE + 1), card)
     marks = {} if card is None else open_card_view(*names_of([card]))
     return {"cards": names_of(cards), "gems": [], **marks}
 
@@ -43,6 +41,7 @@ def advise(desk: Desk, asked: Asked, send: Callable[[Json], None]) -> None:
     position: dict[str, Any]
     if asked.has("record"):
         record = asked.records(rules)[-1]
+        rules = record._rules
         position, hand = {"record": record}, _hand_in(record, rules)
         send({"advice": best_of(Priced(record, rules))})
     else:

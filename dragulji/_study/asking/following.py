@@ -23,18 +23,20 @@ def begin(desk: Desk, asked: Asked) -> Json:
     if len(hand.cards) != HAND_SIZE:
         raise dg.InputError(_("a deal starts from the 16 cards that you were dealt"))
     dealt = [hand.cards if each == seat else None for each in range(1, players + 1)]
-    return _state(dg.read_records({"open": hand.open, "dealt": dealt, "moves": []}, rules), rules)
+    return _state(dg.read_records({"open": hand.open, "dealt": dealt, "moves": []}, rules))
 
 
 def open_file(desk: Desk, asked: Asked) -> Json:
-    rules = asked.rules(desk.rules)
-    return _state(records_in(asked.upload(), rules), rules)
+    return _state(records_in(asked.upload(), asked.rules(desk.rules)))
 
 
 def follow(desk: Desk, asked: Asked) -> Json:
     """The record as it stands, or after one more `step`, which may need `cards`."""
     rules = asked.rules(desk.rules)
     *earlier, last = asked.records(rules)
+    if asked.flag("restate"):  # the player has changed the house rules of this deal
+        last = dg.read_records(last.to_dict() | {"rules": rules.to_dict(), "chips": None})[0]
+    rules = last._rules
     if asked.has("step"):
         step = asked.one_of("step", _STEPS)
         last = (
@@ -42,17 +44,18 @@ def follow(desk: Desk, asked: Asked) -> Json:
             if step == "undo"
             else _after(last, step, asked.text("cards").split(), rules)
         )
-    return _state([*earlier, last], rules)
+    return _state([*earlier, last])
 
 
-def _state(records: Sequence[DealRecord], rules: dg.Rules) -> Json:
-    last, known = records[-1], known_seats(records[-1])
+def _state(records: Sequence[DealRecord]) -> Json:
+    last, known, rules = records[-1], known_seats(records[-1]), records[-1]._rules
     moment = None if "chips" in last.to_dict() else next_moment(last)
     is_own = moment is not None and moment.seat in known
     seat = moment.seat if moment and is_own else known[0] if known else 1
     steps = _steps(last, moment, is_own, rules) if moment else ()
     return {
         "record": records_text(records, current_language()),
+        "rules": rules.to_dict(),
         "view": view_of(last, seat, rules),
         "own_turn": is_own,
         "steps": sorted(steps, key=lambda each: _STEPS.index(each["step"])),

@@ -33,12 +33,11 @@ def review(desk: Desk, asked: Asked, send: Callable[[Json], None]) -> None:
         if not sittings:
             raise dg.InputError(_("a deal is reviewed once it is over"))
         records = [_named(each, each.table.record()) for each in sittings]
-        rules, seat = sittings[0].evening.rules, sittings[0].evening.names[0]
+        seat = sittings[0].evening.names[0]
     else:
-        rules = asked.rules(desk.rules)
-        records = asked.records(rules)
+        records = asked.records(asked.rules(desk.rules))
     quick, lang = not asked.flag("deep"), current_language()
-    found = dg.review(records, seat=seat, quick=quick, lang=lang, rules=rules, threads=desk.threads)
+    found = dg.review(records, seat=seat, quick=quick, lang=lang, threads=desk.threads)
     send({"blocks": blocks_json(blocks_of(found)), "page": found.to_html()})
 
 

@@ -9,6 +9,7 @@ import dragulji as dg
 from dragulji._study.asked import NotFoundError
 from dragulji._study.desk import choice_of
 from dragulji.analysis.text.messages import _
+from dragulji.sim.base.rules import stored_rules
 
 Item = TypeVar("Item")
 
@@ -39,7 +40,7 @@ class Evening:
             game,
             row["started"],
             row["seed"],
-            dg.Rules(**json.loads(row["rules"])),
+            stored_rules(json.loads(row["rules"])),
             json.loads(row["names"]),
             json.loads(row["opponents"]),
             row["first_seat"],

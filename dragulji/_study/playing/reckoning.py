@@ -22,7 +22,7 @@ _CAUSED_BY_THE_PAYER = ("unmelded cards", "no opening", "passing", "dropping")
 def reckoning_of(sitting: Sitting) -> Json:
     """Of those who left, only the gems that they showed are told."""
     table, evening = sitting.table, sitting.evening
-    course = course_of(table.record(), evening.rules)
+    course = course_of(table.record())
     if course.winner is None:
         return {"headline": _("The deal is void, and no chips move."), "won": False, "players": []}
     went_out = bool(course.moves[-1].out)

@@ -18,6 +18,7 @@ from dragulji.analysis.display.blocks import Block, Items
 from dragulji.analysis.display.shown import blocks_of
 from dragulji.analysis.review.words import say_loss, say_move
 from dragulji.analysis.text.messages import N_, _, current_language, ngettext
+from dragulji.sim.base.rules import stored_rules
 
 _MIXED = "mixed"
 _QUESTIONS = {
@@ -126,7 +127,7 @@ def _load(history: sqlite3.Connection, drill: int) -> sqlite3.Row:
 
 
 def _position(drill: sqlite3.Row) -> tuple[DealRecord, dg.Rules]:
-    rules = dg.Rules(**json.loads(drill["rules"]))
+    rules = stored_rules(json.loads(drill["rules"]))
     return dg.read_records(drill["record"].encode(), rules)[0], rules
 
 
@@ -142,7 +143,7 @@ def _pocket_card(drill: sqlite3.Row, record: DealRecord, priced: Priced, rules: 
         working: list[Block] = []
     else:
         card = dg.card(drill["players"], lang=current_language())
-        asked = card.ask(record=record)
+        asked = card.ask(record=record.to_dict() | {"rules": {}})
         move, says = asked.action, [_("By the pocket card: {verdict}", verdict=asked.reason)]
         working = [*blocks_of(asked), Items(card.lines[drill["kind"]], numbered=True)]
     if priced[move].is_mistake:

@@ -36,6 +36,7 @@ _SWITCHES = {
     "gems_at_face_value": N_("A gem may also stand as the card that it is"),
     "marriage_in_opening": N_("A marriage inside the opening pays"),
     "wild_in_super_sequence": N_("A super sequence may have a wild at one end"),
+    "withhold_opening": N_("A loser may keep an opening back"),
     "empty_stock": N_("An empty stock makes the deal void"),
 }
 _CHIPS = {

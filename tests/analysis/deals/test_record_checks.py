@@ -89,7 +89,7 @@ def test_reshuffles_are_found_by_counting_the_stock():
     for deal in played(9) + played(9, LEAVING) + played(7, "random", 1):
         table = slow_deals.set_up(deal)
         list(slow_deals.walk(deal, table))
-        course = course_of(read(as_seen_by(deal, 2)), dg.Rules())
+        course = course_of(read(as_seen_by(deal, 2)))
         assert (len(course.reshuffles), course.stock_height) == (table.reshuffles, len(table.stock))
         reshuffles += table.reshuffles
     assert reshuffles

@@ -13,7 +13,7 @@ from dragulji.analysis.matches import rotations
 from dragulji.analysis.matches.rotations import (
     MatchPlan,
     edge_from_products,
-    products_by_fold,
+    group_sums,
     rotation_job,
 )
 from dragulji.analysis.stats.intervals import mean_of
@@ -75,7 +75,7 @@ def test_the_sums_give_what_a_regression_on_the_rows_gives():
         held = np.arange(600) % 10 == fold
         slopes = Ridge(alpha=RIDGE).fit(controls[~held], chips[~held]).coef_
         corrected += list(chips[held] - controls[held] @ slopes)
-    edge = edge_from_products(products_by_fold(fields, range(600)), 3, RULES)
+    edge = edge_from_products(group_sums(fields, range(600)).products, 3, RULES)
     assert list(edge.chips) == pytest.approx(list(mean_of(corrected)), abs=1e-6)
     assert edge.rates["win_rate"].value == pytest.approx(own("won").mean() / 3)
 
@@ -133,7 +133,7 @@ def test_the_interval_covers_the_truth_95_times_in_100():
 
 def test_stopping_at_an_error_keeps_the_coverage():
     pool = play_deals(job_of(FOLDER, "greedy", 2), 0, 30_000)
-    truth = edge_from_products(products_by_fold(pool, range(30_000)), 2, RULES).chips
+    truth = edge_from_products(group_sums(pool, range(30_000)).products, 2, RULES).chips
     error = 4 * truth.margin
     runs = [
         dg.compare(FOLDER, "greedy", players=2, error=error, seed=seed, scheduler=Replayed(pool))
@@ -153,7 +153,7 @@ def test_threads_and_chunks_change_nothing(monkeypatch):
     first = run(1)
     monkeypatch.setattr(rotations, "_GAMES_PER_CHUNK", 154)
     assert run(3) == first and first["deals"] > 2000
-    assert pickle.loads(pickle.dumps(products_by_fold)) is products_by_fold
+    assert pickle.loads(pickle.dumps(group_sums)) is group_sums
 
 
 def test_a_policy_has_exactly_no_edge_over_itself(cli):

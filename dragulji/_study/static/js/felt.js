@@ -23,7 +23,7 @@ export class Felt {
     this.places = new Map(rivals.map((seat) => [seat.seat, this.rival(seat)]));
     put(this.rivals, [...this.places.values()]);
 
-    const top = view.pile.at(-1);
+    const top = view.top_unseen ? undefined : view.pile.at(-1);
     const stock = { type: "button", "aria-label": t("draw"), disabled: !draws.stock, onclick: draws.stock };
     this.stock = h("button.card.back", stock, icon("gem", "pip"));
     const take = top && { "aria-label": t("take", { card: spoken(top, view.gems) }), disabled: !draws.pile, onclick: draws.pile };

@@ -11,8 +11,6 @@ import { setup, t } from "../words.js";
 import { Answer } from "./advice.js";
 import { reviewPanel } from "./review.js";
 
-const SAVED_RULES = /^# [^\n{]*(\{.*\})\r?$/m; // the comment that `Save the record` writes
-
 export function recordAddress(record, rules, opponents = "expert") {
   const fields = Object.entries({ record, rules: rulesText(rules), opponents: opponents === "expert" ? "" : opponents });
   return `#/ask?${new URLSearchParams(fields.filter(([, value]) => value))}`;
@@ -22,10 +20,8 @@ export function recordAddress(record, rules, opponents = "expert") {
 export function openRecord(rulesNow, canPaste) {
   const open = async (file) => {
     if (file.size > setup.most_bytes) return toast(t("too_large", { most: setup.most_bytes / 1000 }));
-    const saved = (await file.text()).match(SAVED_RULES);
-    const rules = saved ? rulesIn(saved[1]) : rulesNow();
-    const opened = ({ record }) => (location.hash = recordAddress(record, rules));
-    await post(`records/open?${new URLSearchParams({ fields: JSON.stringify({ rules }) })}`, file).then(opened, complain);
+    const opened = ({ record, rules }) => (location.hash = recordAddress(record, rules));
+    await post(`records/open?${new URLSearchParams({ fields: JSON.stringify({ rules: rulesNow() }) })}`, file).then(opened, complain);
   };
   const input = h("input", { type: "file", accept: ".txt,.json", hidden: true, onchange: () => open(input.files[0]).then(() => (input.value = "")) });
   const text = h("textarea", { rows: 5, spellcheck: "false" });
@@ -62,8 +58,9 @@ class Following {
       h(".buttons", buttons),
       fold(t("turns"), this.log),
       field(t("opponents"), styles),
-      houseForm(this.rules, (rules) => ((this.rules = rules), this.send({}))),
+      (this.house = h("div")),
     );
+    this.drawHouse(this.rules);
     this.text.value = this.record;
     put(root, h(".page.wide", h(".columns.following", this.felt.element, this.side, record)));
   }
@@ -80,9 +77,14 @@ class Following {
     this.busy = false;
   }
 
+  drawHouse(stated) {
+    put(this.house, houseForm(stated, (rules) => ((this.rules = rules), this.send({ restate: true }))));
+  }
+
   show(state) {
     const { view, record, steps } = state;
-    Object.assign(this, { state, record });
+    if (!this.state || JSON.stringify(state.rules) !== JSON.stringify(this.rules)) this.drawHouse(state.rules);
+    Object.assign(this, { state, record, rules: state.rules });
     this.remember(recordAddress(record, this.rules, this.opponents));
     this.text.value = record;
     this.felt.element.hidden = false;

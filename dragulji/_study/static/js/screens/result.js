@@ -5,7 +5,6 @@ import { table } from "../blocks.js";
 import { melds, rich } from "../cards.js";
 import { button, fold, h, put, saveFile } from "../dom.js";
 import { turnList } from "../felt.js";
-import { rulesText } from "../house.js";
 import { signed, signOf, t } from "../words.js";
 import { recordAddress } from "./follow.js";
 import { reviewPanel } from "./review.js";
@@ -76,10 +75,7 @@ function standings({ id, deal, deals, result: found }) {
 }
 
 function saveButton(address, name, label) {
-  const save = ({ text, rules }) => {
-    const house = rulesText(rules);
-    saveFile(`${name}.txt`, (house ? `# ${t("house_rules")}: ${house}\n` : "") + text, "text/plain");
-  };
+  const save = ({ text }) => saveFile(`${name}.txt`, text, "text/plain");
   return button(label, () => get(`${address}/record`).then(save, complain), { "data-control": "save" });
 }
 
