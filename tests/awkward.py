@@ -14,6 +14,7 @@ HOUSES = [
     {"gems_at_face_value": True},
     {"marriage_in_opening": True},
     {"wild_in_super_sequence": True},
+    {"withhold_opening": True},
     {"gems_at_face_value": True, "wild_in_super_sequence": True, "marriage_in_opening": True},
 ]
 

@@ -1,4 +1,4 @@
-"""Checksums of the released presets. `python tests/pinned_play.py` pins those of a new preset."""
+"""Checksums of the presets. `python tests/pinned_play.py` pins those that have none yet."""
 
 import json
 
@@ -7,7 +7,8 @@ from places import SAMPLES
 import dragulji as dg
 from dragulji.analysis.policies.presets import ABOUT as PRESETS
 
-PINNED = SAMPLES / "checksums.json"
+# By the value of the house rule withhold_opening.
+PINNED = {False: SAMPLES / "checksums.json", True: SAMPLES / "checksums-withhold_opening.json"}
 SIZES, DEALS, SEED = (2, 4, 9), 200, 11
 CHIPS = {"pass_fee": 7, "drop_fee": 19, "no_opening": 5, "super_sequence": 11, "super_group": 6}
 CHIPS |= {"marriage": 13, "gem": 3, "gem_pair": 8, "gem_super_group": 23}
@@ -23,18 +24,22 @@ HOUSES = {
 }
 
 
-def checksums(preset):
+def checksums(policy, withhold_opening):
     """By house rule, one for each table size."""
-    return {
-        house: " ".join(
-            dg.simulate(size, DEALS, preset, seed=SEED, rules=dg.Rules(**keys), rows=False).checksum
-            for size in SIZES
-        )
-        for house, keys in HOUSES.items()
-    }
+    found = {}
+    for house, keys in HOUSES.items():
+        rules = dg.Rules(withhold_opening=withhold_opening, **keys)
+        runs = (dg.simulate(n, DEALS, policy, seed=SEED, rules=rules, rows=False) for n in SIZES)
+        found[house] = " ".join(run.checksum for run in runs)
+    return found
+
+
+def pinned(withhold_opening):
+    file = PINNED[withhold_opening]
+    return json.loads(file.read_text()) if file.exists() else {}
 
 
 if __name__ == "__main__":
-    pinned = json.loads(PINNED.read_text()) if PINNED.exists() else {}
-    pinned |= {preset: checksums(preset) for preset in PRESETS if preset not in pinned}
-    PINNED.write_text(json.dumps(pinned, indent=2) + "\n")
+    known = pinned(False)
+    known |= {preset: checksums(preset, False) for preset in PRESETS if preset not in known}
+    PINNED[False].write_text(json.dumps(known, indent=2) + "\n")

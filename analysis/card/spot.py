@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from dragulji.analysis.deals.sources import RecordSource, read_records
+from dragulji.analysis.deals.sources import RecordSource, read_with_default
 from dragulji.analysis.hands.hand import check_known_cards, read_cards
 from dragulji.analysis.notation.parser import check_copies, parse_cards, parse_open_card
 from dragulji.analysis.reading.recorded import public_game
@@ -13,7 +13,7 @@ from dragulji.analysis.text.messages import _, ngettext
 from dragulji.sim.base.actions import DROP_ROUND, PASS_ROUND
 from dragulji.sim.base.cards import ALL_CARDS, HAND_SIZE, NO_CARD, copies_in_play
 from dragulji.sim.base.errors import InputError
-from dragulji.sim.base.rules import Rules
+from dragulji.sim.base.rules import Rules, changed_rules
 from dragulji.sim.hand.bag import cards_of, load
 
 CardText = str | Iterable[str]
@@ -82,7 +82,15 @@ def described_spot(
 
 def recorded_spot(record: RecordSource, players: int, rules: Rules) -> Spot:
     """Of the seat whose move it is, as that seat saw it."""
-    view = public_game(read_records(record, rules)[-1], rules).seen
+    deal = read_with_default(record, rules)[-1]
+    if differing := sorted(changed_rules(deal._rules, rules).keys() - {"withhold_opening"}):
+        raise InputError(
+            _(
+                "the record's rules differ from this card's in {key}; make the card for them",
+                key=differing[0],
+            )
+        )
+    view = public_game(deal, rules).seen
     if view.players != players:
         raise InputError(
             _(

@@ -18,6 +18,7 @@ RulesLike = Rules | FilePath | None
 FILE_VERSION = 1
 _SWITCH_WORDS = {"true": True, "yes": True, "da": True, "false": False, "no": False, "ne": False}
 _SWITCH_WORDS |= {"on": True, "off": False}
+_SPOKEN_KEYS = {"pass": "pass_fee", "pas": "pass_fee", "drop": "drop_fee", "odustajanje": "drop_fee"}
 _STANDARD = re.compile(r"(?:the )?(?:standard|default|usual|normal|none|obicn|uobicajen|nema)\w*")
 _SETTING = re.compile(
     r"([a-z][\w. -]*?)(?:[ =:]+(\d+|held|melded|void|reshuffle)|[=:] *(\w+)|(?= *[,;]|$))(?!\w)"
@@ -80,6 +81,7 @@ def read_rules_line(text: str) -> Rules:
             re.sub("[ -]", "_", setting[1]).removeprefix("chips."),
             setting[2] or setting[3],
         )
+        key = _SPOKEN_KEYS.get(key, key)
         if value is None and key not in SWITCHES:
             raise _unreadable(setting[0])
         if key in given:

@@ -32,6 +32,11 @@ CYRILLIC_SUIT_READINGS = {"с": "CS", "н": "H", "х": "H", "д": "D", "ц": "C"
 
 _SEPARATORS = re.compile(r"""([\s,;:./|+&_()\[\]{}'"‘’“”„·•\u200b\u2010-\u2015−-]+)""")
 _CARD_FACE = re.compile("[\U0001f0a1-\U0001f0be\U0001f0c1-\U0001f0ce\U0001f0d1-\U0001f0de]")
+# In "a king of hearts" and "a 9 of clubs" there is no ace.
+_ARTICLE = re.compile(
+    r"(?<![^\s,;])(?:[Aa]n|a(?= (?:10|[2-9]) of )|[Aa](?= (?i:two|three|four|five|six|seven|nine|ten"
+    r"|jack|queen|king) of )|a(?= (?i:joker)\b)) "
+)
 _TIMES = "(?:[x×]|puta|times)"
 _COUNTS = (
     (re.compile(rf"(?<!\w)([1-6]) *{_TIMES}(?![1-6]\b *(?:$|,))", re.I), r"\1× "),
@@ -75,7 +80,7 @@ def is_break(gap: str) -> bool:
 
 
 def split_words(text: str) -> list[Word]:
-    text = _CARD_FACE.sub(_spell_face, text)
+    text = _ARTICLE.sub(" ", _CARD_FACE.sub(_spell_face, text))
     for pattern, spaced in _COUNTS:
         text = pattern.sub(spaced, text)
     parts = _SEPARATORS.split(text)

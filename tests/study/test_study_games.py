@@ -64,7 +64,8 @@ def test_an_evening_is_the_one_that_a_table_gives(client, tmp_path, opponents, r
     assert state["result"]["transfers"] and client.refusal(f"{deal_of(state)}/next")[0] == 400
     assert client.get("games")["games"][0]["chips"] == totals["Mila"]
 
-    saved = dg.read_records(client.get("games/1/record")["text"], dg.Rules(**rules))
+    saved = dg.read_records(client.get("games/1/record")["text"])
+    assert all(each.to_dict()["rules"] == rules for each in saved)
     assert [each.to_dict()["players"] for each in saved] == seats
     assert saved[-1].to_dict()["moves"] == table.record(seat).to_dict()["moves"]
     assert "Mila" in json.dumps(client.stream("review", game=1)[-1]["blocks"])

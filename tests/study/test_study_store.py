@@ -76,3 +76,14 @@ def test_the_folder_can_be_set_and_must_be_a_folder(path, monkeypatch):
     assert default_folder() == path
     with pytest.raises(dg.InputError, match="cannot be used"):
         Store(default_folder())
+
+
+def test_a_finished_move_is_synced_with_its_folder(path):
+    with Store(path.parent).writing() as history:
+        assert history.execute("PRAGMA synchronous").fetchone()[0] == 3  # EXTRA
+
+
+def test_a_game_stored_without_the_key_goes_on_with_the_opening_kept_back(path):
+    with serving(path.parent) as client:
+        (record, *_) = dg.read_records(client.get("games/1/record")["text"])
+    assert record.to_dict()["rules"]["withhold_opening"]

@@ -11,6 +11,8 @@ _FIGURE = re.compile(
     r"(?<![\w.])(?:(?:[-–—] (?=[-+−–]))?(?P<sign>[-+−–]?)(?P<gap> ?)(?P<chips>[0-9]{1,9})|\?)"
     r"(?: (?:chips?|[zž]etona?))?(?=[\s,;/|]|\.?$)"
 )
+_SIGN_IN_WORDS = re.compile(r"\b(?:(plus|плус)|minus|минус) (?=[0-9])", re.I)
+_FIGURE_FIRST = re.compile(r"([-+−][0-9]+|0) (?!chips?\b|[zž]eton)([^\W\d][^\d,;+−]*?)(?:[,;] ?|$)")
 
 
 def is_signed_figure(text: str) -> bool:
@@ -22,6 +24,9 @@ def read_chips(
     text: str, find_player: Callable[[str], tuple[int, str]]
 ) -> list[tuple[int | None, int | None]]:
     """Return each figure with its seat, if it has a name. A figure that is not known is None."""
+    text = _SIGN_IN_WORDS.sub(lambda word: "+" if word[1] else "-", text)
+    if _FIGURE_FIRST.sub("", text) == "":
+        text = _FIGURE_FIRST.sub(r"\2 \1, ", text)
     figures = [*_FIGURE.finditer(text)]
     if figures and not re.sub(r"[\s,;./|]", "", _FIGURE.sub("", text)):
         found: list[tuple[int | None, re.Match[str]]] = [(None, each) for each in figures]

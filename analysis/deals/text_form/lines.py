@@ -20,7 +20,12 @@ _BEFORE_COMMENT = re.compile(
 _RULES_COMMENT = re.compile(r"\W*# *(?:house rules|ku[cć]na pravila) *: *(\{.*\})\s*", re.I)
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 _BLANK = re.compile(r"[-–—=_*~.\s]*|```\w*")
-_BULLET = re.compile(r"^(?:(?:[-*+>–—] |[•◦▪▫‣⁃·●○■□►▶→☐☑✓✔]\ufe0f? ?|-(?=[^\W\d])|\[[ xX]?\] ))+")
+_BULLET = re.compile(r"^(?:(?:[-*+>–—] |[•◦▪▫‣⁃·●○■□►▶→☐☑✓✔]\ufe0f? ?|-(?=[^\W\d])|\[[ xX]?\] |@))+")
+_PICTURE_BULLET = re.compile("^[\U0001f300-\U0001f5ff\U0001f680-\U0001f6ff]\ufe0f? (?=[^\\W\\d]{3})")
+_KEYCAP = re.compile("\ufe0f?\u20e3")
+_BOLD_START = re.compile(r"^(\*{1,2}|_)([^\W\d][^*_]*)\1(?!\w)")
+_RULED = re.compile(r"^[-–—=*]{2,} ?(.*?) ?[-–—=*]{2,}$")
+_EXPORTED = re.compile(r'[0-9./-]{6,11},[0-9:]{4,8},"?([^",]*)"?,"?\+?[0-9]*"?,"?(.*?)"?')
 # Faces and cheers only: another picture, such as a star or a clown, might stand for a card.
 _SMILEY = re.compile(
     rf"({QUOTED})|(?<!\S)[:;]-?[()DP]+(?!\S)|(?:[\U0001f600-\U0001f64f\U0001f910-\U0001f920"
@@ -31,7 +36,7 @@ _CLOCK = r"[0-9]{1,2}[:.][0-9]{2}(?:[:.][0-9]{2})?(?: ?[ap]\.?m\.?)?"
 _DATE = r"[0-9]{1,4}[./-] ?[0-9]{1,2}[./-] ?[0-9]{1,4}\.?"
 _IN_BRACKETS = rf"[\[(][^\])]{{0,40}}?{_CLOCK}[^\])]{{0,30}}[\])]"
 # "1:10" alone is seat 1 and a ten.
-_BARE = rf"{_DATE},? (?:at |u )?{_CLOCK}|(?![0-9][:.]10 )(?=[0-9]+:){_CLOCK}(?:,? {_DATE})?"
+_BARE = rf"{_DATE},? (?:at |u )?{_CLOCK}|(?![0-9][:.]10 (?![ap]m\b))(?=[0-9]+:){_CLOCK}(?:,? {_DATE})?"
 _SENDER = r"(?P<sender>[^:\[\]]{1,40}?)"
 _STAMPED = re.compile(
     rf"(?:{_IN_BRACKETS}|(?:{_BARE})(?= |$)) ?(?:[-–—|] )?(?:{_SENDER}:(?: |$))?", re.I
@@ -77,9 +82,12 @@ def bare_lines(text: str) -> Iterator[Line]:
         if len(content[0]) > MAX_LINE:
             too_long = _("a line may have {most:,} characters at most", most=MAX_LINE)
             raise Line(number, words).refusal(too_long)
-        if stamp := _STAMPED.match(words) or _SENDER_ALONE.fullmatch(words):
+        if row := _EXPORTED.fullmatch(words):  # by Viber
+            sender, words = row.groups()
+        elif stamp := _STAMPED.match(words) or _SENDER_ALONE.fullmatch(words):
             sender, words = stamp["sender"] or "", words[stamp.end() :]
         words = _SMILEY.sub(lambda found: found[1] or " ", _CHAT_NOTE.sub("", words))
-        words = _BULLET.sub("", " ".join(words.split()))
+        words = _RULED.sub(r"\1", _KEYCAP.sub(".", " ".join(words.split())))
+        words = _BOLD_START.sub(r"\2", _BULLET.sub("", _PICTURE_BULLET.sub("", words)))
         if not _BLANK.fullmatch(words):
             yield Line(number, words, sender)

@@ -1,5 +1,7 @@
 """Telling what each line of a record is, and which deal it belongs to. No card is read yet."""
 
+from dragulji.analysis.notation.parser import parse_cards
+from dragulji.sim.base.cards import HAND_SIZE
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,6 +16,8 @@ from dragulji.analysis.deals.text_form.words import (
     HEADERS,
     LINE_MEANINGS,
     ME,
+    TURN_MEANINGS,
+    WORD,
     first_word,
     line_meaning,
     plain,
@@ -26,6 +30,8 @@ _NUMBERING = re.compile(r"\(?[0-9]{1,4}(?:[.):]| [-–])? ?(?=[^\W\d]|[0-9]:)")
 _LABEL = re.compile(r"([^:]{1,40}): (.+)")
 _NUMBERED_HEADING = re.compile(r"#?([0-9]{1,12})(?!\w)[ .,:;)–—-]*(.*)")
 _PAUSE = re.compile(r"(?<=\S)(?:[;,.]| [/|]) ")
+_LISTED_NAME = re.compile(r"(?:[1-9][.)] ?)?([^\W\d_]+(?:[ -][^\W\d_]+\.?){0,2}),?")
+_MINE_BY_NAME = re.compile(r"(?i:my|moja|moje) (\w+) \((.+?)\)")
 _LINES_TO_TELL = 50
 
 
@@ -95,20 +101,68 @@ def _cut_for_next(draft: Draft, repeated: Entry) -> Draft:
 
 
 def _entries(text: str) -> Iterator[Entry]:
-    lines = list(bare_lines(text))
+    lines = _with_listed_players(list(bare_lines(text)))
     names: set[str] = set()
     for line in lines:
         meaning, rest = line_meaning(_without_label(line, names).text)
         if meaning == "players":
             with suppress(InputError):  # it is refused in its turn
                 names.update(map(plain, read_seating(rest).names))
+    for line in _unwrapped([_without_label(line, names) for line in lines], names):
+        yield from _entries_of(line, names)
+
+
+def _with_listed_players(lines: list[Line]) -> list[Line]:
+    """Join to a bare `players:` the names that are listed under it, one to a line."""
+    joined: list[Line] = []
+    is_listing = False
     for line in lines:
-        yield from _entries_of(_without_label(line, names), names)
+        name = _LISTED_NAME.fullmatch(line.text) if is_listing else None
+        if name and line_meaning(name[1])[0] is None and not is_turn(name[1].split()[-1]):
+            joined[-1] = joined[-1]._replace(text=f"{joined[-1].text} {name[1]},")
+        else:
+            joined.append(line)
+            is_listing = line_meaning(line.text) == ("players", "")
+    return joined
+
+
+def _unwrapped(lines: list[Line], names: set[str]) -> list[Line]:
+    """Join to its line what runs on below it: the rest of a hand, or a turn's discard."""
+    joined: list[Line] = []
+    for line in lines:
+        name = _starts_with(names, line.text)
+        rest = line._replace(text=line.text[len(name) :].lstrip(" :"))
+        if name and joined and joined[-1].text.startswith(name) and _lacks_a_discard(joined[-1], rest):
+            line = rest
+        runs_on = joined and not _starts_a_line(line.text, names) and not line.sender
+        if runs_on and (_lacks_cards(joined[-1].text) or _lacks_a_discard(joined[-1], line)):
+            joined[-1] = joined[-1]._replace(text=f"{joined[-1].text} | {line.text}".replace(": |", ":"))
+        elif line_meaning(line.text) != ("chips", ""):  # a heading, above a line for each player
+            joined.append(line)
+    return joined
+
+
+def _lacks_cards(text: str) -> bool:
+    """Tell whether the line starts a hand, and stops before its last card."""
+    for word in islice(WORD.finditer(text), 3):
+        if LINE_MEANINGS.get(plain(word[0])) == "hand":
+            cards = text[word.end() :].lstrip(" :")
+            with suppress(InputError):
+                return len(parse_cards(cards, (HAND_SIZE,))) < HAND_SIZE
+    return False
+
+
+def _lacks_a_discard(last: Line, line: Line) -> bool:
+    verbs = [TURN_MEANINGS.get(plain(word)) for word in WORD.findall(last.text)]
+    throws = TURN_MEANINGS.get(first_word(line.text)[0]) == "discard"
+    return throws and "discard" not in verbs and not {"draw", "take"}.isdisjoint(verbs)
 
 
 def _without_label(line: Line, names: set[str]) -> Line:
     """Take off the line's number or its sender, where what follows shows it to be one."""
     text = line.text
+    if (own := _MINE_BY_NAME.match(text)) and plain(own[2]) in names:
+        return line._replace(text=f"{own[2]} {own[1]}{text[own.end() :]}")
     if line_meaning(text)[0] is not None and not _starts_with(names, text):
         return line
     if number := _NUMBERING.match(text):
@@ -144,7 +198,7 @@ def _entries_of(line: Line, names: set[str]) -> Iterator[Entry]:
     if meaning in ("deal", "round") and (heading := _NUMBERED_HEADING.fullmatch(rest)):
         yield Entry(line, meaning, heading[1])
         if heading[2]:
-            yield from _entries_of(line._replace(text=heading[2]), names)
+            yield from _entries_of(line._replace(text=re.sub(r"^\((.*?)\)", r"\1", heading[2])), names)
     elif meaning in HEADERS and (parts := _split_headers(line.text)):
         for part in parts:
             yield from _entries_of(line._replace(text=part), names)

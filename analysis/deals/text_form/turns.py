@@ -11,6 +11,9 @@ from dragulji.sim.base.cards import HAND_SIZE, card_name
 from dragulji.sim.base.errors import InputError
 
 _MARK = re.compile(rf"{WORD.pattern}|[-=]*>|[→➡]\ufe0f?|(?<![^\s,;:>])\?+(?![^\s,;.>])")
+_SIGNED_CARD = re.compile(r"(?<!\S)([-+−–]) ?(?=\w)")
+# An article after a verb, as in "draws a 6H", or the Serbian "a" (but) before one.
+_NO_ACE = re.compile(r"(?<=[a-z]{3} )a (?=(?:10|[2-9JQKA])[^\s\d])|(?<=, )a (?=[^\W\d]{4,} )")
 _LEAVING = {"pass", "drop", "leave"}
 _DRAWING = {"draw", "take", "stock", "pile"}
 
@@ -59,6 +62,8 @@ def read_turn(
     from_pile = "pile" in said or ("take" in said and "stock" not in said)
     # A lone card is the discard, unless the writer saw the draw, or a verb says otherwise.
     is_draw = said & {"draw", "take"} or (before == [pile_top] if from_pile else has_hand)
+    if from_pile and re.search(r"[^\W\d]{3}, ", text) and before != [pile_top]:  # "takes, 2C"
+        is_draw = False
     if not after and (len(before) == 2 or (len(before) == 1 and not is_draw)):
         after = [before.pop()]
     if "same" in said and "discard" in said and not after:
@@ -72,9 +77,7 @@ def read_turn(
         )
     if "discard" in said and not after and "out" not in said:
         raise InputError(
-            _(
-                "name the card thrown, or write 'it' for the card drawn, or ? if you missed it"
-            )
+            _("name the card thrown, or write 'it' for the card drawn, or ? if you missed it")
         )
     # A rival's draw can be seen only if it is from the pile.
     from_pile |= (
@@ -92,7 +95,7 @@ def read_turn(
 
 
 def _leaving(said: set[str], cards: list[str], is_first: bool, has_hand: bool) -> dict[str, Any]:
-    if len(said - {"nothing", "show"}) > 1:
+    if len(said - {"nothing", "show"} - ({"out"} if "drop" in said else set())) > 1:
         raise InputError(_("a player who passes or drops neither draws nor discards"))
     action = "pass" if "pass" in said or ("leave" in said and is_first) else "drop"
     if cards == [UNSEEN] or (has_hand and not cards and "nothing" not in said):
@@ -103,13 +106,18 @@ def _leaving(said: set[str], cards: list[str], is_first: bool, has_hand: bool) -
 
 
 def _parts(text: str, open_card: int | None) -> _Parts:
+    text = _NO_ACE.sub("", text)
+    if re.search(r"(?<!\S)\+\w", text):  # "+6H -JC", in either order
+        text = _SIGNED_CARD.sub(lambda sign: "draws " if sign[1] == "+" else "throws ", text)
     said: list[str] = []
     before: list[str] = []
     after: list[str] = []
     told, start, verbs_joined = before, 0, False
 
     def read_up_to(end: int) -> None:
-        if cards := text[start:end].strip(" ,;:.!&-–—"):
+        if cards := text[start:end].strip(" ,;:.!&|-–—"):
+            if re.match(r"a [0-9]+ (?!of )", cards):
+                raise InputError(_("'a' could be an ace, or a word; write A, or leave it out"))
             if said[-1:] == ["show"] and not _LEAVING & set(said):
                 raise InputError(
                     _("this could be the card drawn or the discard; write 'draws' or 'throws'")
@@ -123,7 +131,7 @@ def _parts(text: str, open_card: int | None) -> _Parts:
             continue
         read_up_to(mark.start())
         gap, start = text[start : mark.start()], mark.end()
-        if UNSEEN in mark[0]:
+        if UNSEEN in mark[0] or meaning == "unseen":
             told.append(UNSEEN)
         elif plain(mark[0]) == "je" and said[-1:] == ["discard"]:  # "baca je": throws it
             said.append("same")

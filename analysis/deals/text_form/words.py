@@ -12,7 +12,7 @@ _LINE_WORDS = {
     "deal": ("deal game", "deljenje dijeljenje partija"),
     "players": ("players seats playing", "igrači igrača igraju igramo"),
     "dealer": ("dealer deals dealing", "deli dijeli delitelj djelitelj delilac delio delila delim"),
-    "open": ("open", "otvorena otvoreno otvoren"),
+    "open": ("open", "otvorena otvoreno otvoren otv"),
     "hand": ("hand cards holds dealt has have", "ruka karte drži ima imam"),
     "round": ("round", "krug runda"),
     "reshuffle": ("reshuffle reshuffled", "mešanje miješanje"),
@@ -21,10 +21,10 @@ _LINE_WORDS = {
 }
 _TURN_WORDS = {
     "draw": (
-        "draws draw drew",
+        "draws draw drew drawing got gets",
         "vuče vučem vukao vukla izvukao izvukla izvlači izvlačim kupuje kupujem kupio kupila",
     ),
-    "take": ("takes take took picks pick picked", "uzima uzimam uzeo uzela uze"),
+    "take": ("takes take took taking picks pick picked picking", "uzima uzimam uzeo uzela uze"),
     "stock": ("stock deck", "ostatak ostatka špil špila"),
     "pile": ("pile", "hrpa hrpe hrpu gomile gomila"),
     "discard": (
@@ -39,14 +39,15 @@ _TURN_WORDS = {
     "drop": ("drops drop dropped", ""),
     # A pass on the first turn, and a drop after it.
     "leave": ("folds fold folded", "odustaje odustajem odustao odustala"),
-    "nothing": ("none nothing", "ništa"),
+    "nothing": ("none nothing no without", "ništa bez"),
+    "unseen": ("something unknown", "nešto nepoznato"),
     "show": (
         "shows show showed showing keeps keep kept keeping",
         "pokazuje pokazujem pokazao pokazala zadržava zadržavam zadržao zadržala",
     ),
     "same": ("it same", "ga istu isto isti"),
     "and": ("and then", "i pa"),
-    "filler": ("with the from up goes go went", "sa iz je sam"),
+    "filler": ("with the from up goes go went away after is gems gem", "sa iz je sam dragulja dragulj"),
 }
 _LANGUAGES = ("en", "sr")
 UNSEEN = "?"  # in both forms of the record
@@ -55,7 +56,7 @@ ME = ("me", "i", "my", "ja", "moja", "moje")
 SEAT = ("seat", "player", "mesto", "mjesto", "igrac")
 _BEFORE_A_HEADER = ("the", "house", "kucna", "new", "next", "novo", "nova", "sledece", "sledeca")
 _LINKS = ("is", "are", "was", "were", "je", "su", "smo")
-_ORDINAL = re.compile(r"([0-9]+)\.? ?([^\W\d_]+)(?!\w):? *")
+_ORDINAL = re.compile(r"([0-9]+)(?:\.|st|nd|rd|th)? ?([^\W\d_]+)(?!\w):? *")
 WORD = re.compile(r"(?<!\w)[^\W\d_]+(?!\w)")
 
 
@@ -89,7 +90,8 @@ def line_meaning(text: str) -> tuple[str | None, str]:
     """Return what the line's first words say that it is, if anything, and the rest of it."""
     if ordinal := _ORDINAL.match(text):  # as in "3. krug"
         meaning, rest = LINE_MEANINGS.get(plain(ordinal[2])), text[ordinal.end() :]
-        if meaning == "players" or (meaning in ("deal", "round") and not rest):
+        is_heading = not rest or rest[0] in "(,;-–—" or ":" in ordinal[0]
+        if meaning == "players" or (meaning in ("deal", "round") and is_heading):
             return meaning, f"{ordinal[1]} {rest}".strip()
     word, rest = first_word(text)
     if word in _BEFORE_A_HEADER and first_word(rest)[0] in LINE_MEANINGS:
@@ -98,7 +100,7 @@ def line_meaning(text: str) -> tuple[str | None, str]:
         return None, text
     if LINE_MEANINGS[word] == "open" and first_word(rest)[0] in ("card", "karta"):
         rest = first_word(rest)[1]
-    link, after = first_word(rest)
+    link, after = first_word(rest := rest.removeprefix(". "))
     if link in _LINKS and after and rest[len(link)] in " :":
         rest = after
     return LINE_MEANINGS[word], rest

@@ -4,6 +4,8 @@ import importlib
 import json
 import socket
 import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 
 import distributed
@@ -12,9 +14,10 @@ import pytest
 from processes import started, wait_until
 
 import dragulji as dg
-from dragulji.analysis.compute import cluster
+from dragulji.analysis.compute import cluster, cluster_tasks
 from dragulji.analysis.compute.workers import open_workers
 from dragulji.analysis.runs import folder as run_folder
+from dragulji.sim.play.job import Branch, Job
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 LINEUP = ["greedy:pass=distance>=5", "strong", "random"]
@@ -230,3 +233,20 @@ def test_local_is_quiet_private_and_needs_no_main_guard(tmp_path):
     expected = dg.simulate(4, 1100, "greedy", rows=False).checksum
     with started(script, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         assert process.communicate(timeout=120) == (f"{expected}\n{{'127.0.0.1'}}\n", "")
+
+
+def test_a_workers_threads_take_turns_at_a_plain_python_policy():
+    inside = []
+
+    def should_pass(view):
+        inside.append(view.distance)
+        time.sleep(0.0005)
+        return inside.pop(0) >= 5
+
+    mine = dg.Policy("greedy", should_pass=should_pass, compiled=False)
+    job = Job(dg.Rules(), (mine._seated(2, dg.Rules()),), (Branch((0, 0)),), 0, ("chips",))
+    packed = cluster_tasks.pack(job, lambda fields, deals: fields["chips"].tolist())
+    tasks = [[range(100)], [range(100, 200)]]
+    alone = [cluster_tasks.play_packed(packed, task) for task in tasks]
+    with ThreadPoolExecutor(2) as threads:
+        assert list(threads.map(cluster_tasks.play_packed, [packed] * 2, tasks)) == alone

@@ -38,7 +38,7 @@ HAND = [
 
 
 def read(deal, **house):
-    (record,) = read_records(deal, dg.Rules(**house))
+    (record,) = read_records(deal, dg.Rules(**house) if house else None)
     return record
 
 
@@ -81,7 +81,7 @@ def test_house_rules_are_followed(house):
     for deal in voids:
         assert next_moment(read(deal, **house)) is None
         with pytest.raises(dg.InputError, match="not void"):
-            read(deal)
+            read(without(deal, "rules"))
 
 
 def test_reshuffles_are_found_by_counting_the_stock():
@@ -173,7 +173,7 @@ WIN = (1, "stock", "10D", "KD", True)
         (short(players=["Ana", "Bora", "Ana"]), "Ana is listed twice"),
         (short(SECOND, players=["Ana", "Bora", "Ceca"], deal=7), "deal 7, move 1: Ana \\(seat 1"),
         (short(players=["Ana"]), "an item for each seat"),
-        (short(version=2), "version 2.*upgrade"),
+        (short(version=3), "version 3.*upgrade"),
         (short({"seat": 1, "action": "stock", "discrad": "2H"}), "did you mean 'discard'"),
         (short((1, "pass", "2H")), "neither draws nor discards"),
         (short((4, "pass")), "seat must be a whole number from 1 to 3"),
@@ -205,13 +205,12 @@ def test_a_hand_given_up_reaches_only_those_who_draw_after_it():
         read(short((1, "pass"), SECOND, (3, "pile", "2C", "9C")))
 
 
-def test_chips_are_held_against_the_cards_only_when_all_are_known():
+def test_chips_are_held_against_the_cards_that_are_known():
     deal = next(deal for deal in played(3) if deal["chips"][0])
     wrong = [-chips for chips in deal["chips"]]
     with pytest.raises(dg.InputError, match="chips of seat 1 are"):
         read(deal | {"chips": wrong})
     assert read(deal | {"chips": [deal["chips"][0], None, None]}).to_dict() == deal
-    assert read(as_seen_by(deal, 1) | {"chips": wrong}).to_dict()["chips"] == wrong
     assert "chips" not in read(without(as_seen_by(deal, 1), "chips")).to_dict()
     assert read(short((1, "pass"), chips=[-4, None, None])).to_dict()["chips"] == [-4, None, None]
 
@@ -231,3 +230,28 @@ def test_every_kind_of_source_gives_the_same_records(tmp_path):
     assert read_records(records[0]) == read_records(deals[0]) == records[:1]
     with pytest.raises(dg.InputError, match="does not exist"):
         read_records(str(tmp_path / "none.txt"))
+
+
+@pytest.mark.parametrize("house", [{}, {"gems_pay": "held"}, {"withhold_opening": True}])
+@pytest.mark.parametrize("players", [2, 3, 6, 9])
+def test_chips_that_were_really_paid_are_never_refused(players, house):
+    for deal in played(players, LEAVING, 12, **house):
+        for seat in (1, players):
+            seen = as_seen_by(deal, seat, with_gems=seat == 1)
+            own = [chips if at == seat else None for at, chips in enumerate(deal["chips"], 1)]
+            assert read(seen).to_dict()["chips"] == deal["chips"]
+            assert read(seen | {"chips": own}).to_dict()["chips"][seat - 1] == own[seat - 1]
+
+
+@pytest.mark.parametrize(
+    "deal",
+    [
+        short((1, "pass"), chips=[30, None, None]),
+        short((1, "pass"), chips=[-5, None, None]),
+        short(FIRST, (2, "pile", None, None, True), chips=[500, None, None]),
+        short(WIN, chips=[-40, 20, 20]),
+    ],
+)
+def test_chips_that_no_hands_could_give_are_refused(deal):
+    with pytest.raises(dg.InputError, match="no hands could give"):
+        read(deal)

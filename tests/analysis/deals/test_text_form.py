@@ -70,11 +70,15 @@ def test_any_names_survive(names):
 
 def test_the_stored_samples_still_read_the_same():
     evening = json.loads((SAMPLES / "record-v1.json").read_text("utf-8"))
+    evening = [deal | {"version": 2, "rules": {}} for deal in evening]
     assert read(SAMPLES / "record-v1.json") == read(SAMPLES / "record-v1.txt") == evening
     assert read(EVENING) == evening
     (serbian,) = read(SAMPLES / "record-v1-sr.txt")
     assert sorted(serbian["dealt"][0]) == sorted(HAND.split())
     assert all(serbian[key] == evening[0][key] for key in ("deal", "open", "moves", "chips"))
+    later = json.loads((SAMPLES / "record-v2.json").read_text("utf-8"))
+    assert read(SAMPLES / "record-v2.json") == read(SAMPLES / "record-v2.txt") == later
+    assert later[0]["rules"] == {"gems_pay": "held", "chips": {"pass_fee": 6}}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1250"])
@@ -161,7 +165,7 @@ def test_names_change_seats_through_an_evening():
         (f"{START}open 8D\nchips 1 2 -3", "seats have moved"),
         (f"{START}void", "line 4, .*not void"),
         (f"{START}#\n{'A' * 1001}", "line 5, .*1,000 characters"),
-        ("new words\nversion 2\n", "line 2, .*version 2.*upgrade"),
+        ("new words\nversion 3\n", "line 2, .*version 3.*upgrade"),
         ("Friday night\nplayers 4", "comment must start with #"),
         ("players 4\n1 2C", "first give the open card"),
         ("players 4\n# nothing yet", "line 1, .*one for open"),
@@ -179,7 +183,7 @@ def test_a_wrong_text_is_refused_with_its_line_and_reason(text, reason):
 def test_text_past_a_limit_is_refused():
     for line, times, limit in [
         ("\n", 300_001, "lines"),
-        ("A ?\n", 9001, "turns"),
+        ("A 2C 2C\n", 9001, "turns"),
         ("#" * 99, 60_000, "MB"),
     ]:
         with pytest.raises(dg.InputError, match=f"{limit} at most"):

@@ -194,3 +194,11 @@ def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "pettingzoo", None)
     with pytest.raises(dg.InputError, match='"rl" extra'):
         dg.env.env()
+
+
+def test_each_seed_puts_the_agent_in_the_next_seat():
+    game, seats = env(opponents="greedy"), []
+    for seed in range(8):
+        game.reset(seed=seed)
+        seats.append(game.infos["player_0"]["seat"])
+    assert seats == [1, 2, 3, 4] * 2

@@ -1,13 +1,17 @@
 import os
+from pathlib import Path
 
 import matplotlib
 import pandas as pd
 import pytest
+from filelock import FileLock
 
+import dragulji as dg
 from dragulji import InputError
 from dragulji.analysis.display import plot_style
-from dragulji.analysis.files.safe_files import check_new, csv_text, write_new
+from dragulji.analysis.files.safe_files import check_new, csv_bytes, remove_lock, write_new
 from dragulji.analysis.files.text_files import MAX_FILE_BYTES, read_text
+from dragulji.analysis.text.messages import speaking
 
 LATIN, CYRILLIC, WESTERN = "Đorđe;Čeda;7D\n", "Ђорђе;Чеда;7D\n", "Hélène;Muñoz;7D\n"
 
@@ -64,7 +68,37 @@ def test_a_failed_write_leaves_nothing(tmp_path, monkeypatch):
 
 def test_text_stays_text_in_a_spreadsheet():
     frame = pd.DataFrame({"player": ["=1+1", "Ana"], "@x": [-4, 4]}).set_index("player")
-    assert csv_text(frame) == "player,'@x\n'=1+1,-4\nAna,4\n"
+    assert csv_bytes(frame).decode("utf-8-sig") == "player,'@x\n'=1+1,-4\nAna,4\n"
+
+
+def test_serbian_csv_opens_in_a_serbian_spreadsheet():
+    with speaking("sr"):
+        written = csv_bytes(pd.DataFrame({"igrač": ["Đorđe 1.5"], "žetoni": [-1.5]}))
+    assert written == "\ufeffigrač;žetoni\nĐorđe 1.5;-1,5\n".encode()
+
+
+@pytest.mark.parametrize("lang", ["en", "sr"])
+def test_names_come_back_from_csv_as_they_went_in(cli, tmp_path, lang):
+    names, first, second = ["-Bora", "=Ana", "+Ceca"], tmp_path / "a.csv", tmp_path / "b.csv"
+    rows = [f"1,{name},{chips}" for name, chips in zip(names, (3, -1, -2), strict=True)]
+    first.write_text("\n".join(["deal,player,chips", *rows]))
+    assert cli("settle", first, "--csv", second, "--lang", lang).status == 0
+    assert "'-Bora" in second.read_text("utf-8")
+    assert sorted(dg.settle(second).deals["player"]) == sorted(names)
+
+
+def test_a_lock_is_removed_where_an_open_file_cannot_be(tmp_path, monkeypatch):
+    lock, unlink = FileLock(tmp_path / "lock"), Path.unlink
+
+    def as_on_windows(path, missing_ok=False):
+        if lock.is_locked:
+            raise PermissionError
+        unlink(path, missing_ok)
+
+    lock.acquire()
+    monkeypatch.setattr(Path, "unlink", as_on_windows)
+    remove_lock(lock)
+    assert not lock.is_locked and not list(tmp_path.iterdir())
 
 
 def test_plots_leave_global_settings_alone(tmp_path):

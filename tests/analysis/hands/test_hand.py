@@ -26,6 +26,7 @@ def rows_of(name):
         ("hands-gems_at_face_value.csv", "gems_at_face_value = true"),
         ("hands-marriage_in_opening.csv", "marriage_in_opening = true"),
         ("hands-wild_in_super_sequence.csv", "wild_in_super_sequence = true"),
+        ("hands-withhold_opening.csv", "withhold_opening = true"),
     ],
 )
 def test_the_reference_hands(cli, tmp_path, name, rule):
@@ -127,3 +128,13 @@ def test_equal_hands_are_equal():
         HAND,
     ]
     assert hand == same and hand not in others and len({hand, same, *others}) == 6
+
+
+def test_an_opening_is_laid_even_where_keeping_it_back_would_pay_more():
+    differing = 0
+    for case in rows_of("hands-withhold_opening.csv"):
+        hand, cards = dg.Hand(case["cards"], case["open"]), case["cards"].split()
+        due = referee.best_score(cards, case["open"], 4, 4)
+        assert (hand.gems, hand.bonus, hand.penalty) == (due.gems, due.bonus, due.penalty)
+        differing += hand.penalty != int(case["penalty"])
+    assert differing

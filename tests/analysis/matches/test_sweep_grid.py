@@ -51,3 +51,12 @@ def test_a_grid_names_a_best_point_only_if_it_is_clear():
 def test_a_bad_grid_is_refused_before_any_play(arguments, message):
     with pytest.raises(dg.InputError, match=message):
         dg.sweep(*arguments, deals=10**10)
+
+
+def test_each_value_is_held_against_the_best_in_pairs():
+    rules = ["distance>=6", "distance>=7", "distance>=6 and round==1"]
+    table = dg.sweep("pass", rules, policy="greedy", opponents="greedy", deals=4000).table
+    assert list(table["vs_best"]) == pytest.approx(list(table["edge"] - table["edge"].max()))
+    margins = table["vs_best_high"] - table["vs_best"]
+    assert margins.iloc[0] == pytest.approx(margins.iloc[2], abs=1e-9)  # they play alike
+    assert margins.min() == 0 < margins.max()

@@ -217,3 +217,12 @@ def test_move_values_give_reasons_against_any_move():
     assert values.reasons(values.best) == []
     assert list(values.options.index) == [each["action"] for each in values.to_dict()["options"]]
     assert "discard 4H" in str(values)
+
+
+def test_the_networks_error_does_not_shrink_as_prices_are_summed():
+    found = dg.review(ROOT / "docs" / "examples" / "lost-deal.txt", quick=True)
+    each, total = found.decisions, found.totals.iloc[0]
+    assert (each["loss_high"] > each["loss"]).sum() > 1
+    assert total["loss_high"] - total["loss"] == pytest.approx(
+        (each["loss_high"] - each["loss"]).sum()
+    )

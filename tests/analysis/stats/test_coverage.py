@@ -129,3 +129,15 @@ def test_stopping_at_a_precision_reaches_it_and_covers(random):
 def test_the_looks_double_and_use_most_of_what_is_allowed():
     found = [doubling_looks(most) for most in (700, 1300, 3100, 8200)]
     assert found == [[700], [1000], [1000, 2000, 3100], [1000, 2000, 4000, 8000]]
+
+
+def test_a_paired_rate_has_tangos_interval():
+    """At each end, the score under the likeliest chances, found here by search, is 1.96."""
+    for gained, lost, count in [(12, 3, 50), (0, 0, 30), (45, 5, 50)]:
+        found = paired_rate_gain(gained, lost, count)
+        for rise in (found.low, found.high):
+            losses = np.linspace(max(0, -rise), (1 - rise) / 2, 200_001)
+            chances = np.array([losses + rise, losses, 1 - 2 * losses - rise]).clip(1e-300)
+            loss = losses[([gained, lost, count - gained - lost] @ np.log(chances)).argmax()]
+            error = np.sqrt((2 * loss + rise - rise**2) / count)
+            assert abs(found.value - rise) / error == pytest.approx(1.96, abs=0.002)

@@ -59,14 +59,16 @@ def test_they_are_part_of_a_stored_run(tmp_path):
 
 
 def test_a_policy_file_names_the_code_and_moves_with_it(tmp_path):
-    sample = dg.Policy(SAMPLES / "policy-v3-code.toml")
+    sample = dg.Policy(SAMPLES / "policy-v3-code.toml", code="run")
     expected = checksum("greedy:pass=distance>=4 and seat>=1,drop=distance>=5")
     assert checksum(sample) == expected
     (tmp_path / "a" / "tuned").mkdir(parents=True)
     code = shutil.copy(CODE, tmp_path / "a")
     dg.Policy(f"{code}:mine", far=4, late=0.5, drop="distance>=5").save(tmp_path / "a/tuned/p.toml")
     saved = (tmp_path / "a").rename(tmp_path / "b") / "tuned" / "p.toml"
-    assert dg.Policy(saved)._resolved(2) | {"name": ""} == sample._resolved(2) | {"name": ""}
+    assert dg.Policy(f"{saved}:code=run")._resolved(2) | {"name": ""} == sample._resolved(2) | {
+        "name": ""
+    }
     assert tomllib.loads(saved.read_text())["version"] == 3
 
 
@@ -83,7 +85,7 @@ def test_a_policy_file_names_the_code_and_moves_with_it(tmp_path):
 def test_a_bad_policy_file_is_refused(tmp_path, text, message):
     (tmp_path / "p.toml").write_text(text)
     with pytest.raises(dg.InputError, match=message):
-        dg.Policy(tmp_path / "p.toml")
+        dg.Policy(tmp_path / "p.toml", code="run")
 
 
 @pytest.mark.parametrize(
@@ -110,3 +112,17 @@ def test_a_bad_parameter_is_refused(changes, message):
 def test_a_bad_declaration_is_refused(arguments):
     with pytest.raises(dg.InputError, match="Parameter"):
         kit.Parameter(*arguments)
+
+
+def test_a_policy_files_code_runs_only_when_asked(cli, tmp_path):
+    ran, file = tmp_path / "ran", tmp_path / "theirs.toml"
+    code = f"open({str(ran)!r}, 'w').close()\ndef should_pass(view):\n    return False\n"
+    (tmp_path / "theirs.py").write_text(code)
+    file.write_text('version = 3\ncode = "theirs.py:should_pass"\n')
+    for name in (file, f"{file}:code=run"):
+        assert "theirs.py:should_pass" in cli("policies", name).out
+    refusal = cli("simulate", "--deals", 1, "--policy", file)
+    assert refusal.status == 2 and "theirs.py" in refusal.err and "code=run" in refusal.err
+    assert not ran.exists()
+    dg.Policy(file, code="run")
+    assert ran.exists()

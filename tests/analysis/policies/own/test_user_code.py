@@ -7,6 +7,7 @@ import sys
 import numba
 import numpy as np
 import pytest
+from numba.experimental import jitclass
 from numba.extending import register_jitable
 from processes import output_of
 
@@ -54,6 +55,18 @@ def through_another(inner):
     return numba.njit(lambda index: inner(index))
 
 
+def through_a_jitclass():
+    @jitclass([("limits", numba.int64[:])])
+    class Limits:
+        def __init__(self):
+            self.limits = np.full(3, 5)
+
+        def at(self, index):
+            return self.limits[index]
+
+    return numba.njit(lambda index: Limits().at(index))
+
+
 def already_compiled(function):
     compiled = numba.njit(function)
     assert compiled(0) == 5
@@ -66,8 +79,11 @@ def already_compiled(function):
         lambda: through_another(already_compiled(limit_at)),
         lambda: numba.njit("int64(int64)", boundscheck=False)(limit_at),
         lambda: register_jitable(lambda index: LIMITS[index]),
+        lambda: numba.vectorize(["int64(int64)"])(limit_at),
+        lambda: numba.vectorize(limit_at),
+        through_a_jitclass,
     ],
-    ids=["nested", "signature", "register_jitable"],
+    ids=["nested", "signature", "register_jitable", "vectorize", "lazy vectorize", "jitclass"],
 )
 def test_an_index_past_the_end_in_a_helper_is_an_error(helper):
     limit = helper()
