@@ -7,7 +7,7 @@ bonus less their penalty. Each is known where the hand is, and otherwise lies in
 
 from collections import Counter
 from collections.abc import Mapping
-from functools import lru_cache, reduce
+from functools import lru_cache
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
@@ -134,59 +134,39 @@ def _meld_chips(rules: Rules, goes_out: bool) -> range:
 
 def _could_pay(given: Mapping[int, int], course: Course, rules: Rules) -> bool:
     claims, fees = {s: _claim(s, course, rules) for s in course.held}, _fees(course, rules)
-    net, players = {seat: chips - fees[seat] for seat, chips in given.items()}, len(claims)
+    net = {seat: chips - fees[seat] for seat, chips in given.items()}
     leavers = {seat: chips for seat, chips in net.items() if seat in course.left}
-    if course.winner is None:
-        # Who else leaves is not known, so those still in have only a bound.
+    staying = {seat: chips for seat, chips in net.items() if seat not in leavers}
+    return all(_is_within_reach(*each, claims, course, rules) for each in staying.items()) and any(
+        _pays_the_leavers(leavers, claims, all_gems) for all_gems in _all_gem_chips(rules.chips)
+    )
+
+
+def _is_within_reach(
+    seat: int, chips: int, claims: Mapping[int, _Claim], course: Course, rules: Rules
+) -> bool:
+    """Tell whether a player still in can have made these chips, before fees.
+
+    Only the bounds are checked, since a table may miscount by a chip and pay that.
+    """
+    if course.winner is None:  # who else leaves is not known
         swing = max(_all_gem_chips(rules.chips)) + len(_meld_chips(rules, False))
-        most = (players - 1) * (swing + max(rules.chips.pass_fee, rules.chips.drop_fee))
-        if any(abs(chips) > most for chips in net.values()):
-            return False
-        net = leavers
-    for all_gems in sorted(_all_gem_chips(rules.chips)):
-        narrowed = claims | {
-            seat: _Claim(
-                frozenset(g for g in claims[seat].gems if g * players == c + all_gems), None
-            )
-            for seat, c in leavers.items()
-        }
-        staying = {seat: chips for seat, chips in net.items() if seat not in leavers}
-        if _adds_up(staying, narrowed, all_gems):
-            return True
-    return False
+        fee = max(rules.chips.pass_fee, rules.chips.drop_fee)
+        return abs(chips) <= (len(claims) - 1) * (swing + fee)
+    own, low, high = claims[seat], 0, 0
+    for other in (claim for each, claim in claims.items() if each != seat):
+        low += min(own.gems) - max(other.gems)
+        high += max(own.gems) - min(other.gems)
+        if own.melds and other.melds:
+            low += own.melds[0] - other.melds[-1]
+            high += own.melds[-1] - other.melds[0]
+    return low <= chips <= high
 
 
-def _adds_up(net: Mapping[int, int], claims: Mapping[int, _Claim], all_gems: int) -> bool:
-    """Tell whether the claims can give these players, all still in, their chips before fees."""
-    ranges = {seat: claim.melds for seat, claim in claims.items() if claim.melds}
-    players, playing = len(claims), len(ranges)
-    others_gems = reduce(_sums, (claims[seat].gems for seat in claims if seat not in net), {0})
-    own_gems = {all_gems - each for each in others_gems if each <= all_gems}
-    if not net or not own_gems:
-        return 0 in own_gems
-    free = [melds for seat, melds in ranges.items() if seat not in net]
-    low, high = sum(each[0] for each in free), sum(each[-1] for each in free)
-    first = next(iter(net))
-    # The first seat's own gems and melds fix the total of everyone's melds.
-    for paid in {
-        players * g + playing * m - net[first] for g in claims[first].gems for m in ranges[first]
-    }:
-        sums = {0}
-        for seat, chips in net.items():
-            fitting = (
-                gems
-                for gems in claims[seat].gems
-                if (rest := chips + paid - players * gems) % playing == 0
-                and rest // playing in ranges[seat]
-            )
-            if not (sums := _sums(sums, frozenset(fitting))):
-                break
-        for gems in sums & own_gems:
-            melds = (sum(net.values()) + paid * len(net) - players * gems) // playing
-            if low <= paid - all_gems - melds <= high:
-                return True
-    return False
-
-
-def _sums(first: set[int], second: frozenset[int]) -> set[int]:
-    return {a + b for a in first for b in second}
+def _pays_the_leavers(net: Mapping[int, int], claims: Mapping[int, _Claim], all_gems: int) -> bool:
+    """Tell whether gems worth so much in all can give those who left their chips, before fees."""
+    sums = {0}
+    for seat, claim in claims.items():
+        fitting = [g for g in claim.gems if net.get(seat) in (None, g * len(claims) - all_gems)]
+        sums = {total + gems for total in sums for gems in fitting}
+    return all_gems in sums

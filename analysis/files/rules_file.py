@@ -18,7 +18,12 @@ RulesLike = Rules | FilePath | None
 FILE_VERSION = 1
 _SWITCH_WORDS = {"true": True, "yes": True, "da": True, "false": False, "no": False, "ne": False}
 _SWITCH_WORDS |= {"on": True, "off": False}
-_SPOKEN_KEYS = {"pass": "pass_fee", "pas": "pass_fee", "drop": "drop_fee", "odustajanje": "drop_fee"}
+_SPOKEN_KEYS = {
+    "pass": "pass_fee",
+    "pas": "pass_fee",
+    "drop": "drop_fee",
+    "odustajanje": "drop_fee",
+}
 _STANDARD = re.compile(r"(?:the )?(?:standard|default|usual|normal|none|obicn|uobicajen|nema)\w*")
 _SETTING = re.compile(
     r"([a-z][\w. -]*?)(?:[ =:]+(\d+|held|melded|void|reshuffle)|[=:] *(\w+)|(?= *[,;]|$))(?!\w)"

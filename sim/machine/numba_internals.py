@@ -14,7 +14,6 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-import numba
 from llvmlite.binding import Linkage
 from numba import cloudpickle, types
 from numba.core import caching, cgutils, codegen, compiler, errors, event, registry, serialize
@@ -216,12 +215,42 @@ def ufunc_kernel(value: object) -> Any:
 
 def checked_ufunc(ufunc: Any, function: PythonFunction) -> Any:
     """Return a ufunc with the same signatures, made from `function` with its indexes checked."""
-    declared = [list(ufunc._dispatcher.overloads)] if ufunc._frozen else []
+    options = {"targetoptions": {"nopython": True, "boundscheck": True}}
     if isinstance(ufunc, GUFunc):
-        return numba.guvectorize(*declared, ufunc.gufunc_builder.signature, boundscheck=True)(
-            function
-        )
-    return numba.vectorize(*declared, boundscheck=True)(function)
+        layout = ufunc.gufunc_builder.signature
+        made = _RaisingGUFunc(function, layout, is_dynamic=ufunc.is_dynamic, **options)
+    else:
+        made = _RaisingDUFunc(function, **options)
+    if ufunc._frozen:
+        for signature in ufunc._dispatcher.overloads:
+            made.add(signature)
+        made.disable_compile()
+    return made.build_ufunc()
+
+
+class _RaisingDUFunc(DUFunc):  # type: ignore[misc]
+    def _initialize(self, *args: Any, **keywords: Any) -> None:
+        super()._initialize(*args, **keywords)
+        _pass_on_exceptions(self._lower_me)
+
+
+class _RaisingGUFunc(GUFunc):  # type: ignore[misc]
+    def __init__(self, *args: Any, **keywords: Any) -> None:
+        super().__init__(*args, **keywords)
+        _pass_on_exceptions(self._lower_me)
+
+
+def _pass_on_exceptions(lowerer: Any) -> None:
+    """Make compiled callers of a ufunc raise its exceptions, which numba drops."""
+
+    def generate(kernel: Any, *args: Any) -> Any:
+        inner, outer = kernel.inner_sig, kernel.outer_sig
+        cast = [kernel.cast(*each) for each in zip(args, outer.args, inner.args, strict=False)]
+        kernel.context.add_linking_libs([kernel.cres.library])
+        result = kernel.context.call_internal(kernel.builder, kernel.cres.fndesc, inner, cast)
+        return kernel.cast(result, inner.return_type, outer.return_type)
+
+    lowerer.kernel = type("RaisingKernel", (lowerer.kernel,), {"generate": generate})
 
 
 def jitclass_functions(class_type: Any) -> list[Any]:

@@ -20,8 +20,12 @@ _BEFORE_COMMENT = re.compile(
 _RULES_COMMENT = re.compile(r"\W*# *(?:house rules|ku[cć]na pravila) *: *(\{.*\})\s*", re.I)
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 _BLANK = re.compile(r"[-–—=_*~.\s]*|```\w*")
-_BULLET = re.compile(r"^(?:(?:[-*+>–—] |[•◦▪▫‣⁃·●○■□►▶→☐☑✓✔]\ufe0f? ?|-(?=[^\W\d])|\[[ xX]?\] |@))+")
-_PICTURE_BULLET = re.compile("^[\U0001f300-\U0001f5ff\U0001f680-\U0001f6ff]\ufe0f? (?=[^\\W\\d]{3})")
+_BULLET = re.compile(
+    r"^(?:(?:[-*+>–—] |[•◦▪▫‣⁃·●○■□►▶→☐☑✓✔]\ufe0f? ?|-(?=[^\W\d])|\[[ xX]?\] |@))+"
+)
+_PICTURE_BULLET = re.compile(
+    "^[\U0001f300-\U0001f5ff\U0001f680-\U0001f6ff]\ufe0f? (?=[^\\W\\d]{3})"
+)
 _KEYCAP = re.compile("\ufe0f?\u20e3")
 _BOLD_START = re.compile(r"^(\*{1,2}|_)([^\W\d][^*_]*)\1(?!\w)")
 _RULED = re.compile(r"^[-–—=*]{2,} ?(.*?) ?[-–—=*]{2,}$")
@@ -36,7 +40,9 @@ _CLOCK = r"[0-9]{1,2}[:.][0-9]{2}(?:[:.][0-9]{2})?(?: ?[ap]\.?m\.?)?"
 _DATE = r"[0-9]{1,4}[./-] ?[0-9]{1,2}[./-] ?[0-9]{1,4}\.?"
 _IN_BRACKETS = rf"[\[(][^\])]{{0,40}}?{_CLOCK}[^\])]{{0,30}}[\])]"
 # "1:10" alone is seat 1 and a ten.
-_BARE = rf"{_DATE},? (?:at |u )?{_CLOCK}|(?![0-9][:.]10 (?![ap]m\b))(?=[0-9]+:){_CLOCK}(?:,? {_DATE})?"
+_BARE = (
+    rf"{_DATE},? (?:at |u )?{_CLOCK}|(?![0-9][:.]10 (?![ap]m\b))(?=[0-9]+:){_CLOCK}(?:,? {_DATE})?"
+)
 _SENDER = r"(?P<sender>[^:\[\]]{1,40}?)"
 _STAMPED = re.compile(
     rf"(?:{_IN_BRACKETS}|(?:{_BARE})(?= |$)) ?(?:[-–—|] )?(?:{_SENDER}:(?: |$))?", re.I

@@ -14,7 +14,7 @@ QUOTED = r'"(?:[^"\\]|\\.)*"'
 _NUMBER = re.compile(r"([0-9]{1,2})(?:[\s:.),]+|$|(?=>))")
 _COUNT = re.compile(r"\(?([0-9]{1,9})\)?(?:\.?$|:? (?:[-–—] )?(?=[^\W\d])|: ?)(.*)")
 _NUMBERING = re.compile(r"(?<![^\s,;])[1-9][.)] ?(?=[^\W\d])")
-_JOINT = re.compile(r"\s*(?:[&+/|→]|-?>)\s*|(?<=\s)(?:and|i|и|[-–—])(?=\s)")
+_JOINT = re.compile(r"\s*(?:[&+/|→]|->)\s*|(?<=\s)(?:and|i|и|[-–—>])(?=\s)")
 _NOTE = re.compile(r" ?[(\[](me|ja|ја|dealer|deals|deli|дели)[)\]]$", re.I)
 _MOST_WORDS_IN_A_NAME = 6
 

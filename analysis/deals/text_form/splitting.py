@@ -108,7 +108,11 @@ def _entries(text: str) -> Iterator[Entry]:
         if meaning == "players":
             with suppress(InputError):  # it is refused in its turn
                 names.update(map(plain, read_seating(rest).names))
-    for line in _unwrapped([_without_label(line, names) for line in lines], names):
+    is_numbered = any(
+        (number := _NUMBERING.match(line.text)) and _starts_with(names, line.text[number.end() :])
+        for line in lines
+    )
+    for line in _unwrapped([_without_label(line, names, is_numbered) for line in lines], names):
         yield from _entries_of(line, names)
 
 
@@ -132,11 +136,18 @@ def _unwrapped(lines: list[Line], names: set[str]) -> list[Line]:
     for line in lines:
         name = _starts_with(names, line.text)
         rest = line._replace(text=line.text[len(name) :].lstrip(" :"))
-        if name and joined and joined[-1].text.startswith(name) and _lacks_a_discard(joined[-1], rest):
+        if (
+            name
+            and joined
+            and joined[-1].text.startswith(name)
+            and _lacks_a_discard(joined[-1], rest)
+        ):
             line = rest
         runs_on = joined and not _starts_a_line(line.text, names) and not line.sender
         if runs_on and (_lacks_cards(joined[-1].text) or _lacks_a_discard(joined[-1], line)):
-            joined[-1] = joined[-1]._replace(text=f"{joined[-1].text} | {line.text}".replace(": |", ":"))
+            joined[-1] = joined[-1]._replace(
+                text=f"{joined[-1].text} | {line.text}".replace(": |", ":")
+            )
         elif line_meaning(line.text) != ("chips", ""):  # a heading, above a line for each player
             joined.append(line)
     return joined
@@ -158,7 +169,7 @@ def _lacks_a_discard(last: Line, line: Line) -> bool:
     return throws and "discard" not in verbs and not {"draw", "take"}.isdisjoint(verbs)
 
 
-def _without_label(line: Line, names: set[str]) -> Line:
+def _without_label(line: Line, names: set[str], is_numbered: bool = False) -> Line:
     """Take off the line's number or its sender, where what follows shows it to be one."""
     text = line.text
     if (own := _MINE_BY_NAME.match(text)) and plain(own[2]) in names:
@@ -168,9 +179,7 @@ def _without_label(line: Line, names: set[str]) -> Line:
     if number := _NUMBERING.match(text):
         rest = text[number.end() :]
         is_seat = line_meaning(rest)[0] in ("hand", "chips") and not _starts_with(names, rest)
-        is_seat &= bool(re.fullmatch("[1-9][:.] ?|[1-9] ", number[0])) and (
-            not names or ":" in number[0]
-        )
+        is_seat &= bool(re.fullmatch("[1-9][:.] ?|[1-9] ", number[0])) and not is_numbered
         if not is_seat and (_starts_a_line(rest, names) or first_word(rest)[0] in ME):
             return _without_label(line._replace(text=rest), names)
     elif (label := _LABEL.fullmatch(text)) and line_meaning(label[2])[0] not in ("hand", "chips"):
@@ -198,7 +207,9 @@ def _entries_of(line: Line, names: set[str]) -> Iterator[Entry]:
     if meaning in ("deal", "round") and (heading := _NUMBERED_HEADING.fullmatch(rest)):
         yield Entry(line, meaning, heading[1])
         if heading[2]:
-            yield from _entries_of(line._replace(text=re.sub(r"^\((.*?)\)", r"\1", heading[2])), names)
+            yield from _entries_of(
+                line._replace(text=re.sub(r"^\((.*?)\)", r"\1", heading[2])), names
+            )
     elif meaning in HEADERS and (parts := _split_headers(line.text)):
         for part in parts:
             yield from _entries_of(line._replace(text=part), names)

@@ -75,7 +75,7 @@ def read_turn(
         raise InputError(
             _("a turn has one card drawn and one discarded, but this has {cards}", cards=cards)
         )
-    if "discard" in said and not after and "out" not in said:
+    if "discard" in said and not after and "out" not in said and not text.endswith(">"):
         raise InputError(
             _("name the card thrown, or write 'it' for the card drawn, or ? if you missed it")
         )

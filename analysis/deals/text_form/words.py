@@ -47,7 +47,10 @@ _TURN_WORDS = {
     ),
     "same": ("it same", "ga istu isto isti"),
     "and": ("and then", "i pa"),
-    "filler": ("with the from up goes go went away after is gems gem", "sa iz je sam dragulja dragulj"),
+    "filler": (
+        "with the from up goes go went away after is gems gem",
+        "sa iz je sam dragulja dragulj",
+    ),
 }
 _LANGUAGES = ("en", "sr")
 UNSEEN = "?"  # in both forms of the record

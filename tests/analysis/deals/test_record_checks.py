@@ -249,7 +249,7 @@ def test_chips_that_were_really_paid_are_never_refused(players, house):
         short((1, "pass"), chips=[30, None, None]),
         short((1, "pass"), chips=[-5, None, None]),
         short(FIRST, (2, "pile", None, None, True), chips=[500, None, None]),
-        short(WIN, chips=[-40, 20, 20]),
+        short(WIN, chips=[-400, 200, 200]),
     ],
 )
 def test_chips_that_no_hands_could_give_are_refused(deal):

@@ -50,7 +50,11 @@ def test_the_forms_are_those_of_the_manual():
     ],
 )
 def test_a_line_of_rules_may_be_typed_loosely_and_holds_for_the_evening(line):
-    assert rules_of(f"{line}\n{START}open 8D") == rules_of(f"{START}{line}\nopen 8D") == [HOUSE] * 2
+    assert (
+        rules_of(f"{line}\n{START}open 8D")
+        == rules_of(f"{START}{line}\n1 2C\nopen 8D")
+        == [HOUSE] * 2
+    )
 
 
 @pytest.mark.parametrize("line", ["rules as last week", "rules pass_fee", "rules pas_fee=6"])

@@ -54,7 +54,7 @@ def test_a_bad_grid_is_refused_before_any_play(arguments, message):
 
 
 def test_each_value_is_held_against_the_best_in_pairs():
-    rules = ["distance>=6", "distance>=7", "distance>=6 and round==1"]
+    rules = ["distance>=6", "distance>=7", "distance>5"]
     table = dg.sweep("pass", rules, policy="greedy", opponents="greedy", deals=4000).table
     assert list(table["vs_best"]) == pytest.approx(list(table["edge"] - table["edge"].max()))
     margins = table["vs_best_high"] - table["vs_best"]

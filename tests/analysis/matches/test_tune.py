@@ -46,7 +46,7 @@ def test_a_policys_own_parameters_are_tuned_and_saved_with_its_code(cli, tmp_pat
     out, flags = tmp_path / "tuned.toml", "--players 2 --opponents greedy --deals 20k"
     answer = cli("tune", f"{MINE}:far=2", *flags.split(), "--generations=5", "--json", "--out", out)
     assert answer.json["tuned"] == ["far", "late"] and answer.json["gain_ci95"][0] > 0
-    assert dg.Policy(out).settings == answer.json["settings"]
+    assert dg.Policy(out, code="run").settings == answer.json["settings"]
 
 
 def test_one_parameter_of_plain_python_finds_its_best_value():

@@ -98,7 +98,7 @@ def test_any_hand_survives_any_separator_and_case():
         ("herc 7 8, 2 JK", "two readings"),
         ("7 D 8 herc", "two readings"),
         ("7 S K D A herc", "two readings"),
-        ("9t Jk", "two readings"),
+        ("9t jk", "two readings"),
         ("10 J D K h", "two readings"),
         ("tri 7 herc", "two readings"),
         ("DK", "one with KD and one with QD"),

@@ -23,7 +23,7 @@ NEARLY = "3H 4H 5H 6H QH KH JK 6D 8D 9C 9S 9D 2S 3S 4S AC".split()  # noqa: SIM9
 def draws(deal):
     """For each draw that the record tells: the odds given, and the cards that really could come."""
     [record], players = dg.read_records(deal), len(deal["dealt"])
-    seen, watch = Sightings(record, Judge(players, RULES), 0), StockWatch(record, RULES)
+    seen, watch = Sightings(record, Judge(players, RULES), 0), StockWatch(record)
     true = Stepper(players, players, deal["deal"], RULES)
     for moment in (each for each in seen.moments if not each.has_drawn):
         move, game, stock = record._moves[moment.turn], None, true.game.stock

@@ -130,6 +130,6 @@ def test_house_rule_effects_has_a_row_for_each_rule():
     effects = dg.house_rule_effects(4, deals=30_000)
     table = effects.table
     assert list(table.index[:2]) == ["no change", "gems_pay = held"]
-    assert len(table) == 6
+    assert len(table) == 7
     assert table.changed["gems_pay = held"] > table.changed["no change"]
-    assert len(effects.plot().patches) == 6
+    assert len(effects.plot().patches) == 7

@@ -80,7 +80,7 @@ def test_the_plots_show_the_table(prices):
     by_held = table.query("held != 'any' and players == 3")["laid_gain"]
     assert np.array_equal(ax.lines[0].get_ydata().astype(float), by_held, equal_nan=True)
     assert (
-        "No chase shows a clear gain" in ax.get_title("left")
+        "Chasing lays more of these: super groups" in ax.get_title("left")
         and "Marriages" in prices._repr_html_()
     )
     pyplot.close("all")

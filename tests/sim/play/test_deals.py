@@ -265,7 +265,11 @@ def test_one_seed_gives_one_checksum_at_any_threads_or_chunk_size():
 def test_greedy_is_the_fixed_yardstick():
     """A pure speed-up leaves the checksum alone. Any other change must raise ENGINE_VERSION."""
     run = dg.simulate(4, 30_000, "greedy", seed=1, rows=False).to_dict()
-    assert run["checksum"] == "0ae82543"
+    assert run["checksum"] == "0002fa8a"
+    withheld = dg.Rules(withhold_opening=True)
+    assert (
+        dg.simulate(4, 30_000, "greedy", seed=1, rules=withheld, rows=False).checksum == "0ae82543"
+    )
     assert run["turns_per_deal_ci95"][1] <= 34.8
     assert all(seat["pass_rate"] == seat["drop_rate"] == 0 for seat in run["seats"])
 

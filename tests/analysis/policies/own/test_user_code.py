@@ -67,6 +67,20 @@ def through_a_jitclass():
     return numba.njit(lambda index: Limits().at(index))
 
 
+def through_guvectorize():
+    @numba.guvectorize(["void(int64[:], int64[:])"], "(n)->(n)")
+    def limits(indexes, out):
+        out[0] = LIMITS[indexes[0]]
+
+    @numba.njit
+    def limit(index):
+        out = np.zeros(1, np.int64)
+        limits(np.full(1, index), out)
+        return out[0]
+
+    return limit
+
+
 def already_compiled(function):
     compiled = numba.njit(function)
     assert compiled(0) == 5
@@ -82,8 +96,17 @@ def already_compiled(function):
         lambda: numba.vectorize(["int64(int64)"])(limit_at),
         lambda: numba.vectorize(limit_at),
         through_a_jitclass,
+        through_guvectorize,
     ],
-    ids=["nested", "signature", "register_jitable", "vectorize", "lazy vectorize", "jitclass"],
+    ids=[
+        "nested",
+        "signature",
+        "register_jitable",
+        "vectorize",
+        "lazy vectorize",
+        "jitclass",
+        "guvectorize",
+    ],
 )
 def test_an_index_past_the_end_in_a_helper_is_an_error(helper):
     limit = helper()
