@@ -16,17 +16,17 @@ import numpy as np
 import pandas as pd
 
 import dragulji as dg
-from dragulji.analysis.advice.position import Position
-from dragulji.analysis.compute.judging import judged
-from dragulji.analysis.deals.moments import cut_at, moments_of
-from dragulji.analysis.deals.played import record_deal
+from dragulji.analysis.experiments.luck import judged
+from dragulji.analysis.model.position import Position
+from dragulji.analysis.records.decisions import cut_at, decision_points
+from dragulji.analysis.records.played import record_deal
 from dragulji.sim.base.cards import NO_CARD
 from dragulji.sim.game.outcome import LUCK_SCALE
 from dragulji.sim.hand.bag import bag_of
+from dragulji.sim.hand.deal_rules import deal_rules
 from dragulji.sim.hand.search import distance
-from dragulji.sim.hand.terms import terms_of
+from dragulji.sim.observation.features import nearest_openings
 from dragulji.sim.play.job import HELD_CARDS, JUDGED_LUCK, Branch, GameSource, Job, play_deals
-from dragulji.sim.seen.features import nearest_openings
 
 RULES = dg.Rules()
 ROLLOUTS, SAMPLES = 8, 2
@@ -42,7 +42,7 @@ class TrueCards(GameSource):
 
 
 def table_job(players, rivals, seed):
-    policies = tuple(dg.Policy(each)._seated(players, RULES) for each in (rivals, "expert"))
+    policies = tuple(dg.Policy(each).seated(players, RULES) for each in (rivals, "expert"))
     return Job(RULES, policies, (Branch((0,) * players, hero_plays=1),), seed, ("chips",))
 
 
@@ -54,10 +54,10 @@ def real_positions(job, rounds, each):
             return
         record, hero = record_deal(job, deal)[1], deal % job.seats + 1
         when = hero, rounds[deal // job.seats % len(rounds)]
-        moment = next((m for m in moments_of(record) if (m.seat, m.round) == when), None)
+        moment = next((m for m in decision_points(record) if (m.seat, m.round) == when), None)
         if moment:
             before = cut_at(record, moment)
-            gone = {move.seat for move in before._moves if move.leaves}
+            gone = {move.seat for move in before.turns if move.leaves}
             after = [(hero + step - 1) % job.seats + 1 for step in range(1, job.seats)]
             group = pickups(before, next(seat for seat in after if seat not in gone))
             if wanted[group]:
@@ -66,14 +66,14 @@ def real_positions(job, rounds, each):
 
 
 def pickups(record, seat):
-    return min(2, sum(move.seat == seat and move.action == "pile" for move in record._moves))
+    return min(2, sum(move.seat == seat and move.action == "pile" for move in record.turns))
 
 
 def true_game(record, seed):
-    table = dg.Table(len(record._dealt), seed, record._number)
-    for moment in moments_of(record):
+    table = dg.Table(len(record.dealt), seed, record.number)
+    for moment in decision_points(record):
         table.apply(moment.made)
-    return np.asarray(table._deal._games)
+    return np.asarray(table.stepper._games)
 
 
 def play_on(job, start, deal, hero):
@@ -87,8 +87,8 @@ def play_on(job, start, deal, hero):
 
 def shares(hands, open_card):
     """Of the hands that hold an opening, and that are near out. Flags may not say who left."""
-    terms, bags = terms_of(open_card, RULES), [bag_of(h) for h in hands if h[0] != NO_CARD]
-    rows = [(nearest_openings(terms, b.once)[0] == 0, distance(terms, b) <= 1) for b in bags]
+    rules, bags = deal_rules(open_card, RULES), [bag_of(h) for h in hands if h[0] != NO_CARD]
+    rows = [(nearest_openings(rules, b.once)[0] == 0, distance(rules, b) <= 1) for b in bags]
     return np.mean(rows, axis=0) if rows else None
 
 
@@ -96,7 +96,7 @@ def measure(players, rivals, assumed, rounds, each, flags, seed):
     real, believed = table_job(players, rivals, seed), table_job(players, assumed, seed + 1)
     hands, chips = [], []
     for record, group in real_positions(real, rounds, each):
-        position, deal = Position.from_record(record, RULES), record._number
+        position, deal = Position.from_record(record, RULES), record.number
         start = (replace(position, reading=None) if flags else position).start()
         truth = TrueCards(true_game(record, seed))
         predicted, sampled = play_on(believed, start, deal, position.seat - 1)

@@ -23,7 +23,7 @@ def _module(now: str, released: str) -> Any:
         return import_module(f"dragulji.{released}")
 
 
-def _seated(name: str, players: int) -> Any:
+def seated(name: str, players: int) -> Any:
     dg = import_module("dragulji")
     policy = dg.Policy(name)
     return (getattr(policy, "_seated", None) or policy._player)(players, dg.Rules())
@@ -75,7 +75,7 @@ def chasing(size: int, seed: int) -> tuple[float, float]:
 def paired(hero: str, table: str, size: int, seed: int) -> tuple[float, float]:
     jobs, rules = _module("sim.play.job", "sim.job"), import_module("dragulji").Rules()
     branches = tuple(jobs.Branch((0,) * 4, number) for number in (1, 0))
-    job = jobs.Job(rules, (_seated(table, 4), _seated(hero, 4)), branches, seed, ("chips",))
+    job = jobs.Job(rules, (seated(table, 4), seated(hero, 4)), branches, seed, ("chips",))
     workers = _module("analysis.compute.workers", "analysis.workers").Threads(1)
     measure = _module("analysis.compute.paired", "analysis.paired").paired_gain
     gain = measure(workers, job, range(size), "")[0]
@@ -85,7 +85,7 @@ def paired(hero: str, table: str, size: int, seed: int) -> tuple[float, float]:
 def solving(policy: str, players: int, size: int, seed: int) -> tuple[float, float]:
     """The margin of the fitted keep-minus-pass is in proportion to what the fit leaves over."""
     sampling = _module("analysis.solving.keep_samples", "analysis.keep_samples")
-    player, rules = _seated(policy, players), import_module("dragulji").Rules()
+    player, rules = seated(policy, players), import_module("dragulji").Rules()
     job = sampling.decision_job(rules, player, player, players, "pass", seed)
     fields = _module("sim.play.job", "sim.job").play_deals(job, 0, size)
     samples = sampling.take_samples(fields, range(size))
@@ -139,7 +139,7 @@ COVERAGE = {
 def _serve(checkout: str, *flags: str) -> None:
     sys.path[0] = checkout
     if "--unjudged" in flags:
-        import_module("dragulji.analysis.compute.judging")._SLOW_STYLES = ()
+        import_module("dragulji.analysis.experiments.luck")._SLOW_STYLES = ()
     warm = set()
     for line in sys.stdin:
         case, seed = json.loads(line)

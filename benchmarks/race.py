@@ -12,11 +12,11 @@ import numpy as np
 
 import dragulji as dg
 from benchmarks.tables import print_table
-from dragulji.analysis.advice.advise import answer
+from dragulji._study.practice.drills import answer
 from dragulji.analysis.advice.answer import Question
-from dragulji.analysis.advice.effort import Plan
 from dragulji.analysis.compute.workers import Threads
 from dragulji.sim.base.cards import NO_CARD
+from dragulji.sim.evaluation.adviser import Plan
 from dragulji.sim.play.job import HELD_CARDS, TURN_LOG, Job, play_deals
 
 SEEDS, POOL = 100, 4000

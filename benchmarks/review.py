@@ -16,9 +16,8 @@ import pandas as pd
 
 import dragulji as dg
 from benchmarks.tables import print_table
-from dragulji.analysis.deals.played import record_deal
-from dragulji.analysis.deals.record import DealRecord, seen_from
-from dragulji.analysis.review import rollouts
+from dragulji.analysis.records.played import record_deal
+from dragulji.analysis.records.record import DealRecord, seen_from
 from dragulji.analysis.stats.intervals import Estimate, around, mean_of, rate
 from dragulji.sim.play.job import Branch, Job
 
@@ -33,7 +32,7 @@ _LESS_EFFORT = 5
 def deals_of(hero: str, table: str, players: int, deals: int) -> Iterator[tuple[int, DealRecord]]:
     """The hero's seat, which goes round, and the record."""
     rules = dg.Rules()
-    policies = tuple(dg.Policy(name)._seated(players, rules) for name in (table, hero))
+    policies = tuple(dg.Policy(name).seated(players, rules) for name in (table, hero))
     lineups = [tuple(int(at == seat) for at in range(players)) for seat in range(players)]
     jobs = [Job(rules, policies, (Branch(each),), SEED, ("chips",)) for each in lineups]
     for deal in range(deals):

@@ -17,11 +17,9 @@ import pandas as pd
 import dragulji as dg
 from benchmarks.review import SEED, deals_of
 from benchmarks.tables import print_table
-from dragulji.analysis.compute.judging import judged
-from dragulji.analysis.deals.moments import moments_of
-from dragulji.analysis.review.judge import Judge, Opinion
-from dragulji.analysis.review.prices import EXACT, SCALES, Gap, gap_of, gap_of_folding
-from dragulji.analysis.review.words import option_of
+from dragulji.analysis.evaluation.network import EXACT, SCALES, Gap, Opinion, gap_of, gap_of_folding
+from dragulji.analysis.experiments.luck import judged
+from dragulji.analysis.records.decisions import decision_points
 from dragulji.analysis.stats.intervals import mean_of
 from dragulji.sim.base.actions import ACTIONS, OVER
 from dragulji.sim.game.outcome import LUCK_SCALE
@@ -82,7 +80,7 @@ def _samples(hero: str, players: int, deals: int) -> Iterator[tuple[Any, ...]]:
     judge, lot = Judge(players, dg.Rules()), random.Random(SEED)
     for number, (seat, record) in enumerate(deals_of(hero, "expert", players, deals)):
         deal = Stepper(players, SEED, number, judge.rules)
-        for moment in moments_of(record):
+        for moment in decision_points(record):
             own = moment.seat == seat
             if own or deal.game.seen.distance <= 1:
                 for gap, *moves in _slips(

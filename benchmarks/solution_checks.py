@@ -13,12 +13,12 @@ from benchmarks.league import row
 from dragulji.analysis.card.edition import KINDS, TABLES
 from dragulji.analysis.card.making.measuring import try_out
 from dragulji.analysis.card.shipped import shipped_edition, shipped_models, solver_at
-from dragulji.analysis.compute.paired import paired_gain
 from dragulji.analysis.compute.workers import Workers, open_workers
-from dragulji.analysis.policies.lineup import read_opponents
-from dragulji.analysis.solving.best_reply import fit, moments
-from dragulji.analysis.solving.equilibrium import Solver
-from dragulji.analysis.solving.keep_samples import Samples, decision_job, join_samples, take_samples
+from dragulji.analysis.experiments.best_reply import fit
+from dragulji.analysis.experiments.keep_or_fold import KeepSamples, take_samples
+from dragulji.analysis.experiments.paired import paired_gain
+from dragulji.analysis.experiments.solver import Solver
+from dragulji.analysis.policies.opponents import read_opponents
 from dragulji.analysis.stats.intervals import mean_of, rate
 from dragulji.sim.play.job import Branch, Job
 from dragulji.sim.play.seated_policy import SeatedPolicy
@@ -28,7 +28,7 @@ DEALS, CROWD_DEALS, CROWD = 30_000, 20_000, 6
 
 
 def seated(name: str, players: int) -> SeatedPolicy:
-    return dg.Policy(name)._seated(players, RULES)
+    return dg.Policy(name).seated(players, RULES)
 
 
 def gains(workers: Workers, table: SeatedPolicy, heroes: list, players: int, deals: int) -> list:
@@ -53,11 +53,11 @@ def old_advice(workers: Workers) -> None:
         row((players, f"{changed.value:.1%} ± {100 * changed.margin:.1f}", cost))
 
 
-def crowd_samples(workers: Workers, policy: SeatedPolicy) -> Samples:
+def crowd_samples(workers: Workers, policy: SeatedPolicy) -> KeepSamples:
     """Third turns at a table of the policy's own kind where, for once, nobody passed."""
     job = decision_job(RULES, policy, policy, CROWD, "drop", SEED, any_history=True)
     job = replace(job, start=replace(job.start, passed=0))
-    return join_samples(workers.run(job, range(CROWD_DEALS), take_samples, "Sampling"))
+    return KeepSamples.joined(workers.run(job, range(CROWD_DEALS), take_samples, "Sampling"))
 
 
 def crowd(workers: Workers) -> None:

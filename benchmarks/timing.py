@@ -7,7 +7,7 @@ from statistics import median
 from numba import njit
 
 from dragulji.analysis.compute.workers import split
-from dragulji.analysis.policies.lineup import read_policies, seated
+from dragulji.analysis.policies.opponents import read_policies
 from dragulji.analysis.runs.manifest import Manifest, new_manifest
 from dragulji.analysis.runs.parts import PART_FIELDS
 from dragulji.analysis.runs.simulation import ROWS_IN_A_PART

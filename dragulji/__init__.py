@@ -14,8 +14,6 @@ if _TYPE_CHECKING:
     from dragulji.analysis.advice.advise import advise as advise
     from dragulji.analysis.advice.explorer import explorer as explorer
     from dragulji.analysis.card.card import card as card
-    from dragulji.analysis.deals.sources import read_records as read_records
-    from dragulji.analysis.deals.table import Table as Table
     from dragulji.analysis.files.rules_file import load_rules as load_rules
     from dragulji.analysis.hands.hand import Hand as Hand
     from dragulji.analysis.hands.odds import odds as odds
@@ -25,6 +23,8 @@ if _TYPE_CHECKING:
     from dragulji.analysis.matches.tournament import tournament as tournament
     from dragulji.analysis.matches.tuning import tune as tune
     from dragulji.analysis.policies.policy import Policy as Policy
+    from dragulji.analysis.records.sources import read_records as read_records
+    from dragulji.analysis.records.table import Table as Table
     from dragulji.analysis.report.report import report as report
     from dragulji.analysis.review.move_values import move_values as move_values
     from dragulji.analysis.review.review import review as review

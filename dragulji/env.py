@@ -5,7 +5,8 @@ from typing import Any
 
 from dragulji.analysis.environment.encoding import ACTIONS, CARDS
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
-from dragulji.analysis.policies.lineup import Policies, read_opponents, table_size
+from dragulji.analysis.model.setting import Setting
+from dragulji.analysis.policies.opponents import Policies, read_opponents, table_size
 from dragulji.sim.base.errors import InputError, one_of, whole_number
 
 __all__ = ["ACTIONS", "CARDS", "env"]
@@ -41,5 +42,5 @@ def env(
     if render_mode is not None:
         one_of("render_mode", render_mode, RENDER_MODES)
     if others:
-        others.seated(size, house)  # refuses a policy that was fitted for another size
+        Setting(size, house, others).seat(others.policies[0])  # refuses one fitted for another size
     return wrapped(DealEnv(size, house, others.at(size) if others else [], seat, render_mode))

@@ -25,10 +25,10 @@ from dragulji.sim.machine.jit import helper
 from dragulji.sim.machine.numba_internals import TypingError, tuple_setitem
 from dragulji.sim.machine.records import field_at
 from dragulji.sim.machine.streams import derive
+from dragulji.sim.observation.conditions import FACT_NAMES
+from dragulji.sim.observation.features import describe_view
+from dragulji.sim.observation.user_view import UserView
 from dragulji.sim.play.choosing import INHERIT
-from dragulji.sim.seen.conditions import FACT_NAMES
-from dragulji.sim.seen.features import describe_view
-from dragulji.sim.seen.user_view import UserView
 
 __all__ = [
     "CLUBS",
@@ -124,7 +124,7 @@ def suit(card: int) -> int:
 @checked_in_python
 @helper
 def is_gem(view: UserView, card: int) -> bool:
-    return _bit(card) & view._view.terms.gems != 0
+    return _bit(card) & view.observed.rules.gems != 0
 
 
 @checked_in_python
@@ -138,42 +138,42 @@ def is_wild(view: UserView, card: int) -> bool:
 @helper
 def held(view: UserView, card: int) -> int:
     """The copies in your hand."""
-    return copies(load(view._view.hand), _bit(card))
+    return copies(load(view.observed.hand), _bit(card))
 
 
 @checked_in_python
 @helper
 def unseen(view: UserView, card: int) -> int:
     """The copies that, for all you know, are in the stock or hidden in other hands."""
-    return copies(load(view._view.unseen), _bit(card))
+    return copies(load(view.observed.unseen), _bit(card))
 
 
 @checked_in_python
 @helper
 def can_discard(view: UserView, card: int) -> bool:
     """Whether you hold it, and did not just take it or its twin from the pile."""
-    return _bit(card) & kinds(load(view._view.hand)) & ~view._view.barred != 0
+    return _bit(card) & kinds(load(view.observed.hand)) & ~view.observed.barred != 0
 
 
 @helper
 def _hand_without(view: UserView, card: int) -> tuple[Bag, int]:
     """The hand less the card, and its distance."""
-    hand, distance = load(view._view.hand), view._view.distance
+    hand, distance = load(view.observed.hand), view.observed.distance
     if card == NO_CARD:
         return hand, distance
     if not held(view, card):
         raise ValueError("a helper of dragulji.kit was asked to leave out a card that is not held")
     hand = minus(hand, card)
-    return hand, distance + (not within(view._view.terms, hand, distance))
+    return hand, distance + (not within(view.observed.rules, hand, distance))
 
 
 @helper
 def _is_out(view: UserView, hand: Bag, distance: int, card: int) -> bool:
-    terms = view._view.terms
-    in_pack = JOKERS if card == JOKER else COPIES - (card == terms.open_card)
+    rules = view.observed.rules
+    in_pack = JOKERS if card == JOKER else COPIES - (card == rules.open_card)
     if card == NO_CARD or copies(hand, _bit(card)) == in_pack:
         return False
-    return within(terms, plus(hand, card), distance - 1)
+    return within(rules, plus(hand, card), distance - 1)
 
 
 @checked_in_python
@@ -205,23 +205,23 @@ def _outs_mask(view: UserView, without: int) -> int:
 @helper
 def live_outs(view: UserView, without: int = NO_CARD) -> int:
     """How many unseen cards would lower your distance."""
-    return copies(load(view._view.unseen), _outs_mask(view, without))
+    return copies(load(view.observed.unseen), _outs_mask(view, without))
 
 
 @checked_in_python
 @helper
 def _features(view: UserView, without: int) -> tuple[int, ...]:
     """A plain tuple: numba may crash if Ctrl-C comes while it hands Python a named one."""
-    seen = view._view
+    seen = view.observed
     hand, distance = load(seen.hand), seen.distance
     rest, seen.distance = _hand_without(view, without)
     store(seen.hand, rest)
-    describe_view(seen, view._facts)
+    describe_view(seen, view.facts)
     store(seen.hand, hand)
     seen.distance = distance
     values = _NO_FEATURES
     for index in range(len(values)):
-        values = tuple_setitem(values, index, field_at(view._facts, index))
+        values = tuple_setitem(values, index, field_at(view.facts, index))
     return values
 
 
@@ -237,8 +237,8 @@ register_jitable(features)
 @helper
 def random(view: UserView) -> float:
     """A new number from 0 up to 1 at each call, fixed by the run's seed and the deal."""
-    view._view.random_key = derive(view._view.random_key, 0)
-    return (view._view.random_key >> 11 & (1 << 53) - 1) / (1 << 53)
+    view.observed.random_key = derive(view.observed.random_key, 0)
+    return (view.observed.random_key >> 11 & (1 << 53) - 1) / (1 << 53)
 
 
 # The rest make lists or text, which a `helper` has no memory for.
@@ -251,13 +251,15 @@ def name(card: int) -> str:
 @checked_in_python
 def cards(view: UserView) -> list[int]:
     """Your 16 cards, or 17 once you have drawn, with each copy listed."""
-    return [each for each in _listed(kinds(load(view._view.hand))) for _ in range(held(view, each))]
+    return [
+        each for each in _listed(kinds(load(view.observed.hand))) for _ in range(held(view, each))
+    ]
 
 
 @checked_in_python
 def discards(view: UserView) -> list[int]:
     """The different cards that you may discard."""
-    return _listed(kinds(load(view._view.hand)) & ~view._view.barred)
+    return _listed(kinds(load(view.observed.hand)) & ~view.observed.barred)
 
 
 @checked_in_python

@@ -24,7 +24,7 @@ jit.done_by = lambda instructions: on_device
 def compiled():
     from dragulji.sim.bots.decisions import PolicyRecord
     from dragulji.sim.game.state import Game
-    from dragulji.sim.hand.terms import Terms
+    from dragulji.sim.hand.deal_rules import DealRules
     from dragulji.sim.machine.records import dtype_of
     from dragulji.sim.play.batch import BranchRecord, Order, play_batch
     from dragulji.sim.play.choosing import INHERIT
@@ -34,12 +34,12 @@ def compiled():
     no_hook = on_device(lambda view: INHERIT)
 
     def play(
-        orders, terms, policies, starts, branches, stop, works, games, fields, out, cards, log
+        orders, rules, policies, starts, branches, stop, works, games, fields, out, cards, log
     ):
         thread = cuda.grid(1)
         order, work = orders[thread], works[thread]
         play_batch(
-            order, terms, policies, starts, branches, stop, work, games, fields,
+            order, rules, policies, starts, branches, stop, work, games, fields,
             out[thread], cards[thread], log[thread], no_hook,
         )  # fmt: skip
 
@@ -47,7 +47,7 @@ def compiled():
         return types.Array(from_dtype(dtype_of(declared)), dimensions, "C")
 
     signature = (
-        *map(array, (Order, Terms, PolicyRecord, StartRecord, BranchRecord, np.uint8)),
+        *map(array, (Order, DealRules, PolicyRecord, StartRecord, BranchRecord, np.uint8)),
         *map(array, (Workspace, Game, np.int64)),
         *(array(np.int32, dimensions) for dimensions in (5, 4, 3)),
     )

@@ -11,7 +11,7 @@ from typer.main import get_command
 import dragulji as dg
 from dragulji import env, kit
 from dragulji._cli.app import app
-from dragulji.sim.seen.conditions import FACT_NAMES
+from dragulji.sim.observation.conditions import FACT_NAMES
 
 PINNED = SAMPLES / "surface.json"
 

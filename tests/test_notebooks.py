@@ -12,7 +12,6 @@ import pytest
 
 import dragulji as dg
 from dragulji.analysis.display.as_html import HtmlRenderer
-from dragulji.analysis.display.shown import blocks_of
 from notebooks.execute import execute
 
 NOTEBOOKS = sorted((manual.ROOT / "notebooks").glob("*.ipynb"))
@@ -102,7 +101,7 @@ def test_explorer_shows_the_advice_for_what_is_set():
     panel = Panel(players=6, seed=3)
     panel["Hand"], panel["Open card"], panel["Seat"] = READY, "7D", 5
     advice = dg.advise(dg.Hand(READY, "7D"), players=6, seat=5, seed=3)
-    assert advice.best == "keep" and HtmlRenderer().render(blocks_of(advice)) in panel["answer"]
+    assert advice.best == "keep" and HtmlRenderer().render(advice.blocks()) in panel["answer"]
     panel["Hand"] = POOR
     assert "Pass: " in panel["answer"]
     panel["Players"] = 3

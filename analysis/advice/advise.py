@@ -6,32 +6,29 @@ from typing import Any
 
 import numpy as np
 
-from dragulji.analysis.advice import race as racing
 from dragulji.analysis.advice.answer import Advice, Question
-from dragulji.analysis.advice.effort import MAX_ROLLOUTS, Plan, plan_rollouts
-from dragulji.analysis.advice.options import options_of, read_option
-from dragulji.analysis.advice.position import Cards, Position, read_by_seat
-from dragulji.analysis.advice.position_checks import check_position
-from dragulji.analysis.compute.workers import Scheduler, Workers, open_workers
-from dragulji.analysis.deals.record import name_of
-from dragulji.analysis.deals.sources import RecordSource, read_records
-from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
-from dragulji.analysis.hands.hand import Hand, read_cards, unpack_hand
+from dragulji.analysis.compute.workers import Scheduler, open_workers
+from dragulji.analysis.evaluation.evaluate import Search, evaluate
+from dragulji.analysis.evaluation.plan import MAX_ROLLOUTS
+from dragulji.analysis.files.rules_file import RulesLike
+from dragulji.analysis.hands.hand import Hand, unpack_hand
+from dragulji.analysis.model.described import CardText, described_position, flags_given
+from dragulji.analysis.model.position import Position
+from dragulji.analysis.model.setting import read_setting
 from dragulji.analysis.notation.context import written_as
-from dragulji.analysis.notation.parser import parse_open_card
-from dragulji.analysis.policies.lineup import Opponents, Policies, read_opponents, table_size
+from dragulji.analysis.policies.opponents import Policies, read_opponents
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
-from dragulji.analysis.text.counts import check_number, check_seed, parse_count
+from dragulji.analysis.records.decisions import last_position
+from dragulji.analysis.records.sources import RecordSource, read_records
+from dragulji.analysis.text.counts import check_seed, parse_count
 from dragulji.analysis.text.messages import _, current_language, speaking
-from dragulji.sim.base.cards import NO_CARD
 from dragulji.sim.base.errors import InputError
-from dragulji.sim.base.rules import MAX_ROUNDS, Rules
 
 _FEWEST_ROLLOUTS = 100
 
 
 def advise(
-    cards: Cards | Hand | None = None,
+    cards: CardText | Hand | None = None,
     *,
     record: RecordSource | None = None,
     open: str | None = None,
@@ -40,10 +37,10 @@ def advise(
     round: int | None = None,
     passed: int | None = None,
     dropped: int | None = None,
-    seen: Cards | None = None,
+    seen: CardText | None = None,
     pile: str | None = None,
-    taken: Mapping[int, Cards] | None = None,
-    shown: Mapping[int, Cards] | None = None,
+    taken: Mapping[int, CardText] | None = None,
+    shown: Mapping[int, CardText] | None = None,
     from_pile: bool = False,
     played: str | None = None,
     opponents: Policies = BEST_POLICY,
@@ -72,82 +69,58 @@ def advise(
     typed = cards, open, seen, pile, taken, shown, played
     with speaking(current_language() if lang is None else lang), written_as(typed):
         rollouts = _check_effort(error, rollouts, on_update)
-        rivals = read_opponents(opponents)
         if not isinstance(from_pile, bool | np.bool_):
             raise InputError(_("from_pile must be True or False"))
-        told: dict[str, Any] = {"cards": cards, "open": open, "players": players, "seat": seat}
-        told |= {"round": round, "passed": passed, "dropped": dropped, "seen": seen, "pile": pile}
-        told |= {"taken": taken, "shown": shown, "from_pile": from_pile or None}
-        told = {name: value for name, value in told.items() if value is not None}
-        names: dict[int, str] = {}
+        told = flags_given(
+            record,
+            **{"cards": cards, "open": open, "players": players, "seat": seat, "round": round},
+            **{"passed": passed, "dropped": dropped, "seen": seen, "pile": pile, "taken": taken},
+            **{"shown": shown, "from_pile": from_pile or None},
+        )
         if record is None:
-            position, house = _described(rivals, rules, **told)
-        elif told:
-            extra = ", ".join(told)
-            raise InputError(
-                _("a record tells the whole position, so leave out: {extra}", extra=extra)
-            )
+            position = _described(opponents, rules, **told)
         else:
-            deal = read_records(record, rules)[-1]
-            house = deal._rules
-            position = Position.from_record(deal, house)
-            names = {n: name for n in range(1, position.players + 1) if (name := name_of(deal, n))}
-        options = options_of(position, house, as_at_table=record is not None)
-        move = None if played is None else read_option(played, position, house, options)
-        question = Question(rivals.name, current_language(), names, move)
-        table = rivals.seated(position.players, house)
-        own, seed = Policy(policy)._seated(position.players, house), check_seed(seed)
+            position = last_position(read_records(record, rules)[-1], read_opponents(opponents))
+        _check_there_is_a_choice(position)
+        move = None if played is None else position.read_move(played)
+        question = Question(Policy(policy), check_seed(seed), current_language(), move)
+        tell = None if on_update is None else lambda found: on_update(Advice(found, question))
         with open_workers(threads, scheduler) as workers:
-            plan = plan_rollouts(position, options, house, table, own, seed, rollouts)
-            return answer(workers, plan, question, error, rollouts, on_update)
+            search = Search(
+                workers, question.seed, question.policy, error, rollouts, on_update=tell
+            )
+            return Advice(evaluate(position, search, move), question)
 
 
 def _described(
-    rivals: Opponents,
+    opponents: Policies,
     rules: RulesLike,
-    cards: Cards | Hand | None = None,
+    cards: CardText | Hand | None = None,
     open: str | None = None,
     players: int | None = None,
-    seat: int = 1,
-    round: int = 1,
-    passed: int = 0,
-    dropped: int | None = None,
-    seen: Cards | None = None,
-    pile: str | None = None,
-    taken: Mapping[int, Cards] | None = None,
-    shown: Mapping[int, Cards] | None = None,
-    from_pile: bool = False,
-) -> tuple[Position, Rules]:
+    **flags: Any,
+) -> Position:
     if cards is None:
         raise InputError(_("give your cards, or a record of the deal"))
     if isinstance(cards, Hand):
-        if from_pile:
+        if flags.get("from_pile"):
             raise InputError(_("a Hand is sorted: give 17 cards, the one from the pile last"))
-        seen = cards.seen if seen is None else seen
+        flags.setdefault("seen", cards.seen)
         cards, open, players, rules = unpack_hand(cards, open, players, rules)
     if open is None:
         raise InputError(_("give the open card: open="))
-    players, house = table_size(players, rivals), resolve_rules(rules)
-    open_card = parse_open_card(open)
-    top = read_cards("pile", pile, open_card)
-    if len(top) > 1:
-        raise InputError(_("pile is its top card alone; give the cards under it as seen"))
-    position = Position(
-        hand=read_cards("hand", cards, open_card),
-        open_card=open_card,
-        players=players,
-        seat=check_number("seat", seat, 1, players),
-        round=check_number("round", round, 1, MAX_ROUNDS),
-        passed=check_number("passed", passed, 0, players - 1),
-        dropped=None if dropped is None else check_number("dropped", dropped, 0, players - 1),
-        seen=read_cards("seen", seen, open_card),
-        pile=top[0] if top else NO_CARD,
-        taken=read_by_seat("taken", taken, players, open_card),
-        shown=read_by_seat("shown", shown, players, open_card),
-        from_pile=bool(from_pile),
-    )
-    check_position(position, house)
-    return position, house
+    return described_position(read_setting(players, opponents, rules), cards, open, **flags)
+
+
+def _check_there_is_a_choice(position: Position) -> None:
+    if len(position.legal_moves) == 1:
+        raise InputError(
+            _(
+                "nobody may pass or drop in round {round}: give the top of the pile to "
+                "weigh the draw, or 17 cards to weigh the discard",
+                round=position.round,
+            )
+        )
 
 
 def _check_effort(error: object, rollouts: int | str | None, on_update: object) -> int | None:
@@ -160,35 +133,3 @@ def _check_effort(error: object, rollouts: int | str | None, on_update: object) 
     if rollouts is None:
         return None
     return parse_count("rollouts", rollouts, _FEWEST_ROLLOUTS, MAX_ROLLOUTS)
-
-
-def answer(
-    workers: Workers,
-    plan: Plan,
-    question: Question,
-    error: float | None = None,
-    rollouts: int | None = None,
-    on_update: Callable[[Advice], object] | None = None,
-) -> Advice:
-    """Run the race, and then price the move that was played."""
-
-    def advice(race: racing.Race, rematch: racing.Race | None = None) -> Advice:
-        return Advice(plan, question, race, rematch)
-
-    track = racing.Track(workers, plan, on_update and (lambda so_far: on_update(advice(so_far))))
-    if rollouts is not None:
-        race = racing.race_for(track, plan.options, rollouts)
-    elif error is not None:
-        race = racing.race_to_precision(track, plan.options, error)
-    else:
-        race = racing.race_until_clear(track)
-    if question.played is None or question.played == race.best:
-        return advice(race)
-
-    # The winner of a race owes some of its lead to luck, so the loss is priced on fresh deals.
-    pair = race.best, question.played
-    track = track.afresh(on_update and (lambda so_far: on_update(advice(race, so_far))))
-    if error is not None:
-        return advice(race, racing.race_to_precision(track, pair, error))
-    size = rollouts or racing.rollouts_for_a_loss(plan, pair)
-    return advice(race, racing.race_for(track, pair, size))

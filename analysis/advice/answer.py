@@ -1,18 +1,21 @@
 """`Advice`: what a race of the options found, as figures and in words."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from dragulji.analysis.advice.effort import Plan
-from dragulji.analysis.advice.options import Option, kept_after, wins_without
-from dragulji.analysis.advice.race import Race
-from dragulji.analysis.advice.reasons import reasons
-from dragulji.analysis.advice.rivals import Rival, chance_text, read_rivals, rivals_table
-from dragulji.analysis.advice.rollouts import EVENTS
-from dragulji.analysis.advice.verdicts import say_loss, say_option, say_verdict
+from dragulji.analysis.advice.rivals import RivalEstimate, chance_text, read_rivals, rivals_table
+from dragulji.analysis.advice.verdicts import say_played, say_verdict
+from dragulji.analysis.belief.starts import assumptions
 from dragulji.analysis.display.blocks import Block, Items, Lead, TextTable
-from dragulji.analysis.display.shown import Shown
+from dragulji.analysis.display.result import Result
+from dragulji.analysis.evaluation.evaluate import Evaluation
+from dragulji.analysis.evaluation.reasons import reasons
+from dragulji.analysis.evaluation.rollouts import EVENTS
+from dragulji.analysis.evaluation.words import say_briefly
+from dragulji.analysis.model.move import FROM_PILE, KEEPING, Move
+from dragulji.analysis.model.position import kept_after
+from dragulji.analysis.policies.policy import Policy
 from dragulji.analysis.stats.intervals import Estimate
 from dragulji.analysis.text.messages import _, local_digits, ngettext, speaking
 from dragulji.analysis.text.wording import figure_text
@@ -23,25 +26,24 @@ from dragulji.sim.play.job import CHIP_FIELDS
 if TYPE_CHECKING:
     import pandas as pd
 
-_KEEP, _PILE = Option("keep"), Option("pile")
-
 
 class Question(NamedTuple):
     """What an answer says back, beside the position."""
 
-    opponents: str
+    policy: Policy
+    seed: int
     lang: str
-    names: Mapping[int, str]  # by seat, where a record gives them
-    played: Option | None
+    played: Move | None
 
 
-class Advice(Shown):
+class Advice(Result):
     """What `dragulji.advise` found. The options are in order, best first."""
 
-    def __init__(self, plan: Plan, question: Question, race: Race, rematch: Race | None) -> None:
-        """`rematch` is of the best move and the one played, on fresh deals."""
-        self._plan, self._position, self._race, self._rematch = plan, plan.position, race, rematch
-        self._opponents, self._lang, self._names, self._played = question
+    def __init__(self, evaluation: Evaluation, question: Question) -> None:
+        assert evaluation.race is not None
+        self._losses, self._position = evaluation.losses, evaluation.position
+        self._race, self._rematch = evaluation.race, evaluation.rematch
+        self._policy, self._seed, self._lang, self._played = question
 
     @property
     def best(self) -> str:
@@ -85,7 +87,7 @@ class Advice(Shown):
         if len(worse) < 2:
             return self._reasons_against(worse[0]) if worse else []
         # What the pile's card does has been said against the stock.
-        last = self._reasons_against(worse[-1], _KEEP if worse[-1].leaves else None)
+        last = self._reasons_against(worse[-1], KEEPING if worse[-1].leaves else None)
         return list(dict.fromkeys(self._reasons_against(worse[0])[:2] + last[:2]))
 
     @property
@@ -142,12 +144,12 @@ class Advice(Shown):
                 "edge_ci95": self.edge_ci95,
                 **self._played_entries(),
                 "rollouts": self.rollouts,
-                "seed": self._plan.job.seed,
+                "seed": self._seed,
                 "options": options,
                 "rivals": [rival.to_dict() for rival in self._rivals],
                 "verdict": self._sentence(),
                 "reasons": self.reasons,
-                "assumptions": self._position.assumptions(),
+                "assumptions": assumptions(self._position),
             }
 
     def _played_entries(self) -> dict[str, Any]:
@@ -162,49 +164,43 @@ class Advice(Shown):
         }
 
     @cached_property
-    def _rivals(self) -> list[Rival]:
-        return read_rivals(self._race.latest.rivals, self._position)
+    def _rivals(self) -> list[RivalEstimate]:
+        return read_rivals(self._race.latest.details.rivals, self._position)
 
     @cached_property
     def _loss(self) -> Estimate | None:
-        if self._played and self._rematch:
-            return self._rematch.latest.edge(self._race.best, self._played)
-        return Estimate(0.0, 0.0, 0.0) if self._played == self._race.best else None
+        is_priced = self._rematch or self._played == self._race.best
+        return self._losses[self._played] if self._played and is_priced else None
 
     def _loss_reasons(self) -> list[str]:
         loses = self._loss is not None and self._loss.low > 0
         return self._reasons_against(self._played) if self._played and loses else []
 
-    def _reasons_against(self, worse: Option, better: Option | None = None) -> list[str]:
+    def _reasons_against(self, worse: Move, better: Move | None = None) -> list[str]:
         with speaking(self._lang):
-            return reasons(self._position, better or self._race.best, worse, self._plan.job.rules)
+            return reasons(self._position, better or self._race.best, worse)
 
     @cached_property
-    def _then(self) -> Option | None:
+    def _then(self) -> Move | None:
         """The discard that the rollouts of the pile went on with."""
-        if _PILE not in self._race.contenders:
+        if FROM_PILE not in self._race.contenders:
             return None
-        card, position = int(self._race.latest.thrown.argmax()), self._position
+        card, position = int(self._race.latest.details.thrown.argmax()), self._position
         kept = kept_after((*position.hand, position.pile), card)
-        wins = distance(kept, position.open_card, self._plan.job.rules) == 0
-        return Option("out" if wins else "discard", card)
+        wins = distance(kept, position.open_card, position.rules) == 0
+        return Move("out" if wins else "discard", card)
 
-    def _count(self, option: Option) -> int:
+    def _count(self, option: Move) -> int:
         return self._race.sums_of(option).count
 
-    def _figures(self, option: Option) -> dict[str, Estimate]:
+    def _figures(self, option: Move) -> dict[str, Estimate]:
         events = ("out", "no_opening", "void", *["taken"] * option.throws)
         figures = {field: self._race.chips(option, field) for field in CHIP_FIELDS}
         sums = self._race.sums_of(option)
         return figures | {f"{event}_rate": sums.rate(event, option) for event in events}
 
     def _sentence(self) -> str:
-        return say_verdict(self._race, self._named(self._race.best), self._then)
-
-    def _named(self, option: Option) -> Option:
-        """In words, a discard that goes out is always called so."""
-        wins = option.throws and wins_without(option.card, self._position, self._plan.job.rules)
-        return option._replace(action="out") if wins else option
+        return say_verdict(self._race, self._then)
 
     def _table(self) -> TextTable:
         ranking, rows = self._race.ranking, []
@@ -213,7 +209,7 @@ class Advice(Shown):
         raced = len(self._race.stages) > 1
         for option in ranking:
             figures = self._figures(option)
-            row = [say_option(*option), local_digits(str(figures["chips"]))]
+            row = [say_briefly(option), local_digits(str(figures["chips"]))]
             row += [figure_text(figures[field].value, "+.1f") for field in CHIP_FIELDS[1:]]
             row += [f"{figures[name].value:.0%}" for name in ("out_rate", "no_opening_rate")]
             row += [chance_text(figures["taken_rate"])] if option.throws else []
@@ -221,8 +217,8 @@ class Advice(Shown):
         return TextTable(headers + [_("Rollouts")] * raced, rows)
 
     def _notes(self) -> Iterator[str]:
-        job = self._plan.job
-        table = {"seed": job.seed, "policy": job.policies[-1].name, "opponents": self._opponents}
+        rivals = self._position.setting.rivals or self._policy
+        table = {"seed": self._seed, "policy": self._policy.name, "opponents": rivals.name}
         if len(self._race.stages) > 1:
             yield _(
                 "An option got no more rollouts once it was shown to be worse. Seed {seed}, "
@@ -244,26 +240,27 @@ class Advice(Shown):
                 "Your move was priced on {n:,} further rollouts, which did not pick the best.",
                 self._rematch.count,
             )
-        voids = (sums.events.sums[1, EVENTS.index("void")].max() for sums in self._race.stages)
+        voids = (
+            sums.details.events.sums[1, EVENTS.index("void")].max() for sums in self._race.stages
+        )
         if void := int(max(voids)):
             yield ngettext(
                 "Up to {n:,} rollout of an option was void, and counts as 0.",
                 "Up to {n:,} rollouts of an option were void, and count as 0.",
                 void,
             )
-        yield from self._position.assumptions()
+        yield from assumptions(self._position)
 
-    def _blocks(self) -> list[Block]:
+    def blocks(self) -> list[Block]:
         with speaking(self._lang):
             blocks: list[Block] = ["\n".join(self._position.describe()), Lead(self._sentence())]
             blocks += [Items(why)] if (why := self.reasons) else []
             if self._played and self._loss is not None:
-                played, best = self._named(self._played), self._named(self._race.best)
-                blocks.append(Lead(say_loss(played, best, self._loss)))
+                blocks.append(Lead(say_played(self._played, self._race.best, self._loss)))
                 more = [line for line in self._loss_reasons() if line not in why]
                 blocks += [Items(more)] if more else []
             blocks.append(self._table())
             if not self._position.is_first_move:  # until then, nothing tells one from another
-                samples = self._race.latest.chips.groups
-                blocks.append(rivals_table(self._rivals, self._names, samples))
+                samples = self._race.latest.chips.clusters
+                blocks.append(rivals_table(self._rivals, self._position.names, samples))
             return [*blocks, "\n".join(self._notes())]

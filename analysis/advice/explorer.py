@@ -4,12 +4,12 @@ from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
+from markupsafe import Markup
 
 from dragulji.analysis.advice.advise import advise
-from dragulji.analysis.display.as_html import notebook_html
+from dragulji.analysis.display.as_html import HtmlRenderer
 from dragulji.analysis.display.blocks import Block, CardGroup, Cards, Lead
 from dragulji.analysis.display.layout_views import sort_cards
-from dragulji.analysis.display.shown import blocks_of
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.hands.hand import Hand
 from dragulji.analysis.notation.parser import show_cards
@@ -121,16 +121,13 @@ class _Explorer:
         hand = Hand(cards, open_card, players=players, rules=self._rules)
         advice = advise(hand, seat=seat, passed=passed, pile=pile.strip() or None, seed=self._seed)
         caption = _("{card} open; distance {distance}", card=hand.open, distance=hand.distance)
-        blocks: list[Block] = [Cards([CardGroup(caption, hand._cards)], hand._open_card)]
+        blocks: list[Block] = [Cards([CardGroup(caption, hand.held)], hand.open_card)]
         if len(hand.cards) > HAND_SIZE:
             blocks.append(
                 Lead(_("These are 17 cards, so this weighs the discard. Give 16 to weigh a pass."))
             )
-        return blocks + blocks_of(advice)
+        return blocks + advice.blocks()
 
     def _show(self, *blocks: Block) -> None:
-        # Jupyter styles tables only under this class, which a widget's HTML lacks.
-        self._answer.value = (
-            '<div class="jp-RenderedHTMLCommon rendered_html" style="line-height:1.4">'
-            f"{notebook_html(blocks)}</div>"
-        )
+        renderer = HtmlRenderer()
+        self._answer.value = str(renderer.macros.in_widget(Markup(renderer.render(blocks))))

@@ -1,56 +1,28 @@
 """What each rival probably holds, from the hands that the rollouts were dealt."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from dragulji.analysis.advice.position import Position
-from dragulji.analysis.advice.standing import is_wild, unseen_in
 from dragulji.analysis.display.blocks import TextTable
 from dragulji.analysis.display.layout_views import names_of
+from dragulji.analysis.evaluation.rollouts import HAS_OPENING, NEAR_OUT
+from dragulji.analysis.model.position import Position, is_wild
 from dragulji.analysis.notation.parser import show_cards
-from dragulji.analysis.stats.groups import GroupedRates
+from dragulji.analysis.stats.accumulator import RateArray
 from dragulji.analysis.stats.intervals import Estimate
 from dragulji.analysis.text.messages import _, ngettext
-from dragulji.sim.base.cards import HAND_SIZE, JOKER, LANE, NO_CARD, SUITED_CARDS, card_name
-from dragulji.sim.base.rules import Rules
-from dragulji.sim.hand.bag import Bag
-from dragulji.sim.hand.bits import SUITED
-from dragulji.sim.hand.search import distance
-from dragulji.sim.hand.terms import terms_of
+from dragulji.sim.base.cards import HAND_SIZE, SUITED_CARDS, card_name
 
-_CARDS = 4 * LANE
-_OPENING, _NEAR_OUT = _CARDS, _CARDS + 1  # after a column for each card
 _MOST_LIKELY = 3
 # In 95% margins. Of 50 cards, one would often seem likely by chance at a single margin.
 _CLEARLY_LIKELIER = 1.7
 _NOTABLE = 1.1  # times the chance in a hand dealt blind
 
 
-def sum_up_rivals(
-    held: NDArray[np.int32], chains: NDArray[Any], open_card: int, rules: Rules
-) -> GroupedRates:
-    """By [seat, card or trait], from HELD_CARDS. A deal counts for the seats that are still in."""
-    terms, playing = terms_of(open_card, rules), held[:, :, 0] != NO_CARD
-    hands = held[playing]
-    places = hands + _CARDS * np.arange(len(hands))[:, None]
-    copies = np.bincount(places.ravel(), minlength=_CARDS * len(hands)).reshape(-1, _CARDS)
-    bit_of = (1 << np.arange(_CARDS - 1, dtype=np.int64)) & SUITED
-    once, twice, thrice = ((copies[:, :-1] > more) @ bit_of for more in range(3))
-    bags = np.column_stack([once, twice, thrice, copies[:, JOKER]]).tolist()
-    opening = once & once >> 1 & once >> 2 & once >> 3 & terms.opening_starts != 0
-    near_out = [distance(terms, Bag(*bag)) <= 1 for bag in bags]
-    hits = np.zeros((*playing.shape, _NEAR_OUT + 1), bool)
-    hits[playing] = np.column_stack([copies > 0, opening, near_out])
-    return GroupedRates.of(hits, playing[:, :, None], chains)
-
-
 @dataclass(frozen=True)
-class Rival:
+class RivalEstimate:
     """Each chance supposes that the seat is still in."""
 
     seat: int
@@ -84,25 +56,25 @@ class Rival:
         }
 
 
-def read_rivals(sums: GroupedRates, position: Position) -> list[Rival]:
+def read_rivals(sums: RateArray, position: Position) -> list[RivalEstimate]:
     """Those who may still be in, by seat."""
     return [
-        Rival(
+        RivalEstimate(
             seat + 1,
             samples,
-            sums.rate(seat, _OPENING),
-            sums.rate(seat, _NEAR_OUT),
+            sums.rate(seat, HAS_OPENING),
+            sums.rate(seat, NEAR_OUT),
             position.taken.get(seat + 1, ()),
             _likely_cards(sums, seat, position),
         )
         for seat in range(position.players)
-        if (samples := int(sums.counts(seat, _OPENING).samples))
+        if (samples := int(sums.counts(seat, HAS_OPENING).samples))
     ]
 
 
-def _likely_cards(sums: GroupedRates, seat: int, position: Position) -> dict[int, Estimate]:
+def _likely_cards(sums: RateArray, seat: int, position: Position) -> dict[int, Estimate]:
     """Those clearly likelier than in a hand dealt blind, but for wilds, which everyone keeps."""
-    unseen, known = unseen_in(position), position.taken.get(seat + 1, ())
+    unseen, known = position.unseen, position.taken.get(seat + 1, ())
     pool = unseen.total()
     hidden, found = min(pool, HAND_SIZE - len(known)), {}
     for card in SUITED_CARDS:
@@ -119,12 +91,14 @@ def chance_text(chance: Estimate) -> str:
     return f"{chance.value:.0%} ({100 * chance.low:.0f}–{100 * chance.high:.0f})"
 
 
-def rivals_table(rivals: list[Rival], names: Mapping[int, str], samples: int) -> TextTable:
+def rivals_table(
+    rivals: list[RivalEstimate], names: Sequence[str] | None, samples: int
+) -> TextTable:
     headers = _("Rival"), _("Has an opening"), _("Near out"), _("Holds"), _("Likely holds")
     rows = [
         (
-            _("Seat {seat}, {name}", seat=rival.seat, name=names[rival.seat])
-            if rival.seat in names
+            _("Seat {seat}, {name}", seat=rival.seat, name=names[rival.seat - 1])
+            if names
             else _("Seat {seat}", seat=rival.seat),
             chance_text(rival.opening),
             chance_text(rival.near_out),

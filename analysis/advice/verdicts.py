@@ -2,22 +2,14 @@
 
 from collections.abc import Iterator
 
-from dragulji.analysis.advice.options import Option
-from dragulji.analysis.advice.race import Race
+from dragulji.analysis.evaluation.race import Race
+from dragulji.analysis.evaluation.words import say_move
+from dragulji.analysis.model.move import Move
 from dragulji.analysis.notation.parser import show_cards
 from dragulji.analysis.stats.intervals import Estimate
-from dragulji.analysis.text.messages import N_, _, local_digits, pgettext
-from dragulji.sim.base.cards import NO_CARD, card_name
+from dragulji.analysis.text.messages import N_, _, local_digits
+from dragulji.sim.base.cards import card_name
 
-_ACTIONS = {
-    "keep": N_("keep"),
-    "pass": N_("pass"),
-    "drop": N_("drop"),
-    "stock": N_("draw from the stock"),
-    "pile": N_("take the pile"),
-    "discard": N_("discard {card}"),
-    "out": N_("go out, discarding {card}"),
-}
 # By the runner-up, whose verb has to fit the sentence.
 _VERDICTS = {
     "keep": N_("{best}: it is worth {lead} chips more than to keep."),
@@ -36,54 +28,45 @@ _RULED_OUT = {
 }
 
 
-def say_action(action: str, card: int) -> str:
-    """As an order, which stands by itself."""
-    return _(_ACTIONS[action], card=_named(card))
+def say_verdict(race: Race, then: Move | None) -> str:
+    """Say which move is best. `then` is the move that follows taking the pile."""
+    return " ".join([*_choice(race, race.best), *_follow_up(then, race)])
 
 
-def say_option(action: str, card: int) -> str:
-    """Short enough for a table."""
-    short = {
-        "stock": pgettext("option", "stock"),
-        "pile": pgettext("option", "pile"),
-        "out": pgettext("option", "out {card}", card=_named(card)),
-    }
-    return short.get(action) or say_action(action, card)
-
-
-def say_verdict(race: Race, best: Option, then: Option | None) -> str:
-    """`best` is the race's, as it is to be named. `then` follows taking the pile."""
-    return " ".join([*_choice(race, best), *_follow_up(then, race)])
-
-
-def _choice(race: Race, best: Option) -> Iterator[str]:
+def _choice(race: Race, best: Move) -> Iterator[str]:
     equal = [each for each in race.ranking if each in race.contenders]
     worse = [each for each in race.ranking if each not in equal]
     second = race.ranking[1] if len(equal) == 1 else equal[1]
-    lead, order = _amount(race.edge(second)), say_action(*best)
+    lead, order = _amount(race.edge(second)), say_move(best)
     if len(equal) == 1:
         order = order[0].upper() + order[1:]
-        yield _(_VERDICTS[second.action], best=order, lead=lead, card=_named(second.card))
-    elif best.throws:
+        yield _(
+            _VERDICTS[second.action],
+            best=order,
+            lead=lead,
+            card=card_name(second.card) if second.throws else "",
+        )
+    elif best.throws and all(each.action == best.action for each in equal):
         cards = show_cards(each.card for each in equal)
-        if all(race.sums_of(each).rate("out", each).value == 1 for each in equal):
+        if best.action == "out":
             yield _("Go out, discarding any of these: {cards}.", cards=cards)
             return
         yield _("Throw any of these: {cards}.", cards=cards)
-        if worse:
-            yield _("Avoid these: {cards}.", cards=show_cards(each.card for each in worse))
+        if avoided := [each.card for each in worse if each.action == "discard"]:
+            yield _("Avoid these: {cards}.", cards=show_cards(avoided))
         names = {"best": card_name(best.card), "second": card_name(second.card), "lead": lead}
         yield _("{best} leads {second} by {lead} chips.", **names)
     else:
-        names = {"best": order, "second": say_action(*second), "lead": lead}
-        if len(equal) == 2:
+        second = next((each for each in equal if each.action != best.action), second)
+        names = {"best": order, "second": say_move(second), "lead": _amount(race.edge(second))}
+        if len(equal) == 2 or best.throws:
             yield _("Either will do: '{best}' leads '{second}' by {lead} chips.", **names)
         else:
             yield _("Any of the three will do: '{best}' leads '{second}' by {lead} chips.", **names)
-        yield from (_(_RULED_OUT[each.action]) for each in worse)
+        yield from (_(_RULED_OUT[each.action]) for each in worse if not each.throws)
 
 
-def _follow_up(then: Option | None, race: Race) -> Iterator[str]:
+def _follow_up(then: Move | None, race: Race) -> Iterator[str]:
     if then is None:
         return
     card = card_name(then.card)
@@ -95,8 +78,8 @@ def _follow_up(then: Option | None, race: Race) -> Iterator[str]:
         yield _("Then discard {card}.", card=card)
 
 
-def say_loss(played: Option, best: Option, loss: Estimate) -> str:
-    names = {"played": say_action(*played), "best": say_action(*best), "loss": _amount(loss)}
+def say_played(played: Move, best: Move, loss: Estimate) -> str:
+    names = {"played": say_move(played), "best": say_move(best), "loss": _amount(loss)}
     if played == best:
         return _("Your move, '{played}', is the one advised.", **names)
     if loss.low > 0:
@@ -109,7 +92,3 @@ def say_loss(played: Option, best: Option, loss: Estimate) -> str:
 
 def _amount(chips: Estimate) -> str:
     return local_digits(f"{chips.value:.2f} ± {chips.margin:.2f}")
-
-
-def _named(card: int) -> str:
-    return "" if card == NO_CARD else card_name(card)

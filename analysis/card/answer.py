@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from dragulji.analysis.card.counting import Counted, Found, count_spot
+from dragulji.analysis.card.counting import Counted, Found, count_hand
 from dragulji.analysis.card.glance import Glance
-from dragulji.analysis.card.spot import Spot
+from dragulji.analysis.card.question import decision_at, rivals_at
 from dragulji.analysis.card.words import (
     always_keeps,
     points_for,
@@ -15,13 +15,13 @@ from dragulji.analysis.card.words import (
 )
 from dragulji.analysis.display.blocks import Block, CardGroup, Cards, Lead, TextTable
 from dragulji.analysis.display.layout_views import names_of, sort_cards
-from dragulji.analysis.display.shown import Shown
+from dragulji.analysis.display.result import Result
 from dragulji.analysis.hands.features import meets
+from dragulji.analysis.model.position import Position
 from dragulji.analysis.notation.parser import show_cards
 from dragulji.analysis.policies.point_count import ANY_HAND, PointCount
 from dragulji.analysis.text.messages import N_, _, speaking
 from dragulji.sim.base.cards import NO_CARD, card_name
-from dragulji.sim.base.rules import Rules
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -50,13 +50,12 @@ RIVALS_STILL_IN = N_("Rivals still in: {rivals}.")
 
 
 @dataclass(frozen=True, repr=False)
-class CardAnswer(Shown):
+class CardAnswer(Result):
     """What `Card.ask` found."""
 
     _rule: PointCount | Glance
-    _spot: Spot
+    _position: Position
     _counted: Counted
-    _rules: Rules
     _lang: str
 
     @property
@@ -66,7 +65,7 @@ class CardAnswer(Shown):
             folds = bool(self._lines_met())
         else:
             folds = self.points is not None and self.need is not None and self.points < self.need
-        return self._spot.decision if folds else "keep"
+        return decision_at(self._position) if folds else "keep"
 
     @property
     def points(self) -> int | None:
@@ -100,7 +99,7 @@ class CardAnswer(Shown):
         """The verdict, as a sentence."""
         with speaking(self._lang):
             if opening := self._counted.opening:
-                held = {*opening} <= {*self._spot.hand}
+                held = {*opening} <= {*self._position.hand}
                 return _(VERDICTS["opening" if held else "pile"], cards=show_cards(opening))
             if isinstance(self._rule, Glance):
                 return " ".join(self._lines_met()) or _("Keep: no line of the card says otherwise.")
@@ -111,7 +110,7 @@ class CardAnswer(Shown):
 
     def to_dict(self) -> dict[str, Any]:
         return {
-            "decision": self._spot.decision,
+            "decision": decision_at(self._position),
             "action": self.action,
             "reason": self.reason,
             "points": self.points,
@@ -122,17 +121,18 @@ class CardAnswer(Shown):
 
     def _halves(self) -> int:
         undecided = self._rule.undecided if isinstance(self._rule, PointCount) else 2
-        return 2 * self._spot.stayed + undecided * self._spot.to_come
+        stayed, to_come = rivals_at(self._position)
+        return 2 * stayed + undecided * to_come
 
     def _lines_met(self) -> list[str]:
         lines = self._rule.lines if isinstance(self._rule, Glance) else ()
         met = (line for line in lines if meets(line.condition(), self._counted.facts)[0])
-        return [say_glance_line(line, self._spot.decision) for line in met]
+        return [say_glance_line(line, decision_at(self._position)) for line in met]
 
     def _items(self) -> list[tuple[str, Found, int]]:
         if isinstance(self._rule, Glance) or self._counted.opening:
             return []
-        points = points_for(self._rule, self._rules)
+        points = points_for(self._rule, self._position.rules)
         return [(name, self._counted.found[name], each) for name, each in points.items()]
 
     def _item_dicts(self) -> list[dict[str, Any]]:
@@ -147,17 +147,17 @@ class CardAnswer(Shown):
             for name, found, each in self._items()
         ]
 
-    def _blocks(self) -> list[Block]:
+    def blocks(self) -> list[Block]:
         with speaking(self._lang):
             return [self._cards(), *self._count(), self._say_rivals(), Lead(self.reason)]
 
     def _cards(self) -> Cards:
-        spot = self._spot
-        groups = [CardGroup(_("Open card"), [spot.open_card])]
-        if spot.pile_top != NO_CARD:
-            groups.append(CardGroup(_("Top of the pile"), [spot.pile_top]))
-        groups.append(CardGroup(_("Hand"), sort_cards(spot.hand, spot.open_card)))
-        return Cards(groups, spot.open_card)
+        position = self._position
+        groups = [CardGroup(_("Open card"), [position.open_card])]
+        if position.pile != NO_CARD:
+            groups.append(CardGroup(_("Top of the pile"), [position.pile]))
+        groups.append(CardGroup(_("Hand"), sort_cards(position.hand, position.open_card)))
+        return Cards(groups, position.open_card)
 
     def _count(self) -> list[Block]:
         if isinstance(self._rule, Glance) and not self._counted.opening:
@@ -185,17 +185,17 @@ class CardAnswer(Shown):
         )
 
     def _say_rivals(self) -> str:
-        rule, spot = self._rule, self._spot
-        apart = {"stayed": spot.stayed, "to_come": spot.to_come}
-        if isinstance(rule, Glance) and spot.decision == "pass":
+        rule, position = self._rule, self._position
+        apart = dict(zip(("stayed", "to_come"), rivals_at(position), strict=True))
+        if isinstance(rule, Glance) and decision_at(position) == "pass":
             return _("Rivals who have kept: {stayed}. Still to come: {to_come}.", **apart)
         if isinstance(rule, PointCount) and rule.undecided == 1 and not always_keeps(rule):
             return _(RIVALS_IN_HALVES, rivals=say_halves(self._halves()), **apart)
-        return _(RIVALS_STILL_IN, rivals=spot.stayed + spot.to_come)
+        return _(RIVALS_STILL_IN, rivals=position.playing - 1)
 
 
-def answer_at(rule: PointCount | Glance, spot: Spot, rules: Rules, lang: str) -> CardAnswer:
-    return CardAnswer(rule, spot, count_spot(spot, rules), rules, lang)
+def answer_at(rule: PointCount | Glance, position: Position, lang: str) -> CardAnswer:
+    return CardAnswer(rule, position, count_hand(position), lang)
 
 
 def _span(run: tuple[int, ...]) -> str:

@@ -5,7 +5,6 @@ from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from jinja2 import Environment, PackageLoader
 
 from dragulji.analysis.card.answer import CardAnswer, answer_at
 from dragulji.analysis.card.chart import chart_of, draw_chart
@@ -14,29 +13,30 @@ from dragulji.analysis.card.glance import Glance
 from dragulji.analysis.card.legend import count_legend, glance_legend
 from dragulji.analysis.card.making.solving import make_edition
 from dragulji.analysis.card.pocket import own_pocket_page, pocket_page
+from dragulji.analysis.card.question import asked_position, decision_at
 from dragulji.analysis.card.shipped import measured_anew, shipped_edition, shipped_table
-from dragulji.analysis.card.spot import CardText, described_spot, recorded_spot
 from dragulji.analysis.card.words import always_keeps, say_count, say_decision, say_glance
 from dragulji.analysis.card.worth_words import say_table, say_worth
 from dragulji.analysis.compute.workers import Scheduler, open_workers
-from dragulji.analysis.deals.sources import RecordSource
-from dragulji.analysis.display.as_html import HtmlRenderer
+from dragulji.analysis.display.as_html import HtmlRenderer, templates
 from dragulji.analysis.display.blocks import Block, Heading, Items
-from dragulji.analysis.display.shown import Shown, blocks_of
-from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
+from dragulji.analysis.display.result import Result
+from dragulji.analysis.experiments.keep_or_fold import ROUNDS
+from dragulji.analysis.files.rules_file import RulesLike
 from dragulji.analysis.files.safe_files import write_new
 from dragulji.analysis.files.text_files import FilePath
 from dragulji.analysis.hands.hand import Hand
+from dragulji.analysis.model.described import CardText, flags_given
+from dragulji.analysis.model.setting import Setting, read_setting
 from dragulji.analysis.notation.context import written_as
-from dragulji.analysis.policies.lineup import Opponents, Policies, opponents_if_any, table_size
+from dragulji.analysis.policies.opponents import Policies
 from dragulji.analysis.policies.point_count import PointCount
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
-from dragulji.analysis.solving.keep_samples import ROUNDS
+from dragulji.analysis.records.sources import RecordSource
 from dragulji.analysis.stats.intervals import Estimate
 from dragulji.analysis.text.counts import check_seed, parse_count
 from dragulji.analysis.text.messages import _, check_language, current_locale, ngettext, speaking
 from dragulji.sim.base.errors import InputError, one_of
-from dragulji.sim.base.rules import Rules
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -47,53 +47,53 @@ _EXAMPLE = {"cards": "2C 10C KC 2D 9D AD 5S 6S JS 3H 4H 6H QH KH 7C JK", "open":
 
 
 @dataclass(frozen=True, repr=False)
-class Card(Shown):
+class Card(Result):
     """What `dragulji.card` made. Its figures are chips a deal at the table that it is for."""
 
     policy: Policy
-    _edition: Edition
-    _kind: str
-    _players: int
-    _opponents: Opponents | None  # None: the full solution's own kind
+    edition: Edition
+    kind: str
+    setting: Setting
     _lang: str
-    _rules: Rules
 
     @property
     def lines(self) -> dict[str, list[str]]:
         """For "pass" and "drop": the card's sentences."""
         with speaking(self._lang):
             return {
-                d: say_glance(r, d) if isinstance(r, Glance) else say_count(r, d, self._rules)
+                d: say_glance(r, d)
+                if isinstance(r, Glance)
+                else say_count(r, d, self.setting.rules)
                 for d, r in self._by_decision.items()
             }
 
     @property
     def table(self) -> str | None:
         """tight or loose for a shipped card, and None for any other."""
-        return self._edition.table
+        return self.edition.table
 
     @property
     def deals(self) -> int:
         """How many its figures were measured on. It was fitted on others."""
-        return self._edition.deals
+        return self.edition.deals
 
     @property
     def gain(self) -> float:
         """Over never passing or dropping."""
-        return self._worth.gain.value
+        return self.worth.gain.value
 
     @property
     def gain_ci95(self) -> list[float]:
-        return self._worth.gain.ci95
+        return self.worth.gain.ci95
 
     @property
     def cost(self) -> float:
         """Against playing the full solution."""
-        return self._worth.cost.value
+        return self.worth.cost.value
 
     @property
     def cost_ci95(self) -> list[float]:
-        return self._worth.cost.ci95
+        return self.worth.cost.ci95
 
     def ask(
         self,
@@ -113,23 +113,11 @@ class Card(Shown):
         `pile` is the top of the pile, and `seen` any other cards that cannot be outs. Or give a
         `record` that stops before a player's first or third turn.
         """
-        told: dict[str, Any] = {"cards": cards, "open": open, "seat": seat, "round": round}
-        told |= {"passed": passed, "dropped": dropped, "pile": pile, "seen": seen}
-        told = {name: value for name, value in told.items() if value is not None}
-        with speaking(self._lang), written_as(told):
-            if record is not None and told:
-                extra = ", ".join(told)
-                raise InputError(
-                    _("a record tells the whole position, so leave out: {extra}", extra=extra)
-                )
-            if isinstance(cards, Hand):
-                told = {"open": cards.open, "seen": cards.seen} | told | {"cards": cards.cards}
-            spot = (
-                described_spot(self._players, **told)
-                if record is None
-                else recorded_spot(record, self._players, self._rules)
-            )
-        return answer_at(self._by_decision[spot.decision], spot, self._rules, self._lang)
+        flags: dict[str, Any] = {"cards": cards, "open": open, "seat": seat, "round": round}
+        flags |= {"passed": passed, "dropped": dropped, "pile": pile, "seen": seen}
+        with speaking(self._lang), written_as(flags):
+            position = asked_position(self.setting, record, **flags_given(record, **flags))
+        return answer_at(self._by_decision[decision_at(position)], position, self._lang)
 
     def plot(self, ax: "Axes | None" = None, *, decision: str = "pass") -> "Axes":
         rule = self._by_decision[one_of("decision", decision, ROUNDS)]
@@ -139,7 +127,7 @@ class Card(Shown):
             title = ngettext(
                 "{decision}, {n} player",
                 "{decision}, {n} players",
-                self._players,
+                self.setting.players,
                 decision=say_decision(decision),
             )
             return draw_chart(chart_of(rule, decision), title, ax)
@@ -154,63 +142,63 @@ class Card(Shown):
         That of a shipped card holds every table size, tight and loose, and opens at this one.
         """
         page = (
-            pocket_page(self._lang, self._players, self.table)
+            pocket_page(self._lang, self.setting.players, self.table)
             if self.table
-            else own_pocket_page(self._lang, self._players, self._edition, self._rules)
+            else own_pocket_page(self._lang, self.setting.players, self.edition, self.setting.rules)
         )
         write_new(path, page.encode())
 
     def to_dict(self) -> dict[str, Any]:
         """What `dragulji card --json` prints."""
         figures: dict[str, Any] = {}
-        for name, figure in vars(self._worth).items():
+        for name, figure in vars(self.worth).items():
             known = isinstance(figure, Estimate)
             figures |= figure.entries(name) if known else {name: None, f"{name}_ci95": None}
         counts = {decision: asdict(rule) for decision, rule in self._by_decision.items()}
         return {
-            "players": self._players,
-            "opponents": self._opponents and self._opponents.names(self._players),
+            "players": self.setting.players,
+            "opponents": self.setting.rivals and self.setting.rivals.names(self.setting.players),
             "table": self.table,
-            "simple": self._kind == "simple",
+            "simple": self.kind == "simple",
             "lines": self.lines,
-            "counts": counts if self._kind == "full" else None,
+            "counts": counts if self.kind == "full" else None,
             "conditions": {decision: self.policy.settings[decision] for decision in ROUNDS},
             **figures,
             "deals": self.deals,
-            "solved_deals": self._edition.solved_deals,
-            "seed": self._edition.seed,
+            "solved_deals": self.edition.solved_deals,
+            "seed": self.edition.seed,
         }
 
     @property
     def _by_decision(self) -> Mapping[str, PointCount | Glance]:
-        return self._edition.wordings.of_kind(self._kind)
+        return self.edition.wordings.of_kind(self.kind)
 
     @property
-    def _worth(self) -> CardWorth:
-        return self._edition.worth[self._kind]
+    def worth(self) -> CardWorth:
+        return self.edition.worth[self.kind]
 
-    def _title(self) -> str:
-        if self._kind == "simple":
+    def title(self) -> str:
+        if self.kind == "simple":
             return ngettext(
                 "Dragulji at a glance, {n} player",
                 "Dragulji at a glance, {n} players",
-                self._players,
+                self.setting.players,
             )
         return ngettext(
             "Dragulji: pass or keep, {n} player",
             "Dragulji: pass or keep, {n} players",
-            self._players,
+            self.setting.players,
         )
 
-    def _front(self) -> list[Block]:
+    def front(self) -> list[Block]:
         """What is looked at during a deal."""
-        blocks: list[Block] = [Heading(self._title())]
+        blocks: list[Block] = [Heading(self.title())]
         if self.table:
             blocks.append(say_table(self.table))
-        elif self._opponents:
-            names = self._opponents.counted(self._players)
+        elif self.setting.rivals:
+            names = self.setting.rivals.counted(self.setting.players)
             blocks.append(_("Opponents, in seat order after you: {names}.", names=names))
-        if self._kind == "simple" and self._legend():
+        if self.kind == "simple" and self._legend():
             blocks.append(
                 _(
                     "Keep unless a line says otherwise. An opening that the top of the pile "
@@ -224,43 +212,38 @@ class Card(Shown):
         return blocks
 
     def _legend(self) -> list[str]:
-        if self._kind == "simple":
-            return glance_legend(self._edition.wordings.glances.values(), self._rules)
-        return count_legend(self._edition.wordings.counts.values(), self._rules)
+        if self.kind == "simple":
+            return glance_legend(self.edition.wordings.glances.values(), self.setting.rules)
+        return count_legend(self.edition.wordings.counts.values(), self.setting.rules)
 
-    def _back(self) -> list[Block]:
+    def back(self) -> list[Block]:
         """What is read once."""
         blocks: list[Block] = []
         if legend := self._legend():
-            example: dict[str, Any] = _EXAMPLE | {"seat": min(3, self._players)}
+            example: dict[str, Any] = _EXAMPLE | {"seat": min(3, self.setting.players)}
             blocks += [Heading(_("What the words mean")), Items(legend)]
-            blocks += [Heading(_("An example, in round 1")), *blocks_of(self.ask(**example))]
+            blocks += [Heading(_("An example, in round 1")), *self.ask(**example).blocks()]
         return [*blocks, Heading(_("What the card is worth")), self._say_worth()]
 
     def _say_worth(self) -> str:
-        return " ".join(say_worth(self._edition, self._kind, self._rules))
+        return " ".join(say_worth(self.edition, self.kind, self.setting.rules))
 
-    def _blocks(self) -> list[Block]:
+    def blocks(self) -> list[Block]:
         with speaking(self._lang):
-            return [*self._front(), *self._back()]
-
-
-def card_worth(made: Card) -> CardWorth:
-    """Every figure that the card carries."""
-    return made._worth
+            return [*self.front(), *self.back()]
 
 
 def card_page(made: Card, language: str) -> str:
     """The page to print."""
-    pages = Environment(loader=PackageLoader(__package__), autoescape=True)
+    pages = templates(__package__)
     made, render = replace(made, _lang=language), HtmlRenderer(inline=False).render
     with speaking(language):
         return pages.get_template("card.html").render(
             language=current_locale().replace("_", "-"),
-            title=made._title(),
-            kind=made._kind,
-            front=render(made._front()),
-            back=render(made._back()),
+            title=made.title(),
+            kind=made.kind,
+            front=render(made.front()),
+            back=render(made.back()),
         )
 
 
@@ -284,15 +267,15 @@ def card(
     to that. A `simple` card has at most three lines. Its worth is measured on `deals` other deals,
     50,000 by default; a shipped card brings its figures, unless `deals` or `seed` asks for others.
     """
-    rivals, given = opponents_if_any(opponents), None if solution is None else Policy(solution)
-    players, seed, house = table_size(players, rivals), check_seed(seed), resolve_rules(rules)
+    setting, seed = read_setting(players, opponents, rules), check_seed(seed)
+    players, given = setting.players, None if solution is None else Policy(solution)
     count = parse_count("deals", DEFAULT_DEALS if deals is None else deals, low=2)
-    lang, table = check_language(lang), None if given else shipped_table(rivals, house)
+    lang, table = check_language(lang), None if given else shipped_table(setting)
     if not isinstance(simple, bool | np.bool):
         raise InputError(f"simple must be True or False, not {simple!r}")
     with speaking(lang), open_workers(threads, scheduler) as workers:
         if table is None:
-            edition = make_edition(workers, given, rivals, players, house, seed, count)
+            edition = make_edition(workers, given, setting, seed, count)
         elif deals is None and seed == shipped_edition(table, players).seed:
             edition = shipped_edition(table, players)
         else:
@@ -300,4 +283,4 @@ def card(
     kind, name = ("simple", "the simple card") if simple else ("full", "the card")
     conditions: dict[str, Any] = edition.wordings.conditions(kind)
     policy = Policy(given or BEST_POLICY, name=f"{name} for {players}", **conditions)
-    return Card(policy, edition, kind, players, rivals, lang, house)
+    return Card(policy, edition, kind, setting, lang)

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dragulji.analysis.card.spot import Spot
+from dragulji.analysis.card.question import rivals_at
 from dragulji.analysis.hands.features import FactRows
+from dragulji.analysis.model.position import Position
 from dragulji.sim.base.cards import JOKER, flanks_of, gems_of, marriage_of
-from dragulji.sim.base.rules import Rules
 from dragulji.sim.hand.bag import Bag, bag_of, minus_each
 from dragulji.sim.hand.bits import cards_in, openings_lacking
-from dragulji.sim.hand.terms import Terms, terms_of
-from dragulji.sim.seen.conditions import FACT_NAMES
-from dragulji.sim.seen.features import (
+from dragulji.sim.hand.deal_rules import DealRules, deal_rules
+from dragulji.sim.observation.conditions import FACT_NAMES
+from dragulji.sim.observation.features import (
     holds_marriage,
     nearest_openings,
     opening_outs,
@@ -30,36 +30,37 @@ class Counted:
     facts: FactRows  # one row, in which only what a card reads is filled
 
 
-def count_spot(spot: Spot, rules: Rules) -> Counted:
-    terms, hand = terms_of(spot.open_card, rules), bag_of(spot.hand)
+def count_hand(position: Position) -> Counted:
+    rules, (stayed, to_come) = position.rules, rivals_at(position)
+    terms, hand = deal_rules(position.open_card, rules), bag_of(position.hand)
     gap, starts = nearest_openings(terms, hand.once)
     wanted = cards_in(opening_outs(terms, hand.once)) if gap == 1 else []
-    gems = [card for card in spot.hand if card in gems_of(spot.open_card)]
-    wilds = [card for card in spot.hand if card == JOKER] + gems
+    gems = [card for card in position.hand if card in gems_of(position.open_card)]
+    wilds = [card for card in position.hand if card == JOKER] + gems
     halves = cards_in(openings_lacking(hand.once, 2) & terms.opening_starts)
-    melds = _super_melds(terms, hand, spot.open_card, wilds)
-    melds["marriage"] = [_marriage(spot, wilds)] if holds_marriage(terms, hand) else []
+    melds = _super_melds(terms, hand, position.open_card, wilds)
+    melds["marriage"] = [_marriage(position, wilds)] if holds_marriage(terms, hand) else []
     found: dict[str, Found] = {
-        "out": [(card,) for card in wanted for _copy in range(spot.unseen(card))],
+        "out": [(card,) for card in wanted for _copy in range(position.unseen[card])],
         "half_opening": [_run_from(start) for start in halves],
-        "joker": [(JOKER,)] * spot.hand.count(JOKER),
+        "joker": [(JOKER,)] * position.hand.count(JOKER),
         "gem": [(card,) for card in gems],
         **melds,
     }
     facts = {
         "opening_gap": gap,
-        "pile_opens": spot.pile_top in wanted,
+        "pile_opens": position.pile in wanted,
         "finishing_outs": len(found["out"]),
         "opening_pairs": len(halves),
         "wilds": len(wilds),
         "gems": len(gems),
         "ready_bonus": sum(getattr(rules.chips, meld) * len(each) for meld, each in melds.items()),
-        "ahead": spot.stayed,
-        "behind": spot.to_come,
-        "playing": 1 + spot.stayed + spot.to_come,
+        "ahead": stayed,
+        "behind": to_come,
+        "playing": 1 + stayed + to_come,
     }
     runs = map(_run_from, cards_in(starts))
-    opening = next((run for run in runs if {*run} <= {*spot.hand, spot.pile_top}), ())
+    opening = next((run for run in runs if {*run} <= {*position.hand, position.pile}), ())
     row = np.array([[facts.get(name, 0) for name in FACT_NAMES]], np.int32)
     return Counted(gap, opening, found, row)
 
@@ -68,7 +69,7 @@ def _run_from(start: int) -> tuple[int, ...]:
     return tuple(range(start, start + 4))
 
 
-def _super_melds(terms: Terms, hand: Bag, open_card: int, wilds: list[int]) -> dict[str, Found]:
+def _super_melds(terms: DealRules, hand: Bag, open_card: int, wilds: list[int]) -> dict[str, Found]:
     """They can share cards, so each number of super sequences is tried."""
     low, high = flanks_of(open_card)
     sequences: Found = []
@@ -84,8 +85,8 @@ def _super_melds(terms: Terms, hand: Bag, open_card: int, wilds: list[int]) -> d
     return max(ways, key=lambda way: sum(chips[meld] * len(each) for meld, each in way.items()))
 
 
-def _marriage(spot: Spot, wilds: list[int]) -> tuple[int, ...]:
-    queen, king = marriage_of(spot.open_card)
-    if queen - 1 in spot.hand:
+def _marriage(position: Position, wilds: list[int]) -> tuple[int, ...]:
+    queen, king = marriage_of(position.open_card)
+    if queen - 1 in position.hand:
         return queen - 1, queen, king
-    return queen, king, king + 1 if king + 1 in spot.hand else wilds[0]
+    return queen, king, king + 1 if king + 1 in position.hand else wilds[0]

@@ -5,14 +5,13 @@ from dataclasses import asdict
 from string import Formatter
 from typing import Any
 
-from jinja2 import Environment, PackageLoader
-
 from dragulji.analysis.card.answer import ITEM_NAMES, RIVALS_IN_HALVES, RIVALS_STILL_IN, VERDICTS
 from dragulji.analysis.card.edition import TABLES, Edition
 from dragulji.analysis.card.legend import count_legend
 from dragulji.analysis.card.shipped import shipped_edition
 from dragulji.analysis.card.words import points_for, say_count, say_decision
 from dragulji.analysis.card.worth_words import say_table, say_worth
+from dragulji.analysis.display.as_html import templates
 from dragulji.analysis.policies.point_count import ANY_HAND
 from dragulji.analysis.text.counts import DEFAULT_PLAYERS
 from dragulji.analysis.text.messages import N_, _, current_locale, pgettext, speaking
@@ -46,7 +45,7 @@ def _page(
     table: str,
     rules: Rules,
 ) -> str:
-    pages = Environment(loader=PackageLoader(__package__), autoescape=True)
+    pages = templates(__package__)
     with speaking(language):
         cards = {
             name: {size: _card(edition, rules) for size, edition in by_size.items()}

@@ -3,25 +3,28 @@
 import json
 import tomllib
 from collections.abc import Mapping
+from dataclasses import asdict
 from functools import cache
 from importlib.resources import files
 
 from dragulji.analysis.card.edition import TABLES, Edition, Wordings, other_table
 from dragulji.analysis.card.making.measuring import try_cards, worth_of
 from dragulji.analysis.compute.workers import Workers
-from dragulji.analysis.policies.lineup import Opponents, read_opponents
-from dragulji.analysis.policies.policy import BEST_POLICY, Policy, policy_from_spec, without_folding
-from dragulji.analysis.policies.presets import preset
+from dragulji.analysis.experiments.best_reply import Models
+from dragulji.analysis.experiments.solver import Solver, models_of
+from dragulji.analysis.model.setting import Setting
+from dragulji.analysis.policies.fold_rules import FOLDS
+from dragulji.analysis.policies.opponents import read_opponents
+from dragulji.analysis.policies.policy import BEST_POLICY, Policy, policy_from_spec
+from dragulji.analysis.policies.presets import preset, shipped_count
 from dragulji.analysis.policies.spec import from_table, to_table
-from dragulji.analysis.solving.best_reply import Models
-from dragulji.analysis.solving.equilibrium import Solver, models_of
 from dragulji.sim.base.rules import Rules
 
 
-def shipped_table(opponents: Opponents | None, rules: Rules) -> str | None:
+def shipped_table(setting: Setting) -> str | None:
     """The name of the table, if cards ship for these opponents and rules."""
-    specs = [each._spec for each in opponents.policies] if opponents else []
-    if rules != Rules() or any(spec.functions for spec in specs):
+    specs = [each.spec for each in setting.rivals.policies] if setting.rivals else []
+    if setting.rules != Rules() or any(spec.functions for spec in specs):
         return None
     alike = (t for t in TABLES if all(to_table(s) == to_table(preset(TABLES[t])) for s in specs))
     return next(alike, None)
@@ -29,7 +32,10 @@ def shipped_table(opponents: Opponents | None, rules: Rules) -> str | None:
 
 @cache
 def shipped_edition(table: str, players: int) -> Edition:
-    return Edition.from_dict(json.loads(_data(f"cards-{players}.json"))[table])
+    stored = json.loads(_data(f"cards-{players}.json"))[table]
+    if table == "tight":  # its counts ship with the preset expert-card, which plays them
+        stored["wordings"]["counts"] = {d: asdict(shipped_count(d, players)) for d in FOLDS}
+    return Edition.from_dict(stored)
 
 
 def shipped_models(table: str, players: int) -> Models:
@@ -41,10 +47,8 @@ def shipped_models(table: str, players: int) -> Models:
 
 
 def solver_at(table: str, workers: Workers, players: int, seed: int) -> Solver:
-    rules = Rules()
-    others = None if table == "tight" else read_opponents(TABLES[table]).seated(players, rules)
-    card_play = without_folding(Policy(BEST_POLICY))._seated(players, rules)
-    return Solver(workers, rules, players, card_play, others, seed)
+    rivals = None if table == "tight" else read_opponents(TABLES[table])
+    return Setting(players, Rules(), rivals).solver(workers, Policy(BEST_POLICY), seed)
 
 
 def measured_editions(

@@ -11,12 +11,12 @@ from dragulji.analysis.card.edition import TABLES
 from dragulji.analysis.card.making.solving import fit_wordings
 from dragulji.analysis.card.shipped import measured_editions, solver_at
 from dragulji.analysis.compute.workers import open_workers
+from dragulji.analysis.experiments.keep_or_fold import ROUNDS
+from dragulji.analysis.experiments.solver import models_of
 from dragulji.analysis.files.safe_files import write_new
-from dragulji.analysis.policies.lineup import read_opponents
+from dragulji.analysis.policies.opponents import read_opponents
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy
 from dragulji.analysis.policies.presets import shipped_count
-from dragulji.analysis.solving.equilibrium import models_of
-from dragulji.analysis.solving.keep_samples import ROUNDS
 from dragulji.analysis.solving.solve import with_models
 from dragulji.analysis.text.counts import parse_count
 
@@ -39,6 +39,7 @@ def main(folder: Path, players: int, fitted: int, solved: int, measured: int) ->
     solution = with_models(Policy(BEST_POLICY), models["loose"], solvers["loose"], rivals)
     solution.save(folder / f"loose-solved-{players}.toml")
     stored = {table: edition.to_dict() for table, edition in editions.items()}
+    del stored["tight"]["wordings"]["counts"]
     write_new(folder / f"cards-{players}.json", f"{json.dumps(stored, indent=1)}\n".encode())
 
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from dragulji.analysis.card.edition import CardWorth, Edition
 from dragulji.analysis.display.figures import show_chips
-from dragulji.analysis.stats.figures import negated
-from dragulji.analysis.stats.intervals import Estimate
+from dragulji.analysis.stats.intervals import Estimate, negated
 from dragulji.analysis.text.messages import N_, _, ngettext
 from dragulji.sim.base.rules import Rules
 

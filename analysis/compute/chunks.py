@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 from dragulji.sim.base.progress import progress_bar
 from dragulji.sim.play.job import Fields, Job
 
-Result = TypeVar("Result")
+Reduced = TypeVar("Reduced")
 # Boils a chunk down where it was played. It must be picklable, and is told the chunk's deals.
-Reducer = Callable[[Fields, range], Result]
+Reducer = Callable[[Fields, range], Reduced]
 # An address, "local", a Dask client, workers that are already open, or None for threads.
 Scheduler = Any
 
@@ -18,13 +18,13 @@ Scheduler = Any
 class Workers(ABC):
     @abstractmethod
     def map(
-        self, job: Job, chunks: Iterable[range], reduce: Reducer[Result]
-    ) -> Generator[Result, None, None]:
+        self, job: Job, chunks: Iterable[range], reduce: Reducer[Reduced]
+    ) -> Generator[Reduced, None, None]:
         """Yield each chunk's result in order, working only a little ahead. Closing it cancels."""
 
     def run(
-        self, job: Job, deals: range, reduce: Reducer[Result], label: str, chunk: int = 2000
-    ) -> list[Result]:
+        self, job: Job, deals: range, reduce: Reducer[Reduced], label: str, chunk: int = 2000
+    ) -> list[Reduced]:
         """Every chunk's result, reporting progress."""
         chunks = list(split(deals, chunk))
         with (
@@ -50,8 +50,8 @@ class Workers(ABC):
         return total
 
     def _map_to_sum(
-        self, job: Job, deals: range, chunk: int, reduce: Reducer[Result]
-    ) -> Generator[Result, None, None]:
+        self, job: Job, deals: range, chunk: int, reduce: Reducer[Reduced]
+    ) -> Generator[Reduced, None, None]:
         """As `map`, knowing how many results there will be and that they are small."""
         return self.map(job, split(deals, chunk), reduce)
 

@@ -17,7 +17,7 @@ import dask
 import distributed
 from distributed.comm.core import CommClosedError
 
-from dragulji.analysis.compute.chunks import Reducer, Result, Scheduler, Workers, split
+from dragulji.analysis.compute.chunks import Reduced, Reducer, Scheduler, Workers, split
 from dragulji.analysis.compute.cluster_tasks import pack, remote_functions
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.progress import notice
@@ -54,18 +54,18 @@ class Cluster(Workers):
                     raise _wrong_version(f"{address} {difference}")
 
     def map(
-        self, job: Job, chunks: Iterable[range], reduce: Reducer[Result]
-    ) -> Generator[Result, None, None]:
+        self, job: Job, chunks: Iterable[range], reduce: Reducer[Reduced]
+    ) -> Generator[Reduced, None, None]:
         return self._run_tasks(job, chunks, reduce, 0)
 
     def _map_to_sum(
-        self, job: Job, deals: range, chunk: int, reduce: Reducer[Result]
-    ) -> Generator[Result, None, None]:
+        self, job: Job, deals: range, chunk: int, reduce: Reducer[Reduced]
+    ) -> Generator[Reduced, None, None]:
         return self._run_tasks(job, split(deals, chunk), reduce, len(deals) // chunk)
 
     def _run_tasks(
-        self, job: Job, chunks: Iterable[range], reduce: Reducer[Result], small_results: int
-    ) -> Generator[Result, None, None]:
+        self, job: Job, chunks: Iterable[range], reduce: Reducer[Reduced], small_results: int
+    ) -> Generator[Reduced, None, None]:
         """A task may hold several chunks. Each is still reduced alone, so sums do not change."""
         if self._shares_our_cache:
             prepare(job)  # once here, not once in each worker

@@ -62,7 +62,7 @@ def remote_functions() -> tuple[Callable[[], str], Callable[[bytes, list[range]]
             from distributed.worker import get_worker
 
             return f"{get_worker().address} {difference}", None
-        from dragulji.analysis.compute.cluster_tasks import play_packed
+        pass
 
         return "", play_packed(packed, chunks)
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dragulji.analysis.compute.chunks import Reducer, Result, Scheduler, Workers, split
+from dragulji.analysis.compute.chunks import Reduced, Reducer, Scheduler, Workers, split
 from dragulji.analysis.policies.own.own_function import runs_python
 from dragulji.sim.base.errors import InputError, whole_number
 from dragulji.sim.play.job import Job, play_deals, prepare, stop_flag
@@ -27,8 +27,8 @@ class Threads(Workers):
         self.count = count
 
     def map(
-        self, job: Job, chunks: Iterable[range], reduce: Reducer[Result]
-    ) -> Generator[Result, None, None]:
+        self, job: Job, chunks: Iterable[range], reduce: Reducer[Reduced]
+    ) -> Generator[Reduced, None, None]:
         prepare(job)
         if runs_python(job.policies):
             # In this thread, Ctrl-C and a debugger reach it, and its objects need no locks.
@@ -48,7 +48,7 @@ class Threads(Workers):
             pool.shutdown(cancel_futures=True)
 
 
-def _result_of(future: Future[Result]) -> Result:
+def _result_of(future: Future[Reduced]) -> Reduced:
     """Wait in short steps, since on Windows Ctrl-C cannot end a wait that has no timeout."""
     while not wait([future], _SECONDS_A_WAIT).done:
         pass
@@ -56,8 +56,8 @@ def _result_of(future: Future[Result]) -> Result:
 
 
 def _play_unless_stopped(
-    job: Job, chunk: range, reduce: Reducer[Result], stop: NDArray[np.uint8]
-) -> Result | None:
+    job: Job, chunk: range, reduce: Reducer[Reduced], stop: NDArray[np.uint8]
+) -> Reduced | None:
     fields = play_deals(job, chunk.start, len(chunk), stop)
     return None if stop[0] else reduce(fields, chunk)
 

@@ -2,8 +2,7 @@
 
 import math
 
-from dragulji.analysis.stats.figures import reach_of
-from dragulji.analysis.stats.intervals import Estimate
+from dragulji.analysis.stats.intervals import Estimate, reach_of
 from dragulji.analysis.text.wording import figure_text
 
 

@@ -2,10 +2,9 @@
 
 import time
 from dataclasses import dataclass
-from html import escape
 from typing import Any
 
-from dragulji.analysis.display.as_html import in_notebook
+from dragulji.analysis.display.as_html import HtmlRenderer, in_notebook
 
 REDRAW_SECONDS = 0.3  # also the wait for the first drawing, so that quick work shows no bar
 
@@ -18,8 +17,7 @@ class Bar:
 
     def html(self) -> str:
         share = min(1, self.done / self.total) if self.total else None
-        value, text = ("", "") if share is None else (f' value="{share:.3f}"', f"{share:.0%}")
-        return f"<div><progress{value}></progress> {escape(self.label)} {text}</div>"
+        return str(HtmlRenderer().macros.progress(self.label, share))
 
 
 class NotebookBars:

@@ -12,8 +12,7 @@ import numpy as np
 from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.figures import show_number
 from dragulji.analysis.stats.claims import Claims, Key
-from dragulji.analysis.stats.figures import THIN_DEALS, reach_of
-from dragulji.analysis.stats.intervals import Estimate
+from dragulji.analysis.stats.intervals import THIN_DEALS, Estimate, reach_of
 from dragulji.analysis.text.messages import _, ngettext
 from dragulji.analysis.text.wording import figure_text
 

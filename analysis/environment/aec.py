@@ -9,10 +9,10 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
-from dragulji.analysis.deals.table import Table
 from dragulji.analysis.environment import encoding
 from dragulji.analysis.environment.encoding import ACTIONS, CARDS, WAIT
 from dragulji.analysis.policies.policy import Policy
+from dragulji.analysis.records.table import Table
 from dragulji.analysis.text.counts import check_seed
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.rules import Rules
@@ -144,7 +144,7 @@ class DealEnv(AECEnv):  # type: ignore[misc]
         """It holds nothing that needs closing."""
 
     def _parts(self, agent: str) -> dict[str, Any]:
-        return encoding.observed(self.table._deal.game, self._seats[agent] - 1, self.table.over)
+        return encoding.observed(self.table.stepper.game, self._seats[agent] - 1, self.table.over)
 
     def _let_opponents_play(self) -> None:
         table, own = self.table, self._seats[LEARNER]

@@ -58,7 +58,7 @@ def observed(game: Any, seat: int, over: bool) -> dict[str, Any]:
     own, turns = game["seats"][seat], history["turns"][: history["length"]]
     round_table = (seat + np.arange(players)) % players  # the observer first
     pasts, places = history["seats"][round_table], (turns["seat"] - seat) % players
-    open_card, pile = int(game["seen"]["terms"]["open_card"]), game["pile"][: game["pile_height"]]
+    open_card, pile = int(game["seen"]["rules"]["open_card"]), game["pile"][: game["pile_height"]]
     has_drawn = game["phase"] == DISCARDING and game["turn"] == seat
 
     def by_seat(cards: Any, which: Any) -> Any:

@@ -1,6 +1,5 @@
 """Reading text and TOML files as Notepad, Excel and word processors leave them."""
 
-import codecs
 import json
 import os
 import re
@@ -10,20 +9,16 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from charset_normalizer import from_bytes
+
 from dragulji.analysis.text.messages import _
 from dragulji.sim.base.errors import InputError
 
 FilePath = str | PathLike[str]
 
 MAX_FILE_BYTES = 5_000_000
-# UTF-32 first: its little-endian mark begins with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+# With Windows-1252 among them, Đorđe would be misread.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1250", "cp1251"]
 _PLAIN_PUNCTUATION = str.maketrans("“”„‘’−–", '"""\'\'--', "\u200b\ufeff")
 _SETTING = re.compile(r"\s*([\w.-]+(?: [\w.-]+)*)\s*[=:]([^#]*)(#.*)?")
 
@@ -59,13 +54,10 @@ def read_text(path: FilePath, what: str) -> str:
 
 
 def decode_text(data: bytes, name: str) -> str:
-    encoding = _encoding_of(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        raise InputError(
-            _("{file} is not text, or is damaged; save it again as UTF-8", file=name)
-        ) from None
+    found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    if found is None:
+        raise InputError(_("{file} is not text, or is damaged; save it again as UTF-8", file=name))
+    text = str(found)
     if "\0" in text:
         raise InputError(
             _("{file} is not text: it has NUL bytes; save it again as UTF-8", file=name)
@@ -86,31 +78,6 @@ def read_toml(path: FilePath, what: str) -> dict[str, Any]:
         raise InputError(_("{file} is nested too deeply", file=path)) from None
     except ValueError as error:
         raise InputError(f"{path}: {_with_line(str(error), text)}") from None
-
-
-def _encoding_of(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    even, odd = data[0::2].count(0), data[1::2].count(0)
-    if max(even, odd) > len(data) / 20 + 4 * min(even, odd):
-        return "utf-16-le" if odd > even else "utf-16-be"
-    try:
-        data.decode("utf-8")
-    except UnicodeDecodeError:
-        return _code_page_of(data)
-    return "utf-8"
-
-
-def _code_page_of(data: bytes) -> str:
-    """Which Windows code page: Cyrillic, Central European (Serbian Latin) or Western."""
-    words = re.findall(r"[^\W\d_]{2,}", data.decode("cp1251", "replace"))
-    # Read as Cyrillic, an accented Latin word comes out in two scripts; a Cyrillic word in one.
-    mixed = [bool(re.search("[A-Za-z]", word)) for word in words if not word.isascii()]
-    if mixed.count(False) > mixed.count(True):
-        return "cp1251"
-    letters = {c for c in data.decode("cp1250", "replace").lower() if c.isalpha() and c > "z"}
-    return "cp1250" if letters <= set("čšž") or letters & set("ćđ") else "cp1252"
 
 
 def _parse_toml(text: str) -> dict[str, Any]:

@@ -17,14 +17,14 @@ from dragulji.sim.game.state import Game
 from dragulji.sim.game.step import apply, draw_this
 from dragulji.sim.hand.bag import Bag, add_to, bag_of, empty_bag, minus, plus
 from dragulji.sim.hand.bits import run_starts
-from dragulji.sim.hand.terms import Terms, terms_by_open_card
+from dragulji.sim.hand.deal_rules import DealRules, rules_by_open_card
 from dragulji.sim.machine.jit import helper, inline, kernel
 from dragulji.sim.machine.records import Array, Record, new
+from dragulji.sim.observation.conditions import holds
+from dragulji.sim.observation.features import Facts, describe_view
+from dragulji.sim.observation.move import card_move, plain_move
 from dragulji.sim.play.job import DEALT_CARDS, TURN_LOG, Fields
 from dragulji.sim.play.turn_log import TURN_COLUMNS
-from dragulji.sim.seen.conditions import holds
-from dragulji.sim.seen.features import Facts, describe_view
-from dragulji.sim.seen.move import card_move, plain_move
 
 TRACED_FIELDS = ("open_card", DEALT_CARDS, TURN_LOG)
 _INDEX, _SEAT, _ROUND, _ACTION, _DRAWN, _DISCARD, _OUT = map(
@@ -46,7 +46,7 @@ def first_rounds(
 ) -> dict[str, NDArray[np.int32]]:
     """[deal, seat] or NEVER, in the first `seats` seats, for `pure_companion` and what is asked."""
     dealt, log = fields[DEALT_CARDS].astype(np.int64), fields[TURN_LOG].astype(np.int64)
-    deals = terms_by_open_card(question.rules), fields["open_card"][:, 0, 0].astype(np.int64)
+    deals = rules_by_open_card(question.rules), fields["open_card"][:, 0, 0].astype(np.int64)
     drawn = question.hand[HAND_SIZE] if len(question.hand) > HAND_SIZE else NO_CARD
     rounds = np.full((2 + len(question.conditions), len(dealt), seats), NEVER, np.int32)
     _find_holdings(*deals, dealt, log, drawn, bag_of(question.wanted), rounds[:2])
@@ -65,7 +65,7 @@ def _hand_in(row: Array, first: int) -> Bag:
 
 
 @inline
-def _note_holdings(terms: Terms, hand: Bag, wanted: Bag, round_: int, rounds: Array) -> None:
+def _note_holdings(terms: DealRules, hand: Bag, wanted: Bag, round_: int, rounds: Array) -> None:
     if rounds[0] == NEVER and (run_starts(hand.once) & terms.run_starts or hand.thrice):
         rounds[0] = round_
     lacking = wanted.once & ~hand.once | wanted.twice & ~hand.twice | wanted.thrice & ~hand.thrice

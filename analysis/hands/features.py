@@ -10,13 +10,13 @@ from dragulji.sim.base.cards import HAND_SIZE, NO_CARD
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.hand.bag import empty_bag, plus, rest_of_pack, store, suited_copies
 from dragulji.sim.hand.bits import first_card
+from dragulji.sim.hand.deal_rules import rules_by_open_card
 from dragulji.sim.hand.search import distance, within
-from dragulji.sim.hand.terms import terms_by_open_card
 from dragulji.sim.machine.jit import kernel
 from dragulji.sim.machine.records import Array, copy_record, dtype_of, new, new_array
-from dragulji.sim.seen.conditions import FACT_NAMES, Condition, holds, parse_condition
-from dragulji.sim.seen.features import Facts, describe_view, opening_outs
-from dragulji.sim.seen.view import View
+from dragulji.sim.observation.conditions import FACT_NAMES, Condition, holds, parse_condition
+from dragulji.sim.observation.features import Facts, describe_view, opening_outs
+from dragulji.sim.observation.view import View
 
 FactRows = NDArray[np.int32]  # [hand, feature], in the order of FACT_NAMES
 PILE_FACTS = tuple(name for name in FACT_NAMES if name.startswith("pile_"))
@@ -44,7 +44,7 @@ def first_turn_facts(
     view = new(View)
     view.players, view.drawn = players, NO_CARD
     hands = np.array(hands, np.int64, order="C")
-    _describe(terms_by_open_card(rules), situations, hands, view, as_records(facts), kinds)
+    _describe(rules_by_open_card(rules), situations, hands, view, as_records(facts), kinds)
     return facts
 
 
@@ -80,7 +80,7 @@ def _mark(conditions: Array, facts: Array, met: Array) -> None:
 def _describe(
     all_terms: Array, situations: Array, hands: Array, view: View, facts: Array, kinds: Array
 ) -> None:
-    terms, view.round = view.terms, PASS_ROUND
+    terms, view.round = view.rules, PASS_ROUND
     for row in range(len(hands)):
         open_card, view.seat = situations[row, 0], situations[row, 1]
         view.playing, view.pile_top = view.players - situations[row, 2], situations[row, 3]

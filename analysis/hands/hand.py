@@ -1,7 +1,7 @@
 """`dragulji.Hand`. The search, and numba with it, is loaded only once an answer is wanted."""
 
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -13,17 +13,23 @@ from dragulji.analysis.display.layout_views import (
     names_of,
     sort_cards,
 )
-from dragulji.analysis.display.shown import Shown
+from dragulji.analysis.display.result import Result
 from dragulji.analysis.files.headings import SheetColumns
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.files.sheet_rows import BadRows, in_brief
 from dragulji.analysis.files.sheets import Sheet, read_sheet
 from dragulji.analysis.notation.context import written_as
-from dragulji.analysis.notation.parser import check_copies, parse_cards, parse_open_card, show_cards
+from dragulji.analysis.notation.parser import (
+    check_hand,
+    check_known_cards,
+    parse_cards,
+    parse_open_card,
+    read_cards,
+    show_cards,
+)
 from dragulji.analysis.text.counts import check_players
 from dragulji.analysis.text.messages import _, check_language, current_language, speaking
 from dragulji.sim.base.cards import HAND_SIZE, card_name
-from dragulji.sim.base.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,7 +38,7 @@ if TYPE_CHECKING:
     from dragulji.analysis.hands.hand_study import HandStudy, Prospect
 
 
-class Hand(Shown):
+class Hand(Result):
     """16 or 17 cards beside an open card, at a table where all `players` are still in.
 
     With 17 cards, `discards` ranks the discards, and the other figures are for the 16 cards that
@@ -52,23 +58,23 @@ class Hand(Shown):
     ) -> None:
         self._lang = None if lang is None else check_language(lang)
         with speaking(self._language()), written_as(cards, open, seen):
-            self._open_card = parse_open_card(open)
-            held = parse_cards(cards, (HAND_SIZE, HAND_SIZE + 1), self._open_card)
-            self._cards = sort_cards(held, self._open_card)
-            check_hand(self._cards, self._open_card)
-            self._seen = sort_cards(read_cards("seen", seen, self._open_card), self._open_card)
-            check_known_cards(self._cards + self._seen, self._open_card)
-        self._players = check_players(players)
-        self._rules = resolve_rules(rules)
+            self.open_card = parse_open_card(open)
+            held = parse_cards(cards, (HAND_SIZE, HAND_SIZE + 1), self.open_card)
+            self.held = sort_cards(held, self.open_card)
+            check_hand(self.held, self.open_card)
+            self._seen = sort_cards(read_cards("seen", seen, self.open_card), self.open_card)
+            check_known_cards(self.held + self._seen, self.open_card)
+        self.players = check_players(players)
+        self.rules = resolve_rules(rules)
 
     @property
     def cards(self) -> list[str]:
         """The cards' names by suit and rank, with the wilds last."""
-        return names_of(self._cards)
+        return names_of(self.held)
 
     @property
     def open(self) -> str:
-        return card_name(self._open_card)
+        return card_name(self.open_card)
 
     @property
     def seen(self) -> list[str]:
@@ -97,7 +103,7 @@ class Hand(Shown):
         """Those of a pass or drop condition that depend on the cards alone."""
         from dragulji.analysis.hands.hand_study import features_of
 
-        return features_of(self._study, self._open_card, self._rules)
+        return features_of(self._study, self.open_card, self.rules)
 
     @property
     def layout(self) -> "pd.DataFrame":
@@ -119,7 +125,7 @@ class Hand(Shown):
 
         return [
             {"kind": group.kind, "cards": names_of(group.cards), "lacks": group.lacks}
-            for group in groups_of(self._cards, self._open_card, self._rules)
+            for group in groups_of(self.held, self.open_card, self.rules)
         ]
 
     @property
@@ -168,14 +174,14 @@ class Hand(Shown):
     def _study(self) -> "HandStudy":
         from dragulji.analysis.hands.hand_study import study_hand
 
-        return study_hand(self._cards, self._open_card, self._rules, self._players, self._seen)
+        return study_hand(self.held, self.open_card, self.rules, self.players, self._seen)
 
     @cached_property
     def _widening(self) -> list["Widening"]:
         from dragulji.analysis.hands.hand_draws import widening_draws
 
         best, live = self._study.best, self._study.live
-        return widening_draws(best.kept, live, best.outs, self._open_card, self._rules)
+        return widening_draws(best.kept, live, best.outs, self.open_card, self.rules)
 
     def _widening_dicts(self) -> list[dict[str, Any]]:
         return [
@@ -203,7 +209,7 @@ class Hand(Shown):
 
     def __repr__(self) -> str:
         seen = f", seen={show_cards(self._seen)!r}" if self._seen else ""
-        return f"Hand({show_cards(self._cards)!r}, open={self.open!r}{seen})"
+        return f"Hand({show_cards(self.held)!r}, open={self.open!r}{seen})"
 
     def __eq__(self, other: object) -> bool:
         return self._key() == other._key() if isinstance(other, Hand) else NotImplemented
@@ -212,12 +218,12 @@ class Hand(Shown):
         return hash(self._key())
 
     def _key(self) -> tuple[object, ...]:
-        return tuple(self._cards), tuple(self._seen), self._open_card, self._players, self._rules
+        return tuple(self.held), tuple(self._seen), self.open_card, self.players, self.rules
 
-    def _blocks(self) -> list[Block]:
+    def blocks(self) -> list[Block]:
         from dragulji.analysis.hands.hand_views import hand_blocks
 
-        given = self._cards, self._seen, self._open_card, self._players
+        given = self.held, self._seen, self.open_card, self.players
         with speaking(self._language()):
             return list(hand_blocks(*given, self._study, self._widening))
 
@@ -232,46 +238,9 @@ def unpack_hand(
     return (
         hand.cards,
         hand.open if open is None else open,
-        hand._players if players is None else players,
-        hand._rules if rules is None else rules,
+        hand.players if players is None else players,
+        hand.rules if rules is None else rules,
     )
-
-
-def read_cards(
-    argument: str, cards: str | Iterable[str] | None, open_card: int | None = None
-) -> tuple[int, ...]:
-    """Any number of cards. A refusal names the argument."""
-    counts = (HAND_SIZE, HAND_SIZE + 1) if argument == "hand" else ()
-    try:
-        return () if cards is None else tuple(parse_cards(cards, counts, open_card))
-    except InputError as error:
-        raise InputError(f"{argument}: {error}") from None
-
-
-def check_hand(cards: Sequence[int], open_card: int) -> None:
-    """Refuse what cannot be a player's cards, before or after drawing."""
-    if len(cards) in (HAND_SIZE, HAND_SIZE + 1):
-        check_copies(cards, open_card)
-    elif 0 < len(cards) <= 2 * HAND_SIZE:
-        raise InputError(
-            _(
-                "a hand has 16 or 17 cards, not {count}: {cards}",
-                count=len(cards),
-                cards=show_cards(cards),
-            )
-        )
-    else:
-        raise InputError(_("a hand has 16 or 17 cards, not {count}", count=len(cards)))
-
-
-def check_known_cards(cards: Sequence[int], open_card: int) -> None:
-    """Refuse a hand and other known cards that one pack cannot hold between them."""
-    try:
-        check_copies(cards, open_card)
-    except InputError as error:
-        raise InputError(
-            _("in the hand and the other known cards together: {problem}", problem=error)
-        ) from None
 
 
 def read_hands(
@@ -301,7 +270,7 @@ def hands_table(hands: Iterable[Hand]) -> TextTable:
         [
             (
                 hand.open,
-                mark_cards(hand._cards, hand._open_card),
+                mark_cards(hand.held, hand.open_card),
                 hand.distance,
                 len(hand.outs),
                 hand.gems,

@@ -9,8 +9,8 @@ from dragulji.analysis.display.layout_views import sort_cards
 from dragulji.sim.base.cards import LANE
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.hand.bag import Bag, bag_of, minus, plus
+from dragulji.sim.hand.deal_rules import DealRules, deal_rules
 from dragulji.sim.hand.search import distance
-from dragulji.sim.hand.terms import Terms, terms_of
 from dragulji.sim.machine.jit import kernel
 from dragulji.sim.machine.records import Array
 
@@ -35,7 +35,7 @@ def widening_draws(
     """Widest first. `live` has the copies of each card that can still come."""
     copies, held = np.zeros(_CARDS, np.int64), sort_cards(set(kept), open_card)
     copies[list(live)] = list(live.values())
-    terms, hand, found = terms_of(open_card, rules), bag_of(kept), []
+    terms, hand, found = deal_rules(open_card, rules), bag_of(kept), []
     now = distance(terms, hand)
     for draw in sort_cards(live.keys() - outs.keys(), open_card) if now else ():
         copies[draw] -= 1
@@ -50,7 +50,7 @@ def widening_draws(
 
 @kernel
 def _count_outs(
-    terms: Terms, hand: Bag, now: int, discards: Array, copies: Array, after: Array
+    terms: DealRules, hand: Bag, now: int, discards: Array, copies: Array, after: Array
 ) -> None:
     """The copies of outs that each discard leaves, unless it raises the distance."""
     for discard in discards:

@@ -9,8 +9,8 @@ from dragulji.sim.base.cards import JOKER, gems_of
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.hand import bits, hands
 from dragulji.sim.hand.bag import bag_of
-from dragulji.sim.hand.terms import terms_of
-from dragulji.sim.seen.features import nearest_openings
+from dragulji.sim.hand.deal_rules import deal_rules
+from dragulji.sim.observation.features import nearest_openings
 
 _NEAR_OUT = 2
 
@@ -47,7 +47,7 @@ def groups_of(cards: Sequence[int], open_card: int, rules: Rules) -> list[HeldGr
 
 def _nearest_opening(cards: Sequence[int], open_card: int, rules: Rules) -> hands.Meld:
     """Of those that lack fewest cards, the one that leaves the hand nearest to going out."""
-    _gap, starts = nearest_openings(terms_of(open_card, rules), bag_of(cards).once)
+    _gap, starts = nearest_openings(deal_rules(open_card, rules), bag_of(cards).once)
 
     def distance_with(run: tuple[int, ...]) -> int:
         return hands.distance([*cards, *set(run).difference(cards)], open_card, rules)

@@ -9,11 +9,11 @@ from dragulji.sim.base.cards import ALL_CARDS, HAND_SIZE, JOKER, NO_CARD, copies
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.hand import hands
 from dragulji.sim.hand.bag import bag_of, store
+from dragulji.sim.hand.deal_rules import deal_rules, held_gem_chips
 from dragulji.sim.hand.hands import Layout
-from dragulji.sim.hand.terms import held_gem_chips, terms_of
 from dragulji.sim.machine.records import dtype_of, new
-from dragulji.sim.seen.features import Facts, describe_view, holds_marriage, safe_bonus
-from dragulji.sim.seen.view import View
+from dragulji.sim.observation.features import Facts, describe_view, holds_marriage, safe_bonus
+from dragulji.sim.observation.view import View
 
 _ABOUT_THE_TABLE = ("pile_", "seat", "players", "playing", "ahead", "behind", "dropped")
 
@@ -89,7 +89,7 @@ def study_hand(
 def features_of(study: HandStudy, open_card: int, rules: Rules) -> dict[str, int]:
     """Those that depend on the cards alone. The simulator's code runs as Python, uncompiled."""
     view, facts = new(View), new(Facts)
-    view.terms, view.pile_top = terms_of(open_card, rules), NO_CARD
+    view.rules, view.pile_top = deal_rules(open_card, rules), NO_CARD
     view.distance = study.best.distance
     store(view.hand, bag_of(study.best.kept))
     store(view.unseen, bag_of(Counter(study.live).elements()))
@@ -113,7 +113,7 @@ def _live_gaps(kept: list[int], live: Mapping[int, int], open_card: int, rules: 
 
 def _worth(cards: Sequence[int], open_card: int, rules: Rules) -> int:
     """What the gems and bonus melds in these cards would pay, were they all laid."""
-    terms, bag = terms_of(open_card, rules), bag_of(cards)
+    terms, bag = deal_rules(open_card, rules), bag_of(cards)
     marriage = rules.chips.marriage if holds_marriage(terms, bag) else 0
     return int(held_gem_chips(terms, bag) + safe_bonus(terms, bag) + marriage)
 

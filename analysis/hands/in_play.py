@@ -15,7 +15,7 @@ from dragulji.analysis.display.figures import show_share
 from dragulji.analysis.display.layout_views import meld_name
 from dragulji.analysis.hands.meld_counts import ENDINGS, MeldCounts, events_of, odds_job, tally
 from dragulji.analysis.hands.odds_question import OddsQuestion
-from dragulji.analysis.policies.lineup import Opponents, Policies, opponents_if_any, table_size
+from dragulji.analysis.policies.opponents import Opponents, Policies, opponents_if_any, table_size
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
 from dragulji.analysis.stats.intervals import UNKNOWN, Estimate, grouped_rate
 from dragulji.analysis.text.counts import check_seed, parse_count

@@ -7,20 +7,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dragulji.analysis.compute.many_starts import StartsInTurn
+from dragulji.analysis.experiments.many_starts import StartsInTurn
 from dragulji.analysis.hands.arrivals import TRACED_FIELDS, first_rounds
 from dragulji.analysis.hands.odds_question import OddsQuestion
-from dragulji.analysis.policies.lineup import Opponents
+from dragulji.analysis.model.setting import Setting
+from dragulji.analysis.policies.opponents import Opponents
 from dragulji.analysis.policies.policy import Policy, without_folding
 from dragulji.analysis.text.messages import ngettext
 from dragulji.sim.base.actions import DROPPED, NEVER, OUT, PASSED
 from dragulji.sim.base.cards import COPIES, HAND_SIZE, NO_CARD, SUITED_CARDS
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.hand.bag import bag_of
+from dragulji.sim.hand.deal_rules import deal_rules
 from dragulji.sim.hand.melds import MELD_KINDS
-from dragulji.sim.hand.terms import terms_of
-from dragulji.sim.play.job import Branch, Fields, Job, Start
-from dragulji.sim.seen.features import melds_held
+from dragulji.sim.observation.features import melds_held
+from dragulji.sim.play.job import Fields, Job, Start
 
 EVENTS = (*MELD_KINDS, "pure_companion", "out")
 # `held`, `ended_first` and `left_first` split all hands between them.
@@ -68,12 +69,11 @@ def odds_job(
         )
     if not (question.known or question.seen or opponents):
         start = Start(open_card=NO_CARD if question.open_card is None else question.open_card)
-        table = (policy._seated(players, rules),)
-        return Job(rules, table, (Branch((0,) * players),), seed, fields, start), players
-    others = (opponents or Opponents((policy,))).seated(players, rules)
-    branch = others.branch(action="keep" if len(question.hand) > HAND_SIZE else "stock")
-    policies = (*others.policies, without_folding(policy)._seated(players, rules))
-    return Job(rules, policies, (branch,), seed, fields, _own_start(question, seed)), 1
+        return Setting(players, rules).seat(policy).job(seed, fields, start=start), players
+    table = Setting(players, rules, opponents).seat(policy)
+    table = table.with_heroes(without_folding(policy).seated(players, rules))
+    branch = table.branch(action="keep" if len(question.hand) > HAND_SIZE else "stock")
+    return table.job(seed, fields, [branch], start=_own_start(question, seed)), 1
 
 
 def _own_start(question: OddsQuestion, seed: int) -> Start | Sequence[Start]:
@@ -115,4 +115,4 @@ def tally(question: OddsQuestion, seats: int, fields: Fields, chunk: range) -> M
 def _melds_in_hand(question: OddsQuestion) -> int:
     if not question.hand or question.open_card is None:
         return 0
-    return int(melds_held(terms_of(question.open_card, question.rules), bag_of(question.hand)))
+    return int(melds_held(deal_rules(question.open_card, question.rules), bag_of(question.hand)))

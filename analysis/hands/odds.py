@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.blocks import Block, TextTable
-from dragulji.analysis.display.shown import Shown
+from dragulji.analysis.display.result import Result
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.hands.exact_odds import Curves
-from dragulji.analysis.hands.hand import Hand, read_cards, unpack_hand
+from dragulji.analysis.hands.hand import Hand, unpack_hand
 from dragulji.analysis.hands.odds_question import OddsQuestion, check_question, read_conditions
 from dragulji.analysis.notation.context import written_as
-from dragulji.analysis.notation.parser import parse_open_card, show_cards
+from dragulji.analysis.notation.parser import parse_open_card, read_cards, show_cards
 from dragulji.analysis.text.counts import check_players, parse_count
 from dragulji.analysis.text.messages import (
     N_,
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
     from dragulji.analysis.compute.workers import Scheduler
     from dragulji.analysis.hands.in_play import InPlay
-    from dragulji.analysis.policies.lineup import Policies
+    from dragulji.analysis.policies.opponents import Policies
     from dragulji.analysis.policies.policy import PolicyLike
 
 _EVENT_LABELS = {
@@ -52,7 +52,7 @@ _EVENT_LABELS = {
 _DRAWS_PLOTTED_BY_DEFAULT = 15
 
 
-class Odds(Shown):
+class Odds(Result):
     """What `dragulji.odds` found."""
 
     def __init__(self, question: OddsQuestion, played: "InPlay | None", lang: str | None) -> None:
@@ -151,7 +151,7 @@ class Odds(Shown):
             raise InputError(_("odds in play need a policy: dragulji.odds(..., policy='strong')"))
         return self._played
 
-    def _blocks(self) -> list[Block]:
+    def blocks(self) -> list[Block]:
         with _speaking(self._lang):
             return [*self._exact_blocks(), *(self._played.blocks() if self._played else [])]
 

@@ -5,8 +5,12 @@ from dataclasses import dataclass
 from itertools import islice
 
 from dragulji.analysis.hands.exact_odds import Curves, holding_odds, holding_odds_for_any_open
-from dragulji.analysis.hands.hand import check_hand, check_known_cards
-from dragulji.analysis.notation.parser import check_copies, show_cards
+from dragulji.analysis.notation.parser import (
+    check_copies,
+    check_hand,
+    check_known_cards,
+    show_cards,
+)
 from dragulji.analysis.text.counts import is_several
 from dragulji.analysis.text.messages import _, ngettext
 from dragulji.sim.base.cards import HAND_SIZE, NO_CARD, PACK_SIZE, card_name
@@ -87,7 +91,9 @@ class OddsQuestion:
 def read_conditions(event: str | Iterable[str] | None) -> tuple[str, ...]:
     if event is None:
         return ()
-    from dragulji.sim.seen.conditions import parse_condition  # exact odds must not wait for numba
+    from dragulji.sim.observation.conditions import (
+        parse_condition,
+    )  # exact odds must not wait for numba
 
     given = list(islice(event, MAX_CONDITIONS + 1)) if is_several(event) else [event]
     if len(given) > MAX_CONDITIONS:

@@ -1,31 +1,64 @@
-"""`dragulji.hand_values`: the features of many hands, and what keeping each gains over passing."""
+"""`dragulji.hand_values` gives the features of many hands, and what keeping each gains."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from dragulji.analysis.compute.workers import Scheduler, open_workers
-from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
-from dragulji.analysis.hands.features import FactRows, as_records, fact_columns, first_turn_facts
-from dragulji.analysis.hands.value_rollouts import FirstTurns, rolled_out
+from dragulji.analysis.compute.workers import Scheduler, Workers, open_workers, split
+from dragulji.analysis.experiments.keep_or_fold import keep_or_fold_job, model_gains, take_samples
+from dragulji.analysis.experiments.lineup import Lineup
+from dragulji.analysis.experiments.many_starts import StartsInTurn
+from dragulji.analysis.experiments.paired import in_chips, with_pilot
+from dragulji.analysis.files.rules_file import RulesLike
+from dragulji.analysis.hands.features import FactRows, fact_columns, first_turn_facts
+from dragulji.analysis.model.setting import Setting, read_setting
 from dragulji.analysis.notation.card_columns import read_plain
 from dragulji.analysis.notation.context import written_as
 from dragulji.analysis.notation.parser import check_copies, parse_cards, parse_open_card
-from dragulji.analysis.policies.lineup import Opponents, Policies, opponents_if_any, table_size
+from dragulji.analysis.policies.opponents import Policies
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
+from dragulji.analysis.stats.accumulator import ByClass
+from dragulji.analysis.stats.intervals import UNKNOWN
 from dragulji.analysis.text.counts import MAX_DEALS, check_seed, parse_count
+from dragulji.sim.base.actions import PASS_ROUND
 from dragulji.sim.base.cards import COPIES, HAND_SIZE, JOKER, JOKERS, NO_CARD
 from dragulji.sim.base.errors import InputError, unknown_name, whole_number
 from dragulji.sim.base.progress import progress_bar
 from dragulji.sim.base.rules import Rules
-from dragulji.sim.bots.keep_model import TERM_COUNT, fill_term_rows
-from dragulji.sim.seen.conditions import FACT_NAMES
+from dragulji.sim.observation.conditions import FACT_NAMES
+from dragulji.sim.play.job import Fields, Start
 
 _HANDS_AT_ONCE = 10_000
 _HEADINGS = {"open": ("open", "open_card"), "cards": ("cards",)}
+
+
+@dataclass(frozen=True, eq=False)
+class FirstTurns(Sequence[Start]):
+    """A row for each hand. Seats count from 0."""
+
+    open_cards: NDArray[np.int8]
+    hands: NDArray[np.int8]
+    seats: NDArray[np.int64]
+    passed: NDArray[np.int64]
+
+    def __len__(self) -> int:
+        return len(self.hands)
+
+    def __getitem__(self, row: Any) -> Any:
+        return Start(
+            PASS_ROUND,
+            int(self.seats[row]),
+            int(self.open_cards[row]),
+            conditioned=True,
+            passed=int(self.passed[row]),
+            hand=tuple(self.hands[row].tolist()),
+        )
 
 
 def hand_values(
@@ -48,10 +81,10 @@ def hand_values(
     default). `seat`, and how many have `passed` before it, are numbers or the names of columns.
     With `rollouts`, each hand is also played both ways that often, for its `rollout_gain`.
     """
-    others = opponents_if_any(opponents)
-    players, own, house = table_size(players, others), Policy(policy), resolve_rules(rules)
+    setting, own = read_setting(players, opponents, rules), Policy(policy)
+    players, house = setting.players, setting.rules
     rollouts, seed = parse_count("rollouts", rollouts, low=0), check_seed(seed)
-    if others and not rollouts:
+    if setting.rivals and not rollouts:
         raise InputError(
             "opponents change only the rollouts: give rollouts= too, or as policy= the solution "
             "that dragulji.solve finds against them"
@@ -64,20 +97,18 @@ def hand_values(
         raise InputError(f"that is over {MAX_DEALS:,} rollouts in all")
     turns = _first_turns(hands, players, seat, passed)
     with open_workers(threads, scheduler) as workers:
-        facts, gains = _solved(turns, players, _keep_model(own, players, house), house)
+        facts, gains = _solved(turns, players, _keep_model(own, setting), house)
         columns: dict[str, Any] = {**fact_columns(facts), "keep_gain": gains}
         if rollouts:
-            table = (others or Opponents((own,))).seated(players, house)
-            hero = own._seated(players, house)
-            columns |= rolled_out(workers, turns, hero, table, house, rollouts, seed)
+            columns |= _rolled_out(workers, turns, setting.seat(own), rollouts, seed)
     return _beside(hands, columns)
 
 
-def _keep_model(policy: Policy, players: int, rules: Rules) -> NDArray[np.float64]:
+def _keep_model(policy: Policy, setting: Setting) -> NDArray[np.float64]:
     """The policy's own, or for one that passes by a plain rule, the shipped solution."""
-    if isinstance(policy._fold_rule("pass", players), str):
+    if isinstance(policy.fold_rule("pass", setting.players), str):
         policy = Policy(policy, name=policy.name, pass_="solved")
-    weights = policy._seated(players, rules).passing
+    weights = setting.seat(policy).hero.passing
     assert not isinstance(weights, str)
     return weights
 
@@ -103,13 +134,11 @@ def _solved(
 
 def _mean_gain(facts: FactRows, tops: NDArray[np.int32], weights: NDArray[np.float64]) -> Any:
     """Over the cards that may lie on the pile, counted as `tops[hand, pile_opens, pile_helps]`."""
-    supposed, terms = facts.copy(), np.empty((len(facts), TERM_COUNT))
+    supposed = facts.copy()
     fact, total = fact_columns(supposed), np.zeros(len(facts))
-    own_weights = weights[fact["ahead"], fact["behind"]]
     for opens, helps in np.argwhere(tops.any(axis=0)):
         fact["pile_opens"][:], fact["pile_helps"][:] = opens, helps
-        fill_term_rows(as_records(supposed), terms)
-        total += tops[:, opens, helps] * np.einsum("ht,ht->h", terms, own_weights)
+        total += tops[:, opens, helps] * model_gains(supposed, weights)
     return total / tops.sum(axis=(1, 2))
 
 
@@ -206,3 +235,40 @@ def _numbers(hands: pd.DataFrame, what: str, given: object, low: int, high: int)
 
 def _in_row(hands: pd.DataFrame, row: Any, problem: object) -> InputError:
     return InputError(f"hands, row {hands.index[row : row + 1].tolist()[0]!r}: {problem}")
+
+
+_DEALS_IN_A_CHUNK = 1000
+_LABEL = "Rolling the hands out"
+
+
+def _rolled_out(
+    workers: Workers,
+    turns: FirstTurns,
+    lineup: Lineup,
+    rollouts: int,
+    seed: int,
+) -> dict[str, NDArray[Any]]:
+    """The columns `rollout_gain`, its interval, and the `rollouts` behind it."""
+    job = keep_or_fold_job(lineup, "pass", seed, start=StartsInTurn(turns))
+    deals, found = range(len(turns) * rollouts), np.zeros((len(turns), 4))
+    if deals:
+        # The pilot plays one deal each of many hands.
+        job, coefficient = with_pilot(workers, job, len(deals), _LABEL)
+        job, chunks = replace(job, deals_per_start=rollouts), split(deals, _DEALS_IN_A_CHUNK)
+        with (
+            progress_bar(_LABEL, len(deals)) as advance,
+            closing(workers.map(job, chunks, partial(_by_hand, rollouts, coefficient))) as played,
+        ):
+            pending = ByClass()
+            for part in played:
+                pending = ByClass({key: pending[key] for key in part.keys() & pending}) + part
+                for (row,), sums in pending.items():
+                    found[row] = *in_chips(sums, "gain"), sums.count
+                advance(sum(sums.count for sums in part.values()))
+    columns = dict(zip(UNKNOWN.columns("rollout_gain"), found.T, strict=False))
+    return columns | {"rollouts": found[:, -1].astype(np.int64)}
+
+
+def _by_hand(rollouts: int, coefficient: float, fields: Fields, chunk: range) -> ByClass:
+    samples = take_samples(fields, chunk, coefficient)
+    return samples.by_class([samples.deals // rollouts])

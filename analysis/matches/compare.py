@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.blocks import Block, TextTable
-from dragulji.analysis.display.shown import Shown
+from dragulji.analysis.display.result import Result
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.matches.rotations import (
     PILOT_GROUPS,
@@ -15,7 +15,8 @@ from dragulji.analysis.matches.rotations import (
     checked_plan,
     measure_edge,
 )
-from dragulji.analysis.policies.lineup import Opponents, Policies, read_opponents, table_size
+from dragulji.analysis.model.setting import Setting
+from dragulji.analysis.policies.opponents import Opponents, Policies, read_opponents, table_size
 from dragulji.analysis.policies.policy import Policy, PolicyLike
 from dragulji.analysis.stats.intervals import Estimate
 from dragulji.analysis.text.wording import counted
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-class Comparison(Shown):
+class Comparison(Result):
     """What `dragulji.compare` found."""
 
     def __init__(self, a: str, b: Opponents, plan: MatchPlan, edge: Edge) -> None:
@@ -98,7 +99,7 @@ class Comparison(Shown):
         amount = f"{abs(chips.value):.2f} ± {chips.margin:.2f} chips a deal"
         return f"{self._a} {'wins' if chips.value > 0 else 'loses'} {amount} against {table}"
 
-    def _blocks(self) -> list[Block]:
+    def blocks(self) -> list[Block]:
         plan, chips = self._plan, self._edge.chips
         design = (
             f"{counted(self.deals // plan.players, 'deal')} from seed {plan.seed}, "
@@ -145,9 +146,8 @@ def compare(
     named = [each for each in (b, opponents) if each is not None]
     if len(named) != 1:
         raise InputError("name the rest of the table once: after the challenger, or as opponents")
-    rivals, house = read_opponents(named[0]), resolve_rules(rules)
+    rivals, challenger = read_opponents(named[0]), Policy(a)
     plan = checked_plan(table_size(players, rivals), deals, error, seed)
-    challenger, others = Policy(a)._seated(plan.players, house), rivals.seated(plan.players, house)
+    lineup = Setting(plan.players, resolve_rules(rules), rivals).seat(challenger)
     with open_workers(threads, scheduler) as workers:
-        edge = measure_edge(workers, challenger, others, house, plan)
-    return Comparison(challenger.name, rivals, plan, edge)
+        return Comparison(challenger.name, rivals, plan, measure_edge(workers, lineup, plan))

@@ -11,17 +11,18 @@ sharing it wastes them. If the first groups show that, each later game gets a de
 
 import math
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dragulji.analysis.compute.judging import CHIPS_A_CARD, judged
 from dragulji.analysis.compute.workers import Workers
+from dragulji.analysis.experiments.lineup import Lineup
+from dragulji.analysis.experiments.luck import judged, luck_control
 from dragulji.analysis.hands.exact_odds import holding_odds_for_any_open
-from dragulji.analysis.policies.lineup import RestOfTable, in_each_seat
+from dragulji.analysis.stats.accumulator import FOLDS, Accumulator, ControlVariate, rows_of
 from dragulji.analysis.stats.intervals import (
     Estimate,
     around,
@@ -29,7 +30,6 @@ from dragulji.analysis.stats.intervals import (
     mean_from_sums,
     standard_error,
 )
-from dragulji.analysis.stats.luck import FOLDS, Controls, fold_products, luck_weights, without_luck
 from dragulji.analysis.stats.stopping import sample_to_precision
 from dragulji.analysis.text.counts import MAX_DEALS, check_players, check_seed, parse_count
 from dragulji.sim.base.actions import DROPPED, PASSED
@@ -46,7 +46,6 @@ from dragulji.sim.play.job import (
     Fields,
     Job,
 )
-from dragulji.sim.play.seated_policy import SeatedPolicy
 
 DEFAULT_GAMES = 40_000
 SMALLEST_ERROR = 0.001
@@ -54,8 +53,6 @@ RATES = ("win_rate", "pass_rate", "drop_rate", "void_rate")
 
 _DEALT = ("opening_gap", "gem_pair", "gems", "wilds")
 _FIELDS = (*CHIP_FIELDS, "won", "status", "void", *_DEALT, *LUCK_FIELDS)
-# A group's columns, each summed over its games. The controls follow them.
-_COLUMNS = ("one", "games", "chips_squared", *CHIP_FIELDS, *RATES)
 _GAMES_PER_CHUNK = 2000
 PILOT_GROUPS = 100
 _BATCHES = 20 * FOLDS
@@ -113,11 +110,11 @@ class Edge:
 
 @dataclass(frozen=True)
 class GroupSums:
-    products: Any  # `fold_products` of the groups' rows
+    groups: Accumulator
     batches: NDArray[np.int64]  # [batch, column]: the rows, summed by their number modulo _BATCHES
 
     def __add__(self, other: "GroupSums") -> "GroupSums":
-        return GroupSums(self.products + other.products, self.batches + other.batches)
+        return GroupSums(self.groups + other.groups, self.batches + other.batches)
 
 
 def checked_plan(
@@ -137,39 +134,33 @@ def checked_plan(
     return MatchPlan(players, check_seed(seed), groups, error)
 
 
-def rotation_job(
-    challenger: SeatedPolicy, table: RestOfTable, rules: Rules, plan: MatchPlan
-) -> Job:
-    others = in_each_seat(table, plan.players)
-    moving = others.branch()
-    branches = tuple(Branch(moving.by_seat(mine), judged=mine) for mine in range(plan.players))
-    return judged(Job(rules, (*others.policies, challenger), branches, plan.seed, _FIELDS))
+def rotation_job(lineup: Lineup, seed: int) -> Job:
+    moving = lineup.branch()
+    branches = (Branch(moving.by_seat(mine), judged=mine) for mine in range(lineup.players))
+    return judged(lineup.job(seed, _FIELDS, branches))
 
 
-def measure_edge(
-    workers: Workers, challenger: SeatedPolicy, table: RestOfTable, rules: Rules, plan: MatchPlan
-) -> Edge:
-    others, players = in_each_seat(table, plan.players), plan.players
-    job, chunk = rotation_job(challenger, others, rules, plan), _GAMES_PER_CHUNK // players
-    label = f"{challenger.name} against {', '.join(each.name for each in others.policies)}"
+def measure_edge(workers: Workers, lineup: Lineup, plan: MatchPlan) -> Edge:
+    players, reduce = plan.players, partial(group_sums, lineup.rules)
+    job, chunk = rotation_job(lineup, plan.seed), _GAMES_PER_CHUNK // players
+    label = f"{lineup.hero.name} against {', '.join(each.name for each in lineup.rivals)}"
     piloted = min(PILOT_GROUPS, plan.groups)
-    pilot: GroupSums = workers.total(job, range(piloted), group_sums, label, chunk)
+    pilot: GroupSums = workers.total(job, range(piloted), reduce, label, chunk)
     # Either design is unbiased, and the pilot's weight is fixed, so its games can count too.
-    shares = piloted == plan.groups or _sharing_pays(pilot.products)
+    shares = piloted == plan.groups or _sharing_pays(pilot.groups)
     if not shares:
-        job = replace(job, branches=(others.branch(),))
+        job = replace(job, branches=(lineup.branch(),))
     each = 1 if shares else players  # deals a group
 
     def play(groups: range) -> GroupSums:
         deals = range(max(piloted, groups.start) * each, groups.stop * each)
         if not deals:
             return pilot
-        later: GroupSums = workers.total(job, deals, group_sums, label, chunk * each)
+        later: GroupSums = workers.total(job, deals, reduce, label, chunk * each)
         return later if groups.start else pilot + later
 
     def edge(sums: GroupSums) -> Edge:
-        found = edge_from_products(sums.products, players, rules)
-        return replace(found, shares_deals=shares, batches=_batch_edges(sums, players, rules))
+        return replace(edge_of(sums, players), shares_deals=shares)
 
     if plan.error is None:
         return edge(play(range(plan.groups)))
@@ -178,53 +169,42 @@ def measure_edge(
     )
 
 
-def _sharing_pays(pilot: Any) -> bool:
-    """Whether a group's total varies clearly less than that of as many independent games."""
-    whole = pilot.sum(axis=0)
-    chips, games = _COLUMNS.index("chips"), whole[0, _COLUMNS.index("games")]
-    apart = whole[0, _COLUMNS.index("chips_squared")] - whole[0, chips] ** 2 / games
-    together = whole[chips, chips] - whole[0, chips] ** 2 / whole[0, 0]
-    return bool(apart >= _LEAST_GAIN_FROM_SHARING * together)
+def _sharing_pays(pilot: Accumulator) -> bool:
+    """Tell whether a group's total varies clearly less than that of as many independent games."""
+    apart = pilot.total("chips_squared") - pilot.total("chips") ** 2 / pilot.total("games")
+    together = pilot.product("chips", "chips") - pilot.total("chips") ** 2 / pilot.count
+    return apart >= _LEAST_GAIN_FROM_SHARING * together
 
 
-def group_rows(fields: Fields) -> NDArray[np.int64]:
-    """A row for each group: `_COLUMNS`, the controls of the dealt hands, and those of the draws."""
+def group_sums(rules: Rules, fields: Fields, chunk: range) -> GroupSums:
+    """Sum each group's games. The controls are of the dealt hands, and of the draws."""
     players = fields["chips"].shape[2]
     games = {name: values.reshape(-1, players, players) for name, values in fields.items()}
     games["opening_gap"] = (games["opening_gap"] == 0).astype(np.int32)
     own = {name: np.einsum("gss->gs", values).astype(np.int64) for name, values in games.items()}
-    summed = [
-        np.ones_like(own["chips"]),
-        own["chips"] ** 2,
-        *(own[name] for name in CHIP_FIELDS),
-        own["won"],
-        own["status"] == PASSED,
-        own["status"] == DROPPED,
-        own["void"],
-        *(own[name] for name in _DEALT),
-        *(games[name].sum(axis=2, dtype=np.int64) - own[name] for name in _DEALT),
-        *(own[name] for name in (*LUCK_FIELDS, JUDGED_LUCK) if name in own),
-    ]
-    ones = np.ones(len(own["chips"]), np.int64)
-    return np.column_stack([ones, *(values.sum(axis=1) for values in summed)])
+    by_game = {"games": np.ones_like(own["chips"]), "chips_squared": own["chips"] ** 2}
+    by_game |= {name: own[name] for name in CHIP_FIELDS}
+    ends = own["won"], own["status"] == PASSED, own["status"] == DROPPED, own["void"]
+    by_game |= dict(zip(RATES, ends, strict=True))
+    results = {name: values.sum(axis=1) for name, values in by_game.items()}
 
+    controls: dict[Any, ControlVariate] = {}
+    for name, mean in zip(_DEALT, dealt_means(rules), strict=True):
+        mine, everyones = own[name].sum(axis=1), games[name].sum(axis=(1, 2))
+        controls[name] = ControlVariate(mine, 1, players * mean)
+        controls["rivals", name] = ControlVariate(
+            everyones - mine, 1, players * (players - 1) * mean
+        )
+    controls |= {name: ControlVariate(own[name].sum(axis=1), LUCK_SCALE) for name in LUCK_FIELDS}
+    if JUDGED_LUCK in own:
+        controls[JUDGED_LUCK] = luck_control(own[JUDGED_LUCK].sum(axis=1))
 
-def group_sums(fields: Fields, chunk: range) -> GroupSums:
-    rows = group_rows(fields)
-    numbers = chunk.start * len(rows) // len(chunk) + np.arange(len(rows))
+    groups = len(own["chips"])
+    numbers = chunk.start * groups // len(chunk) + np.arange(groups)
+    rows = rows_of([*results.values(), *(each.values for each in controls.values())])
     batches = np.zeros((_BATCHES, rows.shape[1]), np.int64)
     np.add.at(batches, numbers % _BATCHES, rows)
-    return GroupSums(fold_products(rows, numbers), batches)
-
-
-def _batch_edges(sums: GroupSums, players: int, rules: Rules) -> tuple[float, ...]:
-    controls = group_controls(players, rules, sums.batches.shape[1])
-    weights, chips = luck_weights(sums.products.astype(float), controls), _COLUMNS.index("chips")
-    return tuple(
-        float(batch @ weights[number % FOLDS][:, chips] / batch[0] / players)
-        for number, batch in enumerate(sums.batches)
-        if batch[0]
-    )
+    return GroupSums(Accumulator.of(results, numbers, controls), batches)
 
 
 @lru_cache(maxsize=16)
@@ -236,34 +216,26 @@ def dealt_means(rules: Rules) -> tuple[float, ...]:
     return opening, gem_pair, share * gems, share * (gems + JOKERS)
 
 
-def edge_from_products(products: Any, players: int, rules: Rules) -> Edge:
-    whole = products.astype(float).sum(axis=0)
-    groups = int(whole[0, 0])
-    games = groups * players
-    totals = dict(zip(_COLUMNS, whole[0], strict=False))
-    steady = without_luck(products, group_controls(players, rules, len(whole)))
-    chips, *sources = (steady.mean(_COLUMNS.index(name), per=players) for name in CHIP_FIELDS)
-    plain_variance = (totals["chips_squared"] / games - (totals["chips"] / games) ** 2) / games
-    variance = standard_error(chips, groups) ** 2
+def edge_of(sums: GroupSums, players: int) -> Edge:
+    groups, games = sums.groups, sums.groups.total("games")
+    chips, *sources = (groups.mean({name: 1 / players}) for name in CHIP_FIELDS)
+    plain = (groups.total("chips_squared") / games - (groups.total("chips") / games) ** 2) / games
+    variance = standard_error(chips, groups.count) ** 2
     return Edge(
         games=games,
-        void_games=int(totals["void_rate"]),
+        void_games=groups.total("void_rate"),
         chips=chips,
         sources=dict(zip(CHIP_SOURCES, sources, strict=True)),
-        rates={name: _grouped_rate(whole, name, players) for name in RATES},
-        variance_ratio=float(plain_variance / variance) if variance else math.inf,
+        rates={
+            name: grouped_rate(
+                groups.count, players, groups.total(name), groups.product(name, name)
+            )
+            for name in RATES
+        },
+        variance_ratio=plain / variance if variance else math.inf,
+        batches=tuple(
+            groups.adjusted_total(batch, number % FOLDS, "chips") / batch[0] / players
+            for number, batch in enumerate(sums.batches)
+            if batch[0]
+        ),
     )
-
-
-def group_controls(players: int, rules: Rules, columns: int) -> Controls:
-    """For rows of that width, which end in judged luck only if the evaluator was asked."""
-    own = [players * mean for mean in dealt_means(rules)]
-    dealt = [*own, *((players - 1) * mean for mean in own)]
-    draws = columns - len(_COLUMNS) - len(dealt)
-    units = [LUCK_SCALE] * len(LUCK_FIELDS) + [CHIPS_A_CARD * LUCK_SCALE]
-    return Controls(np.array(dealt + [0] * draws), np.array([1.0] * len(dealt) + units[:draws]))
-
-
-def _grouped_rate(whole: Any, name: str, players: int) -> Estimate:
-    column = _COLUMNS.index(name)
-    return grouped_rate(whole[0, 0], players, whole[0, column], whole[column, column])

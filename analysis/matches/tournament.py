@@ -8,9 +8,11 @@ from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.plots import Cell, Labels, heat_map
-from dragulji.analysis.display.shown import Shown
+from dragulji.analysis.display.result import Result
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.matches.rotations import Edge, MatchPlan, checked_plan, measure_edge
+from dragulji.analysis.model.setting import Setting
+from dragulji.analysis.policies.opponents import Opponents
 from dragulji.analysis.policies.policy import Policy, PolicyLike
 from dragulji.analysis.text.counts import is_several
 from dragulji.sim.base.errors import InputError
@@ -24,7 +26,7 @@ MAX_POLICIES = 20
 _LETTERS_A_LINE = 20
 
 
-class Tournament(Shown):
+class Tournament(Result):
     """What `dragulji.tournament` found."""
 
     def __init__(
@@ -82,7 +84,7 @@ class Tournament(Shown):
             return f"No policy clearly beats every other {at}"
         return f"{' and '.join(winners)} beat{'s' * (len(winners) == 1)} every other policy {at}"
 
-    def _blocks(self) -> list[Block]:
+    def blocks(self) -> list[Block]:
         rows = [
             (a, *("" if a == b else str(self._edges[a, b].chips) for b in self._names))
             for a in self._names
@@ -115,17 +117,21 @@ def tournament(
     listed = list(policies)
     if not 2 <= len(listed) <= MAX_POLICIES:
         raise InputError(f"a tournament takes 2 to {MAX_POLICIES} policies, not {len(listed)}")
-    entrants = [Policy(each)._seated(plan.players, house) for each in listed]
+    entrants = [Policy(each) for each in listed]
     names = [entrant.name for entrant in entrants]
     for name in names:
         if names.count(name) > 1:
             raise InputError(f"two policies in the tournament are named {name}")
-    pairs, edges = list(permutations(entrants, 2)), {}
+    pairs = {
+        (a.name, b.name): Setting(plan.players, house, Opponents((b,))).seat(a)
+        for a, b in permutations(entrants, 2)
+    }
+    edges = {}
     with (
         open_workers(threads, scheduler) as workers,
         progress_bar("Tournament", len(pairs)) as advance,
     ):
-        for a, b in pairs:
-            edges[a.name, b.name] = measure_edge(workers, a, b, house, plan)
+        for pair, lineup in pairs.items():
+            edges[pair] = measure_edge(workers, lineup, plan)
             advance(1)
     return Tournament(names, plan, edges)

@@ -16,11 +16,11 @@ TUNED = tuple(name for name in SETTINGS if name not in FIXED_SETTINGS)
 
 def names_to_tune(policy: Policy, asked: str | Iterable[str] | None) -> tuple[str, ...]:
     """By default its own parameters, or if it has none the built-in settings."""
-    own, built_in = tuple(policy._spec.declared), _built_in(policy)
+    own, built_in = tuple(policy.spec.declared), _built_in(policy)
     if not (own or built_in):
         remedy = "give one of its functions a parameter, such as caution=1.0, or "
         raise InputError(
-            f"{policy.name} has no settings to tune; {remedy * bool(policy._spec.functions)}"
+            f"{policy.name} has no settings to tune; {remedy * bool(policy.spec.functions)}"
             "start from strong or opener"
         )
     if asked is None:
@@ -38,19 +38,19 @@ def names_to_tune(policy: Policy, asked: str | Iterable[str] | None) -> tuple[st
 
 def what_is_tuned(policy: Policy, names: Sequence[str]) -> str:
     """A sentence, or nothing where it is every built-in setting of a policy with no code."""
-    own, built_in = policy._spec.declared, _built_in(policy)
-    if not policy._spec.functions and len(names) == len(built_in):
+    own, built_in = policy.spec.declared, _built_in(policy)
+    if not policy.spec.functions and len(names) == len(built_in):
         return ""
     said = f"Tuned: {_listed(names, own)}."
     if rest := [name for name in (*own, *built_in) if name not in names]:
         said += f" Left alone: {_listed(rest, own)}."
-    if policy._spec.functions and not own:
+    if policy.spec.functions and not own:
         said += " Your functions declare no parameters, so nothing in them is tuned."
     return said
 
 
 def moved(original: Policy, names: Sequence[str], steps: Iterable[float]) -> Policy:
-    declared, values = original._spec.declared, original.settings
+    declared, values = original.spec.declared, original.settings
     changes: dict[str, Any] = {
         name: _shifted(declared[name], float(values[name]), step)
         if name in declared
@@ -68,9 +68,9 @@ def _scaled(name: str, value: float, step: float) -> float:
 
 def _shifted(parameter: Parameter, value: float, step: float) -> float:
     """A step of 1 is half of its range, or with no range its own size. It may change sign."""
-    low, high = parameter._limits()
+    low, high = parameter.limits()
     unit = (high - low) / 2 if math.isfinite(high - low) else abs(value or parameter.value) or 1
-    if parameter._is_whole():
+    if parameter.is_whole():
         found: float = round(value + step * max(unit, 2))
     else:
         found = round(value + step * unit, 2 - math.floor(math.log10(unit)))
@@ -78,7 +78,7 @@ def _shifted(parameter: Parameter, value: float, step: float) -> float:
 
 
 def _built_in(policy: Policy) -> tuple[str, ...]:
-    return TUNED if policy._spec.style == "valued" else ()
+    return TUNED if policy.spec.style == "valued" else ()
 
 
 def _listed(names: Sequence[str], own: Iterable[str]) -> str:

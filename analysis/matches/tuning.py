@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dragulji.analysis.compute.paired import hero_values, paired_gain
 from dragulji.analysis.compute.workers import Scheduler, Workers, open_workers
 from dragulji.analysis.display.blocks import Block, TextTable
-from dragulji.analysis.display.shown import Shown
+from dragulji.analysis.display.result import Result
+from dragulji.analysis.experiments.paired import hero_values, paired_gain
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.files.text_files import FilePath
 from dragulji.analysis.matches.tunable import moved, names_to_tune, what_is_tuned
-from dragulji.analysis.policies.lineup import Opponents, Policies, opponents_if_any, table_size
+from dragulji.analysis.model.setting import Setting
+from dragulji.analysis.policies.opponents import Opponents, Policies, opponents_if_any, table_size
 from dragulji.analysis.policies.policy import Policy, PolicyLike
 from dragulji.analysis.stats.intervals import Estimate
 from dragulji.analysis.text.counts import check_seed, parse_count
@@ -34,7 +35,7 @@ _SHARE_FOR_CHECKING = 0.1
 
 
 @dataclass(frozen=True, repr=False)
-class Tuning(Shown):
+class Tuning(Result):
     """What `dragulji.tune` found."""
 
     policy: Policy
@@ -84,7 +85,7 @@ class Tuning(Shown):
             f"seed {self._seed}).{verdict}"
         )
 
-    def _blocks(self) -> list[Block]:
+    def blocks(self) -> list[Block]:
         before, after = self._original.settings, self.policy.settings
         rows = [(name, f"{before[name]:g}", f"{after[name]:g}") for name in self._names]
         said = f"{self._finding()} {what_is_tuned(self._original, self._names)}".rstrip()
@@ -115,11 +116,11 @@ def tune(
     players, seed = table_size(players, rivals), check_seed(seed)
     generations = parse_count("generations", generations, high=10_000)
     games = parse_count("deals", deals, low=2 * _CANDIDATES * generations)
-    table = _Table(players, resolve_rules(rules), seed)
+    table = _Trials(players, resolve_rules(rules), seed)
     names = names_to_tune(original, settings)
     if out is not None:
-        original._file_at(out)
-    if original._spec.functions and settings is None and names != tuple(original._spec.declared):
+        original.file_text(out)
+    if original.spec.functions and settings is None and names != tuple(original.spec.declared):
         notice("Note: your functions declare no parameters, so only built-in settings are tuned.")
 
     per_generation = games // (generations * _CANDIDATES)
@@ -138,23 +139,21 @@ def tune(
         fresh = range(games, games + max(2, int(games * _SHARE_FOR_CHECKING)))
         field = rivals or Opponents((original,))
         job = table.job([tuned, original], field)
-        gain = paired_gain(workers, job, fresh, "Checking on fresh deals")[0]
+        gain = paired_gain(workers, job, fresh, "Checking on fresh deals")
     if out is not None:
         tuned.save(out)
     return Tuning(tuned, original, names, field, gain, len(fresh), seed)
 
 
 @dataclass(frozen=True)
-class _Table:
+class _Trials:
     players: int
     rules: Rules
     seed: int
 
     def job(self, candidates: list[Policy], field: Opponents) -> Job:
         """Every candidate plays the same deals in the same seat."""
-        others = field.seated(self.players, self.rules)
-        heroes = [each._seated(self.players, self.rules) for each in candidates]
-        return others.job(self.rules, heroes, self.seed, ("chips",))
+        return Setting(self.players, self.rules, field).seat(*candidates).job(self.seed, ("chips",))
 
     def play(
         self, workers: Workers, candidates: list[Policy], field: Opponents, deals: range

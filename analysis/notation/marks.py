@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import product, takewhile
 from typing import NamedTuple
 
-from dragulji.analysis.notation import doubts
+from dragulji.analysis.notation import penalties
 from dragulji.analysis.notation.spellings import JOKER_WORDS, RANKS, fold
 from dragulji.sim.base.cards import JOKER, LANE, RANK_NAMES, gems_of
 
@@ -52,7 +52,7 @@ def unmarked(text: str, open_card: int | None, card_of: CardReader) -> Iterator[
     found = [*_bracketed(text, gems, card_of), *_linked(text, gems, card_of), *_ranges(text)]
     found += _joined(text, gems, card_of)
     found += [
-        Site(*star.span(), "star", ((" ", doubts.NONE), (" JK " * len(star[0]), doubts.NONE)))
+        Site(*star.span(), "star", ((" ", penalties.NONE), (" JK " * len(star[0]), penalties.NONE)))
         for star in _STARRED.finditer(text)
     ]
     sites: list[Site] = []
@@ -61,12 +61,12 @@ def unmarked(text: str, open_card: int | None, card_of: CardReader) -> Iterator[
             sites.append(site)
     kinds = {site.kind: range(len(site.meanings)) for site in sites}
     for choice in product(*kinds.values()):
-        chosen, pieces, at, doubt = dict(zip(kinds, choice, strict=True)), [], 0, 0
+        chosen, pieces, at, penalty = dict(zip(kinds, choice, strict=True)), [], 0, 0
         for site in sites:
             meaning, its_doubt = site.meanings[chosen[site.kind]]
             pieces += [text[at : site.start], meaning]
-            at, doubt = site.end, doubt + its_doubt
-        yield "".join(pieces) + text[at:], doubt
+            at, penalty = site.end, penalty + its_doubt
+        yield "".join(pieces) + text[at:], penalty
 
 
 def _bracketed(text: str, gems: tuple[int, int] | None, card_of: CardReader) -> Iterator[Site]:
@@ -83,18 +83,18 @@ def _bracketed(text: str, gems: tuple[int, int] | None, card_of: CardReader) -> 
         is_gem = None if gems is None else role in gems
         if role == JOKER:
             if head != JOKER and not square:
-                both = ((" JK ", doubts.NONE), (f"{match[0]} ", doubts.NONE))
+                both = ((" JK ", penalties.NONE), (f"{match[0]} ", penalties.NONE))
                 yield Site(*match.span(), "joker in brackets", both)
         elif head == JOKER and (joined or role is None):
-            yield Site(*span, "role", ((" ", doubts.NONE),))
+            yield Site(*span, "role", ((" ", penalties.NONE),))
         elif head == JOKER and square:
-            yield Site(*span, "missing card", ((kept, doubts.NONE), (" ", doubts.UNLIKELY)))
+            yield Site(*span, "missing card", ((kept, penalties.NONE), (" ", penalties.UNLIKELY)))
         elif is_gem is False and not square and head in (JOKER, *(gems or ())):
-            yield Site(*span, "no gem", ((" ", doubts.NONE), (kept, doubts.UNLIKELY)))
+            yield Site(*span, "no gem", ((" ", penalties.NONE), (kept, penalties.UNLIKELY)))
         elif head == JOKER and is_gem and not _fills_a_meld(match, role, card_of):
-            yield Site(*span, "gem", ((kept, doubts.NONE), (" ", doubts.UNLIKELY)))
+            yield Site(*span, "gem", ((kept, penalties.NONE), (" ", penalties.UNLIKELY)))
         elif head == JOKER or (joined and (gems is None or head in gems)):
-            yield Site(*span, "role or gem", ((" ", doubts.NONE), (kept, doubts.NONE)))
+            yield Site(*span, "role or gem", ((" ", penalties.NONE), (kept, penalties.NONE)))
 
 
 def _fills_a_meld(match: re.Match[str], role: int | None, card_of: CardReader) -> bool:
@@ -125,9 +125,11 @@ def _linked(text: str, gems: tuple[int, int] | None, card_of: CardReader) -> Ite
         if match["link"].lower() != "as":
             head = card_of(match["head"])
             if is_joker or (head is not None and (gems is None or head in gems)):
-                yield Site(*span, "role", ((" ", doubts.NONE),))
+                yield Site(*span, "role", ((" ", penalties.NONE),))
         elif match["link"] == "as" and is_joker:
-            role, ace = (doubts.UNLIKELY, doubts.NONE) if text.islower() else (doubts.NONE,) * 2
+            role, ace = (
+                (penalties.UNLIKELY, penalties.NONE) if text.islower() else (penalties.NONE,) * 2
+            )
             yield Site(*span, "as", ((" ", role), (text[slice(*span)], ace)))
 
 
@@ -146,13 +148,13 @@ def _joined(text: str, gems: tuple[int, int] | None, card_of: CardReader) -> Ite
             for each in _JOINED.finditer(text)
         ) + (cards[at] != JOKER)
         if fills and not separates and cards[at] == JOKER:
-            role, apart = doubts.NONE, doubts.STRAINED
+            role, apart = penalties.NONE, penalties.STRAINED
         elif cards[at] != JOKER and (separates or not fills):
             continue
         elif match[0] == text.strip() or (separates and not fills):
-            role, apart = doubts.UNLIKELY, doubts.NONE
+            role, apart = penalties.UNLIKELY, penalties.NONE
         else:
-            role, apart = doubts.NONE, doubts.NONE
+            role, apart = penalties.NONE, penalties.NONE
         both = f"{match['first']} {match['second']}"
         meanings = (match["second" if at else "first"], role), (both, apart)
         yield Site(*match.span(), "joined role", meanings)
@@ -165,4 +167,4 @@ def _ranges(text: str) -> Iterator[Site]:
         if abs(last - first) > 1 and match[0][-2:].lower() != "-k":
             ranks = RANK_NAMES[min(first, last) : max(first, last) + 1]
             run = "-".join(ranks if first < last else ranks[::-1])
-            yield Site(*match.span(), "range", ((match[0], doubts.NONE), (run, doubts.NONE)))
+            yield Site(*match.span(), "range", ((match[0], penalties.NONE), (run, penalties.NONE)))

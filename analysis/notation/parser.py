@@ -5,17 +5,17 @@ Text is read in every way that it can be. One reading is taken only if the other
 
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 
-from dragulji.analysis.notation import doubts, refusals
+from dragulji.analysis.notation import penalties, refusals
 from dragulji.analysis.notation.context import notation_in_force, written_as
 from dragulji.analysis.notation.marks import unmarked
-from dragulji.analysis.notation.readings import Readings, readings_of
+from dragulji.analysis.notation.parses import Parses, parses_of
 from dragulji.analysis.notation.spellings import fold as fold
 from dragulji.analysis.text.counts import is_several
 from dragulji.analysis.text.messages import _, ngettext
-from dragulji.sim.base.cards import CARD_BY_NAME, JOKER, card_name, copies_in_play
+from dragulji.sim.base.cards import CARD_BY_NAME, HAND_SIZE, JOKER, card_name, copies_in_play
 from dragulji.sim.base.errors import InputError
 
 MAX_CARD_TEXT = 4000
@@ -109,37 +109,37 @@ def _parse_text(text: str, counts: Collection[int], open_card: int | None) -> li
     if all(name in CARD_BY_NAME for name in text.split()) and not may_hold_a_jack:
         return [CARD_BY_NAME[name] for name in text.split()]
     with written_as(text):
-        readings = _readings(unicodedata.normalize("NFKC", text), open_card)
-    least_strain = min(readings.values()) // doubts.STRAINED
+        parses = _parses(unicodedata.normalize("NFKC", text), open_card)
+    least_strain = min(parses.values()) // penalties.STRAINED
     possible = [
-        cards for cards, doubt in readings.items() if doubt // doubts.STRAINED == least_strain
+        cards for cards, penalty in parses.items() if penalty // penalties.STRAINED == least_strain
     ]
     possible = [cards for cards in possible if len(cards) in counts] or possible
-    least = min(readings[cards] for cards in possible)
-    best, *others = (cards for cards in possible if readings[cards] == least)
+    least = min(parses[cards] for cards in possible)
+    best, *others = (cards for cards in possible if parses[cards] == least)
     for other in others:
         if sorted(other) != sorted(best):
             raise refusals.two_readings(text, best, other)
     return list(best)
 
 
-def _readings(text: str, open_card: int | None) -> Readings:
-    readings: Readings = {}
+def _parses(text: str, open_card: int | None) -> Parses:
+    parses: Parses = {}
     errors = []
-    for plain, doubt in unmarked(text, open_card, _one_card):
+    for plain, penalty in unmarked(text, open_card, _one_card):
         try:
-            for cards, more in readings_of(plain).items():
-                readings[cards] = min(doubt + more, readings.get(cards, doubt + more))
+            for cards, more in parses_of(plain).items():
+                parses[cards] = min(penalty + more, parses.get(cards, penalty + more))
         except InputError as error:
             errors.append(error)
-    if not readings:
+    if not parses:
         raise errors[0]
-    return readings
+    return parses
 
 
 def _one_card(text: str) -> int | None:
     try:
-        return next((cards[0] for cards in readings_of(text) if len(cards) == 1), None)
+        return next((cards[0] for cards in parses_of(text) if len(cards) == 1), None)
     except InputError:
         return None
 
@@ -148,3 +148,40 @@ def _not_text(value: object) -> InputError:
     return InputError(
         _("cards must be text such as '7D 10S JK', not {kind}", kind=type(value).__name__)
     )
+
+
+def read_cards(
+    argument: str, cards: str | Iterable[str] | None, open_card: int | None = None
+) -> tuple[int, ...]:
+    """Any number of cards. A refusal names the argument."""
+    counts = (HAND_SIZE, HAND_SIZE + 1) if argument == "hand" else ()
+    try:
+        return () if cards is None else tuple(parse_cards(cards, counts, open_card))
+    except InputError as error:
+        raise InputError(f"{argument}: {error}") from None
+
+
+def check_hand(cards: Sequence[int], open_card: int) -> None:
+    """Refuse what cannot be a player's cards, before or after drawing."""
+    if len(cards) in (HAND_SIZE, HAND_SIZE + 1):
+        check_copies(cards, open_card)
+    elif 0 < len(cards) <= 2 * HAND_SIZE:
+        raise InputError(
+            _(
+                "a hand has 16 or 17 cards, not {count}: {cards}",
+                count=len(cards),
+                cards=show_cards(cards),
+            )
+        )
+    else:
+        raise InputError(_("a hand has 16 or 17 cards, not {count}", count=len(cards)))
+
+
+def check_known_cards(cards: Sequence[int], open_card: int) -> None:
+    """Refuse a hand and other known cards that one pack cannot hold between them."""
+    try:
+        check_copies(cards, open_card)
+    except InputError as error:
+        raise InputError(
+            _("in the hand and the other known cards together: {problem}", problem=error)
+        ) from None

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from dragulji.analysis.notation.senses import CYRILLIC_SUIT_READINGS, Word
+from dragulji.analysis.notation.candidates import CYRILLIC_SUIT_READINGS, Word
 from dragulji.analysis.notation.spellings import RANKS, SUIT_INITIALS, SUIT_LETTERS, SUITS
 from dragulji.analysis.text.messages import N_, _
 from dragulji.sim.base.cards import RANK_NAMES, SUIT_NAMES, card_name

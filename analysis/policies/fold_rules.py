@@ -11,8 +11,8 @@ from dragulji.analysis.text.counts import check_players
 from dragulji.sim.base.cards import MAX_PLAYERS
 from dragulji.sim.base.errors import InputError, unknown_name
 from dragulji.sim.base.rules import Rules
-from dragulji.sim.bots.keep_model import FIRST_TERMS, TERM_COUNT, TERM_NAMES
-from dragulji.sim.seen.conditions import parse_condition
+from dragulji.sim.bots.keep_model import TERM_COUNT, TERM_NAMES
+from dragulji.sim.observation.conditions import parse_condition
 
 FOLDS = ("pass", "drop")
 SHIPPED = ("solved", "card")
@@ -80,15 +80,13 @@ def _read_text(decision: str, value: object) -> str:
 
 
 def _write_model(model: KeepModel, players: int) -> dict[str, Any]:
-    # A model without the later terms is written as it always was, since a run's id covers it.
-    terms = TERM_NAMES if model.weights[..., len(FIRST_TERMS) :].any() else FIRST_TERMS
     weights = {
         f"{ahead}_ahead_{behind}_behind": " ".join(
-            f"{weight:.{MODEL_DIGITS}f}" for weight in model.weights[ahead, behind, : len(terms)]
+            f"{weight:.{MODEL_DIGITS}f}" for weight in model.weights[ahead, behind]
         )
         for ahead, behind in situations(players)
     }
-    table = {"terms": " ".join(terms), "weights": weights, "rules": model.rules.to_dict()}
+    table = {"terms": " ".join(TERM_NAMES), "weights": weights, "rules": model.rules.to_dict()}
     return table | ({"opponents": model.opponents} if model.opponents else {})
 
 

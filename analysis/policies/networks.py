@@ -13,7 +13,7 @@ import numpy as np
 
 from dragulji.sim.base.errors import InputError, unknown_name
 from dragulji.sim.bots.options import OPTION_INPUTS
-from dragulji.sim.learnt.network import FIRST_UNITS, SECOND_UNITS, Layer, Layers
+from dragulji.sim.network.layers import FIRST_UNITS, SECOND_UNITS, Layer, Layers
 from dragulji.sim.play.evaluator import KIND_COUNT, POSITION_INPUTS
 
 # Stored runs name these, so a released file never changes and never goes.

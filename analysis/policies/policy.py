@@ -23,16 +23,17 @@ from dragulji.analysis.policies.fold_rules import (
     show_fold_rule,
 )
 from dragulji.analysis.policies.own.python_files import run_policy_file
-from dragulji.analysis.policies.presets import kernel_settings, preset, shipped_rule
+from dragulji.analysis.policies.presets import ABOUT, preset, shipped_rule
 from dragulji.analysis.policies.spec import PolicySpec
 from dragulji.sim.base.errors import InputError, unknown_name
 from dragulji.sim.base.progress import notice_once
 from dragulji.sim.base.rules import Rules, changed_rules
+from dragulji.sim.observation.user_view import DECISIONS
 from dragulji.sim.play.seated_policy import FoldChoice, SeatedPolicy
-from dragulji.sim.seen.user_view import DECISIONS
 
-DEFAULT_POLICY = "strong"  # where released checksums or settings hang on it
-BEST_POLICY = "expert"  # behind advice, the card, the studies and the report
+DEFAULT_POLICY = "strong"  # the best of those with settings to change
+BEST_POLICY = "expert"  # behind runs, advice, the card, the studies and the report
+_NOT_OF_THE_SPEC = ("name", "recipe", "code", "parameters")
 _SOURCE = re.compile(r"(?i)(.*?\.toml|.*?\.py(?::\s*\w+)?|[^:]*)\s*(?::(.*))?", re.DOTALL)
 
 
@@ -48,18 +49,25 @@ class Policy:
         self, base: "PolicyLike" = DEFAULT_POLICY, /, *, name: str | None = None, **changes: Any
     ) -> None:
         if isinstance(base, Policy):
-            label, spec = base.name, base._spec
+            label, spec, recipe = base.name, base.spec, base.recipe
         elif isinstance(base, str | PathLike):
             label = fspath(base).strip()
             spec = _parse(label, changes.pop("code", None))
+            source = _split(label)[0].lower()
+            recipe = (
+                label if source in ABOUT or (spec.code and not source.endswith(".toml")) else None
+            )
         else:
             raise InputError(f"a policy is a name, a file or a Policy, not {base!r}")
-        self._spec: PolicySpec = policy_spec.changed(spec, changes)
+        self.spec: PolicySpec = policy_spec.changed(spec, changes)
         for key, value in changes.items():
             shown = (
                 value if isinstance(value, str | int | float) else getattr(value, "__name__", "…")
             )
-            label += f"{',' if '=' in label else ':'}{key.rstrip('_')}={shown}"
+            label = _with_change(label, key, shown)
+            recipe = _with_change(recipe, key, shown) if recipe and shown != "…" else None
+        # How it was made from a preset, if that tells it all. A stored run knows it by this.
+        self.recipe: str | None = recipe
         self._name: str = label if name is None else str(name)
 
     @property
@@ -69,45 +77,45 @@ class Policy:
     @property
     def settings(self) -> dict[str, float | str]:
         """Every setting in force, `pass` and `drop` included."""
-        folding = {key: show_fold_rule(rule) for key, rule in self._spec.folding.items()}
-        return {**folding, **self._spec.settings, **self._spec.parameters}
+        folding = {key: show_fold_rule(rule) for key, rule in self.spec.folding.items()}
+        return {**folding, **self.spec.settings, **self.spec.parameters}
 
     def save(self, path: FilePath) -> None:
         """Write a new policy file. It holds no code, but can name the Python file that does."""
-        write_new(path, self._file_at(path).encode())
+        write_new(path, self.file_text(path).encode())
 
     def __repr__(self) -> str:
         return f"Policy({self.name!r})"
 
-    def _file_at(self, path: FilePath) -> str:
+    def file_text(self, path: FilePath) -> str:
         """The text of its file. Call it before a long job, to refuse what could not be saved."""
         check_policy_path(path)
-        if not self._spec.code:
-            return self._text()
-        code = self._spec.code
+        if not self.spec.code:
+            return self.to_toml()
+        code = self.spec.code
         with suppress(ValueError):  # on another drive
             code = relpath(code, Path(path).expanduser().resolve().parent)
-        return tomli_w.dumps(policy_spec.to_table_with_code(self._spec, Path(code).as_posix()))
+        return tomli_w.dumps(policy_spec.to_table_with_code(self.spec, Path(code).as_posix()))
 
-    def _text(self) -> str:
-        if self._spec.functions:
+    def to_toml(self) -> str:
+        if self.spec.functions:
             raise InputError(
                 f"{self.name} has your own code in it, which a policy file cannot hold"
-                + "; put it in a Python file, and name it as file.py:name" * (not self._spec.code)
+                + "; put it in a Python file, and name it as file.py:name" * (not self.spec.code)
             )
-        return tomli_w.dumps(policy_spec.to_table(self._spec))
+        return tomli_w.dumps(policy_spec.to_table(self.spec))
 
-    def _seated(self, players: int, rules: Rules) -> SeatedPolicy:
+    def seated(self, players: int, rules: Rules) -> SeatedPolicy:
         """The policy as it plays at this table."""
         choices: list[FoldChoice] = []
-        for decision, typed in self._spec.folding.items():
-            rule = self._fold_rule(decision, players)
+        for decision, typed in self.spec.folding.items():
+            rule = self.fold_rule(decision, players)
             shipped = isinstance(typed, str) and typed in SHIPPED
             fitted_under = (
                 rule.rules if isinstance(rule, KeepModel) else Rules() if shipped else rules
             )
             if changed_rules(fitted_under, rules).keys() - {"withhold_opening"}:
-                whose = " --policy expert" if self._spec.network else ""
+                whose = " --policy expert" if self.spec.network else ""
                 notice_once(
                     f"Note: {self.name} passes and drops as solved for "
                     f"{'the default' if fitted_under == Rules() else 'other'} rules. To solve for "
@@ -115,11 +123,11 @@ class Policy:
                     "--rules FILE --out POLICY.toml"
                 )
             choices.append(rule.weights if isinstance(rule, KeepModel) else rule)
-        spec = self._spec
+        spec = self.spec
         return SeatedPolicy(
             self.name,
             spec.style,
-            kernel_settings(spec),
+            spec.discard_settings or spec.settings,
             choices[0],
             choices[1],
             spec.functions,
@@ -127,24 +135,24 @@ class Policy:
             spec.parameters,
         )
 
-    def _fold_rule(self, decision: str, players: int) -> str | KeepModel:
-        rules = self._spec.folding[decision]
+    def fold_rule(self, decision: str, players: int) -> str | KeepModel:
+        rules = self.spec.folding[decision]
         if not isinstance(rules, str) and players not in rules:
             raise InputError(
                 f"{decision}= of {self.name} is {show_fold_rule(rules)}, not for {players}"
             )
         rule = rules if isinstance(rules, str) else rules[players]
         if isinstance(rule, str) and rule in SHIPPED:
-            return shipped_rule(self._spec, rule, decision, players)
+            return shipped_rule(self.spec, rule, decision, players)
         return rule
 
-    def _resolved(self, players: int) -> dict[str, Any]:
+    def resolved(self, players: int) -> dict[str, Any]:
         """JSON that fixes how it plays at this table, whatever the presets later become."""
-        folding = {key: {players: self._fold_rule(key, players)} for key in self._spec.folding}
-        table = {"name": self.name, **policy_spec.to_table(replace(self._spec, folding=folding))}
-        if self._spec.functions:
-            decisions = sorted(self._spec.functions)
-            table["code"] = {"decisions": decisions, **self._spec.fingerprint.to_table()}
+        folding = {key: {players: self.fold_rule(key, players)} for key in self.spec.folding}
+        table = {"name": self.name, **policy_spec.to_table(replace(self.spec, folding=folding))}
+        if self.spec.functions:
+            decisions = sorted(self.spec.functions)
+            table["code"] = {"decisions": decisions, **self.spec.fingerprint.to_table()}
         return table
 
 
@@ -160,25 +168,29 @@ def check_policy_path(path: FilePath) -> None:
     check_new(path)
 
 
-def policy_from_resolved(table: Mapping[str, Any]) -> Policy:
-    """Undo `Policy._resolved`. Code is never stored, so never run from a stored file."""
-    if "code" in table:
+def policy_from_resolved(table: Mapping[str, Any], coded: Policy | None = None) -> Policy:
+    """Undo `Policy.resolved`. Code is never stored, so it comes from the policy `coded`."""
+    if "code" in table and not coded:
         raise InputError(
             f"the policy {table['name']} has its user's own code; give it with --policy"
         )
-    rest = {key: value for key, value in table.items() if key != "name"}
-    return policy_from_spec(policy_spec.from_table(rest, preset), table["name"])
+    rest = {key: value for key, value in table.items() if key not in _NOT_OF_THE_SPEC}
+    spec = policy_spec.from_table(rest, preset)
+    if coded and coded.spec.functions:
+        own = ("functions", "fingerprint", "given", "compiled", "code")
+        spec = replace(spec, **{name: getattr(coded.spec, name) for name in own})
+    return policy_from_spec(spec, table["name"])
 
 
 def policy_from_spec(spec: PolicySpec, name: str) -> Policy:
     policy = Policy("greedy", name=name)
-    policy._spec = spec
+    policy.spec, policy.recipe = spec, None
     return policy
 
 
 def without_folding(policy: Policy) -> Policy:
     """The same card play, staying in every deal."""
-    spec = policy_spec.changed(policy._spec, {"pass": "never", "drop": "never"})
+    spec = policy_spec.changed(policy.spec, {"pass": "never", "drop": "never"})
     spec = policy_spec.without_functions(spec, "should_pass", "should_drop")
     return policy_from_spec(spec, f"{policy.name}, never folding")
 
@@ -200,6 +212,10 @@ def unrun_code(text: str) -> dict[str, Any] | None:
         elif key != "version":
             found[key] = value
     return found | {key: value for key, value in changes.items() if key != "code"}
+
+
+def _with_change(text: str, key: str, value: object) -> str:
+    return f"{text}{',' if '=' in text else ':'}{key.rstrip('_')}={value}"
 
 
 def _split(text: str) -> tuple[str, dict[str, str]]:
@@ -266,7 +282,7 @@ def _read_python_file(source: str) -> PolicySpec:
     if name not in policies:
         raise unknown_name(f"policy in {path}", name, policies)
     found = names[name] if isinstance(names[name], Policy) else Policy(**{name: names[name]})
-    spec: PolicySpec = found._spec
+    spec: PolicySpec = found.spec
     if not spec.functions:
         return spec
     code = f"{Path(path).expanduser().resolve()}:{name}"

@@ -2,14 +2,20 @@
 
 import json
 import tomllib
-from collections.abc import Mapping
 from functools import cache
-from importlib.resources import files
 
 from dragulji.analysis.policies.fold_rules import KeepModel
 from dragulji.analysis.policies.networks import EXPERT, shipped_player
 from dragulji.analysis.policies.point_count import PointCount
-from dragulji.analysis.policies.spec import STARTING, UNTUNED, PolicySpec, changed, from_table
+from dragulji.analysis.policies.spec import (
+    INATTENTIVE,
+    STARTING,
+    UNTUNED,
+    PolicySpec,
+    changed,
+    from_table,
+    shipped_text,
+)
 from dragulji.sim.base.errors import unknown_name
 
 ABOUT = {
@@ -34,7 +40,6 @@ _HOPELESS = {
     "pass": "opening_gap>=2 and distance>=6",
     "drop": "opening_gap>=2 and distance>=5",
 }
-_INATTENTIVE = {"feed": 0.0, "count_seen": 0.0}
 
 
 @cache
@@ -46,19 +51,15 @@ def preset(name: str) -> PolicySpec:
         return changed(PolicySpec("valued", UNTUNED), _FAMILY[word])
     if word in ("thumb", "greedy", "random"):
         return PolicySpec(word, STARTING.get(word, {}))
+    play = _shipped("strong")
     if word == "casual":
-        return PolicySpec(word, folding=_HOPELESS)
+        return PolicySpec(
+            word, folding=_HOPELESS, discard_settings={**play.settings, **INATTENTIVE}
+        )
+    if word.startswith("expert"):
+        play = PolicySpec("learnt", network=shipped_player(EXPERT), discard_settings=play.settings)
     rule = "card" if word.endswith("card") else "solved"
-    learnt = word.startswith("expert")
-    play = PolicySpec("learnt", network=shipped_player(EXPERT)) if learnt else _shipped("strong")
     return changed(play, {"pass": rule, "drop": rule})
-
-
-def kernel_settings(spec: PolicySpec) -> Mapping[str, float]:
-    """Learnt and casual policies have none of their own, but rate the discards by strong's."""
-    if spec.style == "casual":
-        return {**_shipped("strong").settings, **_INATTENTIVE}
-    return _shipped("strong").settings if spec.network else spec.settings
 
 
 def shipped_rule(spec: PolicySpec, word: str, decision: str, players: int) -> str | KeepModel:
@@ -71,14 +72,10 @@ def shipped_rule(spec: PolicySpec, word: str, decision: str, players: int) -> st
 
 
 def shipped_count(decision: str, players: int, prefix: str = "expert-") -> PointCount:
-    fields = json.loads(_data(f"{prefix}card-{players}.json"))["counts"][decision]
+    fields = json.loads(shipped_text(f"{prefix}card-{players}.json"))["counts"][decision]
     return PointCount(**fields | {"needs": tuple(map(tuple, fields["needs"]))})
 
 
 @cache
 def _shipped(name: str) -> PolicySpec:
-    return from_table(tomllib.loads(_data(f"{name}.toml")), preset)
-
-
-def _data(name: str) -> str:
-    return (files(__package__) / "data" / name).read_text(encoding="utf-8")
+    return from_table(tomllib.loads(shipped_text(f"{name}.toml")), preset)

@@ -1,8 +1,10 @@
 """A policy as plain data: changing its settings, and its form in files."""
 
 import re
+import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from importlib.resources import files
 from typing import Any
 
 from dragulji.analysis.policies.fold_rules import FoldRule, read_fold_rule, write_fold_rule
@@ -15,13 +17,13 @@ from dragulji.sim.base.errors import InputError, unknown_name, whole_number
 from dragulji.sim.base.rules import CHIP_KEYS, RULE_KEYS
 from dragulji.sim.bots.decisions import PLAY_STYLES
 from dragulji.sim.bots.settings import BONUS_SETTINGS, HABITS, SETTINGS
-from dragulji.sim.seen.user_view import DECISIONS
+from dragulji.sim.observation.user_view import DECISIONS
 
-# Version 2 added the learnt style, and 3 a user's code. Each is written as the oldest that will do.
-FILE_VERSION = 3
+FILE_VERSION = 4
 HARD_CHASE = 6.0  # times a meld's face value
 UNTUNED = {name: float(setting.start) for name, setting in SETTINGS.items()}
 STARTING = {"valued": UNTUNED, "thumb": {name: each.start for name, each in HABITS.items()}}
+INATTENTIVE = {"feed": 0.0, "count_seen": 0.0}  # what the casual style does not heed
 _TAKEN_NAMES = {
     *("name", "pass", "drop", "melds", "compiled", "players"),
     *(*SETTINGS, *DECISIONS, *RULE_KEYS, *CHIP_KEYS),
@@ -38,6 +40,8 @@ class PolicySpec:
     functions: Mapping[str, OwnFunction] = field(default_factory=dict)
     fingerprint: Fingerprint = field(default_factory=Fingerprint)
     network: PlayerNetwork | None = None  # for the learnt style
+    # The learnt and casual styles have no settings, but first rank their discards by these.
+    discard_settings: Mapping[str, float] = field(default_factory=dict)
     given: Mapping[str, float] = field(default_factory=dict)  # parameters not at their defaults
     compiled: bool | None = None  # None compiles each function that can be
     code: str = ""  # `/path/file.py:name`, if that is where all its functions are from
@@ -54,7 +58,7 @@ class PolicySpec:
     @property
     def parameters(self) -> dict[str, float]:
         return {
-            key: parameter._read(key, self.given.get(key, parameter.value))
+            key: parameter.read(key, self.given.get(key, parameter.value))
             for key, parameter in self.declared.items()
         }
 
@@ -68,7 +72,7 @@ def changed(spec: PolicySpec, changes: Mapping[str, object]) -> PolicySpec:
         elif key in DECISIONS:
             spec = _with_function(spec, key, value)
         elif key in spec.declared:
-            spec = replace(spec, given={**spec.given, key: spec.declared[key]._read(key, value)})
+            spec = replace(spec, given={**spec.given, key: spec.declared[key].read(key, value)})
         elif key == "compiled":
             spec = _compiling(spec, value)
         elif spec.style == "thumb":
@@ -86,19 +90,21 @@ def changed(spec: PolicySpec, changes: Mapping[str, object]) -> PolicySpec:
 
 
 def to_table(spec: PolicySpec) -> dict[str, Any]:
-    table: dict[str, Any] = {"version": 2 if spec.network else 1, "style": spec.style}
+    table: dict[str, Any] = {"version": FILE_VERSION, "style": spec.style}
     table |= {decision: write_fold_rule(rule) for decision, rule in spec.folding.items()}
     if spec.network:
         table["network"] = write_network(spec.network)
     numbers = {"settings": dict(spec.settings), "parameters": spec.parameters}
+    numbers["discard_settings"] = dict(spec.discard_settings)
     return table | {key: values for key, values in numbers.items() if values}
 
 
 def to_table_with_code(spec: PolicySpec, code: str) -> dict[str, Any]:
     """The code brings its own style and network."""
-    rest = {key: value for key, value in to_table(spec).items() if key not in ("style", "network")}
+    own = "style", "network", "discard_settings"
+    rest = {key: value for key, value in to_table(spec).items() if key not in own}
     mode = {} if spec.compiled is None else {"compiled": spec.compiled}
-    return {"version": None, "code": code} | mode | rest | {"version": FILE_VERSION}
+    return {"version": FILE_VERSION, "code": code} | mode | rest
 
 
 def from_table(
@@ -125,6 +131,9 @@ def from_table(
             raise unknown_name("style", style, PLAY_STYLES)
         network = read_network(rest.pop("network", None)) if style == "learnt" else None
         spec = PolicySpec(style, STARTING.get(style, {}), network=network)
+        if style in ("learnt", "casual"):
+            stated = rest.pop("discard_settings", {})
+            spec = replace(spec, discard_settings=_read_discard_settings(style, stated))
     else:
         spec = preset(str(rest.pop("base", "strong")))
     for key in ("settings", "parameters"):
@@ -132,6 +141,22 @@ def from_table(
             raise InputError(f"{key} must be a table: [{key}]")
     settings, parameters = rest.pop("settings"), rest.pop("parameters")
     return changed(changed(changed(spec, rest), settings), parameters)
+
+
+def shipped_text(name: str) -> str:
+    """Return a file of the policies' data."""
+    return (files(__package__) / "data" / name).read_text(encoding="utf-8")
+
+
+def _read_discard_settings(style: str, stated: object) -> dict[str, float]:
+    """Return those stated, and for the rest the values that the first formats played by."""
+    if not isinstance(stated, Mapping):
+        raise InputError("discard_settings must be a table: [discard_settings]")
+    for key in stated.keys() - SETTINGS.keys():
+        raise unknown_name("policy setting", key, SETTINGS)
+    first = tomllib.loads(shipped_text("discard-settings-1.toml"))
+    first |= INATTENTIVE if style == "casual" else {}
+    return first | {key: _number(key, value) for key, value in stated.items()}
 
 
 def _number(key: str, value: Any) -> float:

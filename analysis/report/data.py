@@ -13,22 +13,21 @@ from dragulji.analysis.card.shipped import shipped_edition, shipped_table
 from dragulji.analysis.compute.workers import Workers
 from dragulji.analysis.hands.odds import Odds, odds
 from dragulji.analysis.matches.rotations import Edge, checked_plan, measure_edge
-from dragulji.analysis.policies.lineup import Opponents, opponents_if_any
+from dragulji.analysis.model.setting import Setting, read_setting
+from dragulji.analysis.policies.opponents import Opponents
 from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy
 from dragulji.analysis.report.kinds import LOOSE, LOOSE_PLAYER
 from dragulji.analysis.report.plan import ReportPlan
 from dragulji.analysis.report.play import Play, chips_by_seat, read_play
 from dragulji.analysis.runs.simulation import simulate
+from dragulji.analysis.stats.accumulator import ByClass
 from dragulji.analysis.studies.card_play.study import CardPlay, card_play
-from dragulji.analysis.studies.chase_prices import TARGETS, ChasePrices
-from dragulji.analysis.studies.chasing import chase_prices
+from dragulji.analysis.studies.chasing import TARGETS, ChasePrices, chase_prices
 from dragulji.analysis.studies.classes import HAND_CLASS
 from dragulji.analysis.studies.folds import FoldRates, rates_in_runs
 from dragulji.analysis.studies.gems import GemWorth, gem_worth
 from dragulji.analysis.studies.house_rules import HouseRuleEffects, house_rule_effects
-from dragulji.analysis.studies.keep import keep_values
-from dragulji.analysis.studies.keep_sums import Classes
-from dragulji.analysis.studies.keep_values import KeepValues
+from dragulji.analysis.studies.keep import KeepValues, keep_values
 from dragulji.sim.base.progress import progress_bar
 from dragulji.sim.base.rules import Rules
 
@@ -168,7 +167,7 @@ def _studies(plan: ReportPlan, workers: Workers) -> Iterator[Callable[[str], dic
 
 def _card(players: int, opponents: Any, rules: Rules, **effort: Any) -> Card:
     """A shipped card brings its own figures, which are then the same wherever they stand."""
-    if table := shipped_table(opponents_if_any(opponents), rules):
+    if table := shipped_table(read_setting(players, rules, opponents)):
         effort |= {"deals": None, "seed": shipped_edition(table, players).seed}
     return card(players, opponents=opponents, rules=rules, **effort)
 
@@ -183,12 +182,12 @@ def _keep_values(
     players: Mapping[int, Policy], decision: str, detail: str, **options: Any
 ) -> KeepValues:
     """With a policy for each table size."""
-    cells = Classes()
+    cells = ByClass()
     for size, policy in players.items():
         by = (*HAND_CLASS, detail)
         values = keep_values(size, decision=decision, by=by, policy=policy, **options)
-        cells += values._cells
-    return replace(values, _cells=cells, _sizes=list(players), _samples=None)
+        cells += values.cells
+    return replace(values, cells=cells, sizes=list(players), _samples=None)
 
 
 def _league(plan: ReportPlan, workers: Workers, games: int) -> dict[tuple[int, str, str], Edge]:
@@ -207,9 +206,9 @@ def _league(plan: ReportPlan, workers: Workers, games: int) -> dict[tuple[int, s
     edges = {}
     with progress_bar("League", len(pairs)) as advance:
         for size, a, b in pairs:
-            challenger, table = (entrants[name]._seated(size, plan.rules) for name in (a, b))
+            lineup = Setting(size, plan.rules, Opponents((entrants[b],))).seat(entrants[a])
             effort = checked_plan(size, games, None, plan.seed)
-            edges[size, a, b] = measure_edge(workers, challenger, table, plan.rules, effort)
+            edges[size, a, b] = measure_edge(workers, lineup, effort)
             advance(1)
     return edges
 

@@ -8,8 +8,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import StrictUndefined
 
+from dragulji.analysis.display.as_html import templates
 from dragulji.analysis.display.as_markdown import markdown_text
 from dragulji.analysis.display.blocks import Attachment, attachments_in
 from dragulji.analysis.report.content import Finding, Section
@@ -104,17 +105,12 @@ class Form:
             ]
             for part in (document.primer, document.sections)
         )
-        loader = PackageLoader(__package__)
-        templates = Environment(
-            loader=loader,
-            autoescape=self._is_page,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
+        environment = templates(__package__).overlay(
+            autoescape=self._is_page, undefined=StrictUndefined, cache_size=0
         )
-        templates.filters["md"] = markdown_text
-        script = loader.get_source(templates, "report.js")[0].replace("\r\n", "\n")
-        return templates.get_template(self.template).render(
+        environment.filters["md"] = markdown_text
+        script = environment.get_template("report.js").render()
+        return environment.get_template(self.template).render(
             report=document,
             primer=primer,
             sections=sections,

@@ -8,18 +8,18 @@ from pathlib import Path
 from dragulji.analysis.files.grids import cell_text
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.files.text_files import FilePath
-from dragulji.analysis.policies.lineup import (
+from dragulji.analysis.policies.opponents import (
     Opponents,
     Policies,
+    for_each_seat,
     opponents_if_any,
     read_policies,
-    seated,
     sizes_to_fit,
 )
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy
 from dragulji.analysis.report.kinds import LOOSE, OWN, TIGHT
 from dragulji.analysis.runs.run import Run, load_run
-from dragulji.analysis.studies.sizes import USUAL_SIZES
+from dragulji.analysis.studies.notes import USUAL_SIZES
 from dragulji.analysis.text.counts import Sizes, check_seed, parse_count, table_sizes
 from dragulji.analysis.text.messages import _
 from dragulji.sim.base.errors import InputError
@@ -102,10 +102,10 @@ def checked_plan(
         if rules is not None and house != run.rules:
             raise InputError("the run was played under other rules; leave out --rules")
         sizes, house, seed = [run.players], run.rules, run.seed if seed is None else seed
-        given = run._manifest.lineup(given or run._lineup)
+        given = run.manifest.lineup(given or run.lineup)
     for size in sizes:
-        for each in given if rivals else seated(given, size):
-            each._resolved(size)  # refuses a size that it was not fitted for
+        for each in given if rivals else for_each_seat(given, size):
+            each.resolved(size)  # refuses a size that it was not fitted for
     policies = _named_for_readers(given, sizes[0])
     return ReportPlan(sizes, policies, house, deals, seed or 0, run, cell_text(run_name))
 
@@ -117,7 +117,7 @@ def _named_for_readers(policies: Sequence[Policy], players: int) -> list[Policy]
     for seat, policy in enumerate(policies, 1):
         name = _FOLDERS_OF_A_FILE.sub("", cell_text(policy.name)) or _("unnamed")
         renamed = Policy(policy, name=name)
-        if name in named and named[name]._resolved(players) != renamed._resolved(players):
+        if name in named and named[name].resolved(players) != renamed.resolved(players):
             renamed = Policy(policy, name=_("{policy} in seat {seat}", policy=name, seat=seat))
         lineup.append(named.setdefault(renamed.name, renamed))
     return lineup if len(named) > 1 else lineup[:1]

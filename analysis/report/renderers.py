@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from html import escape
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar
 
-from dragulji.analysis.display.as_html import HtmlRenderer
+from dragulji.analysis.display.as_html import HtmlRenderer, templates
 from dragulji.analysis.display.as_markdown import MarkdownRenderer, markdown_text
 from dragulji.analysis.display.blocks import Block, Items, Link, Plot, TextTable
 from dragulji.analysis.report.content import ByKind, BySize, Findings, Inset
@@ -16,8 +16,13 @@ from dragulji.analysis.text.messages import _
 _Key = TypeVar("_Key")
 
 
+@cache
+def _macros() -> Any:
+    return templates(__package__).get_template("report-blocks.html").module
+
+
 def _page_link(text: str, anchor: str) -> str:
-    return f'<a class="word" href="#{anchor}">{text}</a>'
+    return str.__str__(_macros().word(text, anchor))
 
 
 def _markdown_link(text: str, anchor: str) -> str:
@@ -31,39 +36,26 @@ class PageRenderer(HtmlRenderer):
     def block(self, block: Block) -> str:
         match block:
             case str() | Items():
-                return self.words.linked(_unbroken(super().block(block)))
+                return self._linked(super().block(block))
             case TextTable():  # a narrow column may put the margin under its figure
                 return super().block(block).replace("± ", "±\xa0")
             case BySize():
-                return "\n".join(
-                    f'<div class="size size-{size}">\n{html}\n</div>'
-                    for size, html in _variants(block.blocks, self.render, self.words).items()
-                )
+                return str(_macros().sizes(_variants(block.blocks, self.render, self.words)))
             case ByKind() if block.labelled:
-                return "\n".join(
-                    f'<div class="kind kind-{kind}">\n'
-                    f'<p class="tag">{escape(kind_heading(kind))}</p>\n{html}\n</div>'
-                    for kind, html in _variants(block.blocks, self.render, self.words).items()
-                )
+                variants = _variants(block.blocks, self.render, self.words)
+                return str(_macros().kinds(variants, kind_heading))
             case Findings():
-                items = (
-                    f"<li><strong>{escape(each.advice)}</strong> "
-                    f"{self.words.linked(_unbroken(escape(each.evidence)))}</li>"
-                    for each in block.findings
-                )
-                return f'<ol class="findings">{"".join(items)}</ol>'
+                return str(_macros().findings(block, self._linked))
             case Glossary():
-                entries = (
-                    f'<p id="{term.anchor}"><dfn>{escape(term.name)}</dfn> '
-                    f"{escape(term.meaning)}</p>"
-                    for term in block.terms
-                )
-                return f'<div class="glossary">{"".join(entries)}</div>'
+                return str(_macros().glossary(block))
             case Inset():
-                return f'<div class="inset">{self.render(block.blocks)}</div>'
+                return str(_macros().inset(self.render(block.blocks)))
             case Plot():
                 block = replace(block, links=[Link(_("Image"), block.image), *block.links])
         return super().block(block)
+
+    def _linked(self, html: str) -> str:
+        return self.words.linked(str.__str__(html).replace(" ± ", "\xa0±\xa0"))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,10 +71,7 @@ class PublishedRenderer(MarkdownRenderer):
                 sizes = _variants(block.blocks, self.render, self.words)
                 shown = sizes.pop(self.focus, "")
                 titles = {size: _("At {players} players", players=size) for size in sizes}
-                folded = (
-                    f"<details><summary>{escape(titles[size])}</summary>\n\n{text}\n\n</details>"
-                    for size, text in sizes.items()
-                )
+                folded = (str(_macros().folded(titles[size], text)) for size, text in sizes.items())
                 return "\n\n".join([shown, *folded]).strip()
             case ByKind() if block.labelled:
                 return "\n\n".join(
@@ -117,7 +106,3 @@ def _variants(
         left.update(words.waiting)
     words.waiting = [term for term in before if term in left]
     return rendered
-
-
-def _unbroken(html: str) -> str:
-    return html.replace(" ± ", "\xa0±\xa0")

@@ -9,10 +9,10 @@ from typing import Any
 
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display.blocks import Block
-from dragulji.analysis.display.shown import Shown
+from dragulji.analysis.display.result import Result
 from dragulji.analysis.files.rules_file import RulesLike
 from dragulji.analysis.files.text_files import FilePath
-from dragulji.analysis.policies.lineup import Policies
+from dragulji.analysis.policies.opponents import Policies
 from dragulji.analysis.report.compose import compose
 from dragulji.analysis.report.data import Data, gather
 from dragulji.analysis.report.folder import ReportFolder
@@ -28,7 +28,7 @@ DEFAULT_FOLDER = "dragulji-report"
 
 
 @dataclass(frozen=True, repr=False)
-class Report(Shown):
+class Report(Result):
     """What `dragulji.report` wrote: the page at `path`, and all the `paths`, that one first."""
 
     path: Path
@@ -44,7 +44,7 @@ class Report(Shown):
             "findings": self.findings,
         }
 
-    def _blocks(self) -> list[Block]:
+    def blocks(self) -> list[Block]:
         with speaking(self._lang):
             wrote = ngettext(
                 "Wrote {path}, and {n:,} file beside it.",

@@ -5,24 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from dragulji.analysis.advice.position import Position
-from dragulji.analysis.deals.moments import Moment, cut_at
-from dragulji.analysis.deals.record import DealRecord, name_of
+from dragulji.analysis.card.edition import KINDS
+from dragulji.analysis.evaluation.evaluate import Evaluation
+from dragulji.analysis.model.move import Move
+from dragulji.analysis.model.position import Position
 from dragulji.analysis.stats.intervals import Estimate, around
-from dragulji.sim.base.rules import Rules
-
-KINDS = ("pass", "drop", "draw", "discard", "out")
-LEAST_MISTAKE = 0.5  # chips
-
-
-def is_mistake(loss: Estimate) -> bool:
-    return loss.value >= LEAST_MISTAKE and loss.low > 0
-
-
-def kind_of(moves: Iterable[str]) -> str:
-    """What a choice between these moves is about."""
-    words = [move.split()[0] for move in moves]
-    return next((kind for kind in ("pass", "drop", "out", "discard") if kind in words), "draw")
 
 
 def total_of(decisions: Iterable["Decision"]) -> Estimate:
@@ -39,26 +26,42 @@ def total_of(decisions: Iterable["Decision"]) -> Estimate:
 @dataclass(frozen=True, eq=False)
 class Decision:
     deal: int
-    record: DealRecord  # as the player saw it
-    rules: Rules
-    moment: Moment
-    made: str
-    best: str
-    loss: Estimate
-    kind: str  # one of KINDS
-    rollouts: int = 0  # of each move, behind the price; none if it is the network's
+    turn: int  # how many whole turns came before
+    made: Move
+    evaluation: Evaluation
+
+    @property
+    def position(self) -> Position:
+        return self.evaluation.position
 
     @property
     def name(self) -> str | None:
-        return name_of(self.record, self.moment.seat)
+        return self.position.names[self.position.seat - 1] if self.position.names else None
+
+    @property
+    def best(self) -> Move:
+        return self.evaluation.best
+
+    @property
+    def loss(self) -> Estimate:
+        return self.evaluation.losses[self.made]
 
     @property
     def is_mistake(self) -> bool:
-        return is_mistake(self.loss)
+        return self.evaluation.is_mistake(self.made)
 
     @cached_property
-    def position(self) -> Position:
-        return Position.from_record(cut_at(self.record, self.moment), self.rules)
+    def kind(self) -> str:
+        return self.evaluation.kind(self.made)
+
+    @property
+    def rollouts(self) -> int:
+        """The rollouts of each move behind the price; none if it is the network's."""
+        race = self.evaluation.rematch or self.evaluation.race
+        return race.count if race else 0
+
+    def reasons(self) -> list[str]:
+        return self.evaluation.reasons(self.made)
 
 
 @dataclass(frozen=True, eq=False)

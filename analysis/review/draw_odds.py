@@ -1,52 +1,54 @@
 """The chance of each card at a draw from the stock, from what a record tells."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from dragulji.analysis.deals.checking import course_of
-from dragulji.analysis.deals.record import DealRecord, RecordedMove
-from dragulji.analysis.review.judge import Floats, Hands
+from dragulji.analysis.model.move import Turn
+from dragulji.analysis.model.position import pack_of
+from dragulji.analysis.records.record import DealRecord
+from dragulji.analysis.records.replayer import Replayer, replay
+from dragulji.analysis.stats.regression import Floats
 from dragulji.sim.base.cards import (
-    ALL_CARDS,
     HAND_SIZE,
     JOKER,
     LANE,
     NO_CARD,
     PACK_SIZE,
-    copies_in_play,
     gems_of,
 )
 from dragulji.sim.hand.bag import cards_of, load
 from dragulji.sim.hand.hands import kept_gems
+
+Hands = NDArray[np.int64]  # [seat, 16], and NO_CARD throughout where a hand is hidden
 
 
 class StockWatch:
     """Follows a record that tells every card, or else what one seat saw."""
 
     def __init__(self, record: DealRecord) -> None:
-        self._open, self._reshuffles = record._open_card, course_of(record).reshuffles
-        self._held = [list(hand or ()) for hand in record._dealt]
-        self._pile: list[int] = []
-        self._turn = 0
-        self._cards_had = [HAND_SIZE] * len(self._held)  # dealt or drawn blind, by seat
+        whole = replay(record)
+        self._open, self._reshuffles = record.open_card, whole.reshuffles
+        self._table, self._dealt = Replayer(record, whole.untold_gems), record.dealt
+        self._cards_had = [HAND_SIZE] * len(record.dealt)  # dealt or drawn blind, by seat
         self._gemless = 0  # cards that were had by those who have shown their gems
-        rest = Counter({card: copies_in_play(card, self._open) for card in ALL_CARDS})
-        rest.subtract(card for hand in self._held for card in hand)
+        rest = pack_of(self._open) - Counter(card for hand in record.dealt for card in hand or ())
         # The stock's blocks, as the game numbers them. None where their cards are not known.
-        self._blocks: list[Counter[int] | None] = [rest if all(self._held) else None]
+        self._blocks: list[Counter[int] | None] = [rest if all(record.dealt) else None]
 
     @property
     def hands(self) -> Hands:
-        unknown = [NO_CARD] * HAND_SIZE
-        return np.array([hand or unknown for hand in self._held], np.int64)
+        hidden = [NO_CARD] * HAND_SIZE
+        return np.array([self._known_hand(seat) or hidden for seat in self._table.held], np.int64)
 
     def odds(self, game: Any) -> Floats:
         """By card, for the coming turn. `game` is as its player sees it."""
         top, unseen = self._top_block(game), _counts(cards_of(load(game.seen.unseen)))
-        if self._turn in self._reshuffles:
-            counts = _counts(self._pile[:-1])
+        if self._reshuffles_now:
+            counts = _counts(self._table.pile[:-1])
         elif (block := self._blocks[top]) is not None:
             counts = np.minimum(_counts(list(block.elements())), unseen)
         else:
@@ -55,33 +57,33 @@ class StockWatch:
         counts = counts if counts.any() else unseen
         return counts / float(counts.sum())
 
-    def follow(self, move: RecordedMove, game: Any) -> None:
+    def follow(self, move: Turn, game: Any) -> None:
         """`game` is that before the move, and is needed only for a draw of a known card."""
-        hand = self._held[move.seat - 1]
-        if self._turn in self._reshuffles:
-            self._blocks, self._pile = [Counter(self._pile[:-1])], self._pile[-1:]
+        if self._reshuffles_now:
+            self._blocks = [Counter(card for card in self._table.pile[:-1] if card is not None)]
         if move.leaves:
+            hand = self._known_hand(move.seat)
             given_up = Counter(hand) - Counter(kept_gems(hand, self._open) if hand else ())
             self._blocks.append(given_up or None)
             self._gemless += self._cards_had[move.seat - 1] * (move.shown is not None)
-            hand.clear()
-        elif move.action == "pile":
-            self._pile.pop()
-        else:
+        elif move.action == "stock":
             self._cards_had[move.seat - 1] += 1
             if move.drawn is not None:
                 self._take(move.drawn, self._top_block(game))
-        if hand and move.drawn is not None and move.discard is not None:
-            hand.append(move.drawn)
-            hand.remove(move.discard)
-        if move.discard is not None or move.unseen_discard:
-            self._pile.append(NO_CARD if move.discard is None else move.discard)
-        self._turn += 1
+        self._table.make(move)
+
+    @property
+    def _reshuffles_now(self) -> bool:
+        return len(self._table.turns) in self._reshuffles
+
+    def _known_hand(self, seat: int) -> list[int]:
+        is_known = self._dealt[seat - 1] and seat not in self._table.left
+        return self._table.held[seat] if is_known else []
 
     def _top_block(self, game: Any) -> int:
         height = int(game.stock.height)
         top = int(game.stock.places[height - 1]) if height else 0
-        return 0 if self._turn in self._reshuffles else min(top, len(self._blocks) - 1)
+        return 0 if self._reshuffles_now else min(top, len(self._blocks) - 1)
 
     def _take(self, card: int, top: int) -> None:
         for block in (self._blocks[top], *self._blocks):
@@ -104,6 +106,6 @@ class StockWatch:
         return odds
 
 
-def _counts(cards: list[int]) -> Floats:
-    seen = np.array([card for card in cards if card != NO_CARD], np.int64)
+def _counts(cards: Iterable[int | None]) -> Floats:
+    seen = np.array([card for card in cards if card is not None], np.int64)
     return np.bincount(seen, minlength=4 * LANE).astype(float)

@@ -1,101 +1,90 @@
 """`dragulji.move_values`: the network's price of each move open where a record stops."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from dragulji.analysis.advice.position import Position
-from dragulji.analysis.deals.record import DealRecord
-from dragulji.analysis.deals.sources import RecordSource, read_records
 from dragulji.analysis.display.blocks import Block, Items, Lead, TextTable
-from dragulji.analysis.display.shown import Shown
+from dragulji.analysis.display.result import Result
+from dragulji.analysis.evaluation.evaluate import Evaluation, evaluate, is_mistake
+from dragulji.analysis.evaluation.words import say_loss, say_move
 from dragulji.analysis.files.rules_file import RulesLike
-from dragulji.analysis.reading.recorded import public_game
-from dragulji.analysis.review import words
-from dragulji.analysis.review.decisions import is_mistake, kind_of
-from dragulji.analysis.review.judge import Judge
-from dragulji.analysis.review.prices import Prices, network_prices
+from dragulji.analysis.model.move import Move
+from dragulji.analysis.records.decisions import last_position
+from dragulji.analysis.records.sources import RecordSource, read_records
+from dragulji.analysis.stats.intervals import Estimate
 from dragulji.analysis.text.messages import _, check_language, current_language, speaking
 from dragulji.sim.base.errors import InputError
-from dragulji.sim.base.rules import Rules
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class MoveValues(Shown):
+class MoveValues(Result):
     """What `dragulji.move_values` found. Moves are named as `Table.apply` takes them."""
 
-    _record: DealRecord
-    _rules: Rules
-    _prices: Prices
+    _evaluation: Evaluation
     _lang: str
 
     @property
     def best(self) -> str:
-        return self._prices.best
+        return str(self._evaluation.best)
 
     @property
     def losses(self) -> dict[str, float]:
         """The chips that each legal move loses against the best, least first."""
-        return {move: loss.value for move, loss in self._prices.losses.items()}
+        return {move: loss.value for move, loss in self._by_name.items()}
 
     @property
     def mistakes(self) -> list[str]:
         """The moves that a quick review would call mistakes."""
-        return [move for move, loss in self._prices.losses.items() if is_mistake(loss)]
+        return [move for move, loss in self._by_name.items() if is_mistake(loss)]
 
     @property
     def options(self) -> "pd.DataFrame":
-        """By action: the loss with its interval, and whether it is a mistake."""
+        """The table has each action's loss with its interval, and whether it is a mistake."""
         import pandas as pd
 
         rows = {
             move: loss.columns("loss") | {"mistake": is_mistake(loss)}
-            for move, loss in self._prices.losses.items()
+            for move, loss in self._by_name.items()
         }
         return pd.DataFrame.from_dict(rows, orient="index").rename_axis("action")
 
     def reasons(self, action: str | None = None) -> list[str]:
-        """Why the best move beats this one, by default the least mistake. There may be none."""
-        moves = list(self._prices.losses)
+        """Say why the best move beats this one, by default the least mistake. It may be nothing."""
         with speaking(self._lang):
-            if action is None:
-                action = next(iter(self.mistakes), moves[-1])
-            elif not isinstance(action, str) or action not in moves:
+            if action is not None and (not isinstance(action, str) or action not in self._by_name):
+                moves = ", ".join(self._by_name)
                 raise InputError(
-                    _(
-                        "the moves here are {moves}, not {move!r}",
-                        moves=", ".join(moves),
-                        move=action,
-                    )
+                    _("the moves here are {moves}, not {move!r}", moves=moves, move=action)
                 )
-            return words.reasons_against(self._position, self.best, action, self._rules)
+            return self._evaluation.reasons(None if action is None else Move.parse(action))
 
     def to_dict(self) -> dict[str, Any]:
-        """Without the reasons, which take longer."""
+        """Return all but the reasons, which take longer."""
         return {
-            "seat": self._position.seat,
-            "round": self._position.round,
-            "kind": kind_of(self._prices.losses),
+            "seat": self._evaluation.position.seat,
+            "round": self._evaluation.position.round,
+            "kind": self._evaluation.kind(),
             "best": self.best,
             "options": [
                 {"action": move, **loss.entries("loss"), "mistake": is_mistake(loss)}
-                for move, loss in self._prices.losses.items()
+                for move, loss in self._by_name.items()
             ],
         }
 
-    @cached_property
-    def _position(self) -> Position:
-        return Position.from_record(self._record, self._rules)
+    @property
+    def _by_name(self) -> dict[str, Estimate]:
+        return {str(move): loss for move, loss in self._evaluation.losses.items()}
 
-    def _blocks(self) -> list[Block]:
+    def blocks(self) -> list[Block]:
         with speaking(self._lang):
-            rows = [(words.say_move(m), words.say_loss(e)) for m, e in self._prices.losses.items()]
+            found = self._evaluation
+            rows = [(say_move(move), say_loss(loss)) for move, loss in found.losses.items()]
             return [
-                "\n".join(self._position.describe()),
-                Lead(_("Best: {move}.", move=words.say_move(self.best))),
+                "\n".join(found.position.describe()),
+                Lead(_("Best: {move}.", move=say_move(found.best))),
                 Items(self.reasons()),
                 TextTable((_("Option"), _("Chips lost")), rows),
                 _("The prices are a network's, and the intervals are its usual error."),
@@ -111,7 +100,4 @@ def move_values(
     """
     lang = current_language() if lang is None else check_language(lang)
     with speaking(lang):
-        last = read_records(record, rules)[-1]
-        house = last._rules
-        prices = network_prices(Judge(len(last._dealt), house), public_game(last, house))
-    return MoveValues(last, house, prices, lang)
+        return MoveValues(evaluate(last_position(read_records(record, rules)[-1])), lang)

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from html import escape
+from functools import cached_property
+from typing import Any
 
-from jinja2 import Environment, PackageLoader
-
-from dragulji.analysis.advice.verdicts import say_option
-from dragulji.analysis.display.as_html import HtmlRenderer
-from dragulji.analysis.display.blocks import Block, CardGroup, Foldable, Heading, Items
-from dragulji.analysis.display.card_faces import classed_face
+from dragulji.analysis.display.as_html import HtmlRenderer, templates
+from dragulji.analysis.display.blocks import Block, Foldable, Heading, Items
 from dragulji.analysis.display.figures import show_number
+from dragulji.analysis.evaluation.words import say_briefly
 from dragulji.analysis.review import words
 from dragulji.analysis.review.decisions import Decision, SeatDeal, Split
 from dragulji.analysis.review.views import DecisionView, SplitView, split_cells, split_headers
@@ -18,7 +16,7 @@ from dragulji.analysis.text.messages import _, current_locale, ngettext
 
 
 def page_of(title: str, blocks: Iterable[Block]) -> str:
-    pages = Environment(loader=PackageLoader(__package__), autoescape=True)
+    pages = templates(__package__)
     return pages.get_template("review.html").render(
         language=current_locale().replace("_", "-"),
         title=title,
@@ -40,45 +38,27 @@ class _FoldedView(DecisionView):
 
 @dataclass(frozen=True)
 class _PageRenderer(HtmlRenderer):
+    @cached_property
+    def _own(self) -> Any:
+        helpers = {"marks": _marks, "hand_marks": _hand_marks, "show_number": show_number}
+        more = {"say_price": words.say_price, "Items": Items}
+        return self.macros_in(__package__, "review-blocks.html", **helpers, **more)
+
     def block(self, block: Block) -> str:
         match block:
             case Heading():
-                return _tag("h2", escape(block.text))
+                return str(self._own.heading(block))
             case _FoldedView():
-                line = _tag("summary", _move_line(block.decision))
-                return _tag("details.move", line + self._position(block))
+                when = _("Round {round}", round=block.decision.position.round)
+                return str(self._own.folded(block, when, say_briefly(block.decision.made)))
             case DecisionView():
-                title = _tag("h3", escape(block.title()))
-                head = _tag("header", title + _badge(block.decision))
-                return _tag("article", head + self._position(block))
+                return str(self._own.decision(block))
             case SplitView():
                 reach = max(abs(part) for split in block.splits.values() for part in _parts(split))
-                bars = (_bars(*each, reach or 1.0) for each in block.splits.items())
-                return _tag("div.splits", "".join(bars))
+                return str(
+                    self._own.splits([_bars(*each, reach or 1.0) for each in block.splits.items()])
+                )
         return super().block(block)
-
-    def _position(self, view: DecisionView) -> str:
-        decision, open_card = view.decision, view.decision.position.open_card
-        others = [*view.rivals(), *[view.buried()] * bool(view.buried().cards)]
-        felt = (
-            _tag("div.middle", "".join(_group(each, open_card) for each in view.table()))
-            + _tag("div.others", "".join(_group(each, open_card) for each in others))
-            + _hand(view.hand(), decision)
-        )
-        moves = "".join(
-            _tag(f"p.{kind}", escape(text))
-            for kind, text in zip(_marks(decision), view.moves(), strict=False)
-        )
-        reasons = self.block(Items(words.reasons_for(decision)))
-        price = self.block(words.say_price(decision))
-        return _tag("div.felt", felt) + _tag("div.verdict", moves + price + reasons)
-
-
-def _tag(selector: str, html: str, style: str = "") -> str:
-    tag, *classes = selector.split(".")
-    named = f' class="{" ".join(classes)}"' if classes else ""
-    styled = f' style="{style}"' if style else ""
-    return f"<{tag}{named}{styled}>{html}</{tag}>"
 
 
 def _marks(decision: Decision) -> tuple[str, ...]:
@@ -88,47 +68,23 @@ def _marks(decision: Decision) -> tuple[str, ...]:
     return "worse" if decision.is_mistake else "made", "better"
 
 
-def _group(group: CardGroup, open_card: int) -> str:
-    faces = "".join(classed_face(card, open_card) for card in group.cards)
-    caption = _tag("span.caption", escape(group.caption))
-    return _tag("div.group", caption + _tag("span.cards", faces))
-
-
-def _hand(hand: CardGroup, decision: Decision) -> str:
-    """One copy of each discard in question stands out."""
-    thrown = (words.option_of(move).card for move in (decision.made, decision.best))
-    marks = dict(reversed(list(zip(thrown, _marks(decision), strict=False))))
-    open_card = decision.position.open_card
-    faces = (classed_face(card, open_card, *marks.pop(card, "").split()) for card in hand.cards)
-    caption = _tag("span.caption", escape(hand.caption))
-    return _tag("div.hand", caption + _tag("span.cards", "".join(faces)))
-
-
-def _badge(decision: Decision) -> str:
-    if decision.made == decision.best:
-        return _tag("span.badge.good", "✓")
-    kind = "bad" if decision.is_mistake else "slight"
-    return _tag(f"span.badge.{kind}", escape(show_number(-decision.loss.value)))
-
-
-def _move_line(decision: Decision) -> str:
-    when = _tag("span.when", escape(_("Round {round}", round=decision.moment.round)))
-    what = _tag("span.what", escape(say_option(*words.option_of(decision.made))))
-    return when + what + _badge(decision)
-
-
 def _parts(split: Split) -> tuple[float, float, float]:
     return split.luck, -split.loss.value, split.rest or 0.0
 
 
-def _bars(player: str | int, split: Split, reach: float) -> str:
+def _hand_marks(view: DecisionView) -> list[str]:
+    """Return a class for each card of the hand. One copy of each discard in question stands out."""
+    thrown = view.decision.made.card, view.decision.best.card
+    marks = dict(reversed(list(zip(thrown, _marks(view.decision), strict=False))))
+    return [marks.pop(card, "") for card in view.hand().cards]
+
+
+def _bars(player: str | int, split: Split, reach: float) -> dict[str, Any]:
     (chips, *figures), (_chips, *labels) = split_cells(split), split_headers()
-    rows = []
-    for label, figure, part in zip(labels, figures, _parts(split), strict=True):
-        bar = _tag("i.up" if part > 0 else "i.down", "", f"width:{50 * abs(part) / reach:.1f}%")
-        rows.append(_tag("dt", escape(label)) + _tag("dd", _tag("span.bar", bar) + escape(figure)))
-    deals = ngettext("{n:,} deal", "{n:,} deals", len(split.deals))
-    title = _tag("h3", escape(words.say_player(player)) + " " + _tag("small", escape(deals)))
-    head = _tag("header", title + _tag("span.chips", escape(chips)))
-    sentence = _tag("p", escape(words.say_split(player, split)))
-    return _tag("article.split", head + _tag("dl", "".join(rows)) + sentence)
+    return {
+        "name": words.say_player(player),
+        "deals": ngettext("{n:,} deal", "{n:,} deals", len(split.deals)),
+        "chips": chips,
+        "bars": zip(labels, figures, [part / reach for part in _parts(split)], strict=True),
+        "verdict": words.say_split(player, split),
+    }

@@ -7,7 +7,8 @@ from os import PathLike, fspath
 from typing import TYPE_CHECKING, Any
 
 from dragulji.analysis.display.blocks import Block, Foldable, Heading, Items, Lead
-from dragulji.analysis.display.shown import Shown
+from dragulji.analysis.display.result import Result
+from dragulji.analysis.evaluation.words import say_loss
 from dragulji.analysis.files.safe_files import check_new, write_new
 from dragulji.analysis.files.text_files import FilePath
 from dragulji.analysis.review import page, views, words
@@ -35,7 +36,7 @@ _MISTAKES_UNFOLDED, _ROWS_IN_TEXT = 8, 100
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Review(Shown):
+class Review(Result):
     """What `dragulji.review` found. Figures are chips, and a `loss` is positive."""
 
     _deals: tuple[SeatDeal, ...]
@@ -66,7 +67,7 @@ class Review(Shown):
     def to_dict(self) -> dict[str, Any]:
         """What `dragulji review --json` prints."""
         with speaking(self._lang):
-            explained = {d: words.reasons_for(d) for d in self._mistakes[:_MISTAKES_EXPLAINED]}
+            explained = {d: d.reasons() for d in self._mistakes[:_MISTAKES_EXPLAINED]}
             verdicts = [words.say_split(*each) for each in self._splits.items()]
         decisions = (_decision_row(d) | {"reasons": explained.get(d)} for d in self._ranked)
         totals = zip(self._total_rows(), verdicts, strict=True)
@@ -91,7 +92,7 @@ class Review(Shown):
             check_page_path(path)
             write_new(path, self.to_html().encode())
 
-    def _blocks(self) -> list[Block]:
+    def blocks(self) -> list[Block]:
         """With every sentence made, since they are rendered outside the language."""
         with speaking(self._lang):
             blocks = [*self._findings(_MISTAKES_IN_TEXT, _ROWS_IN_TEXT), *self._method()]
@@ -141,7 +142,7 @@ class Review(Shown):
             "{n:,} was a mistake. The worst cost {loss} chips.",
             "{n:,} were mistakes. The worst cost {loss} chips.",
             len(self._mistakes),
-            loss=words.say_loss(self._mistakes[0].loss),
+            loss=say_loss(self._mistakes[0].loss),
         )
         return " ".join([count, found])
 
@@ -216,11 +217,11 @@ _KIND_COLUMNS = ("name", "seat", "kind", "decisions", "mistakes", *_LOSS_COLUMNS
 
 
 def _decision_row(decision: Decision) -> Row:
-    moment = decision.moment
+    position = decision.position
     return {
-        **{"deal": decision.deal, "seat": moment.seat, "name": decision.name},
-        **{"round": moment.round, "turn": moment.turn, "kind": decision.kind},
-        **{"made": decision.made, "best": decision.best, "loss": decision.loss},
+        **{"deal": decision.deal, "seat": position.seat, "name": decision.name},
+        **{"round": position.round, "turn": decision.turn, "kind": decision.kind},
+        **{"made": str(decision.made), "best": str(decision.best), "loss": decision.loss},
         **{"mistake": decision.is_mistake, "rollouts": decision.rollouts},
     }
 

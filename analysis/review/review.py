@@ -1,33 +1,33 @@
 """`dragulji.review`: price every decision of a deal or an evening, and set luck apart."""
 
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from dataclasses import replace
 
 from dragulji.analysis.compute.workers import Scheduler, open_workers
-from dragulji.analysis.deals.moments import Moment
-from dragulji.analysis.deals.record import name_of
-from dragulji.analysis.deals.sources import RecordSource, read_records
+from dragulji.analysis.evaluation.evaluate import Search, evaluate
 from dragulji.analysis.files.rules_file import RulesLike
-from dragulji.analysis.policies.lineup import Policies, read_opponents
-from dragulji.analysis.policies.policy import BEST_POLICY
-from dragulji.analysis.review import rollouts
-from dragulji.analysis.review.decisions import Decision, SeatDeal, kind_of
-from dragulji.analysis.review.judge import Judge
+from dragulji.analysis.policies.opponents import Policies, read_opponents
+from dragulji.analysis.policies.policy import BEST_POLICY, Policy
+from dragulji.analysis.records.decisions import setting_of
+from dragulji.analysis.records.record import name_of
+from dragulji.analysis.records.sources import RecordSource, read_records
+from dragulji.analysis.review.decisions import Decision, SeatDeal
 from dragulji.analysis.review.luck import luck_by_seat, tells_every_card
+from dragulji.analysis.review.positions import PositionCache
 from dragulji.analysis.review.result import Review
-from dragulji.analysis.review.rollouts import Rolled
 from dragulji.analysis.review.seats import (
     likely_slips,
     numbers_of,
     seats_to_review,
     with_one_spelling,
 )
-from dragulji.analysis.review.sightings import Sightings
 from dragulji.analysis.text.counts import check_seed
 from dragulji.analysis.text.messages import _, check_language, current_language, ngettext, speaking
 from dragulji.sim.base.progress import notice, progress_bar
 
-Roller = Callable[[Sightings, list[Moment]], dict[Moment, Rolled]]
+BUDGET = 24_000_000  # in microseconds of one core, for the rollouts of one seat's deal
+_LEAST_DOUBT = 0.75  # chips that another move might gain
+_MOST_DOUBTS = 8
 _MANY_HANDS = 8
 
 
@@ -55,12 +55,9 @@ def review(
         wanted = seats_to_review(records, seat)
         for slip in likely_slips(records):
             notice(slip)
-        tables = {
-            (len(each._dealt), each._rules): others.seated(len(each._dealt), each._rules)
-            for each, seats in zip(records, wanted, strict=True)
-            if seats
-        }
-        judge = cache(partial(Judge, opponents=others.name))
+        for each, seats in zip(records, wanted, strict=True):
+            if seats:
+                setting_of(each, others).seat(Policy(BEST_POLICY))  # refuses rivals that do not fit
         hands, found = sum(map(len, wanted)), list[SeatDeal]()
         if not quick and hands > _MANY_HANDS:
             notice(
@@ -74,41 +71,57 @@ def review(
             open_workers(threads, scheduler) as workers,
             progress_bar(_("Reviewing"), hands) as advance,
         ):
-
-            def roll(deal: Sightings, moments: list[Moment]) -> dict[Moment, Rolled]:
-                if quick:
-                    advance(1)
-                    return {}
-                table = tables[deal.judge.players, deal.judge.rules]
-                return rollouts.roll_out(workers, deal, moments, table, rollouts.BUDGET, advance)
-
+            search = None if quick else Search(workers, seed, Policy(BEST_POLICY), budget=BUDGET)
             for number, each, seats in zip(numbers_of(records), records, wanted, strict=True):
                 if seats:
-                    deal = Sightings(each, judge(len(each._dealt), each._rules), seed)
-                    found += review_deal(deal, number, seats, roll)
+                    deal = PositionCache(each, others, seed)
+                    found += review_deal(deal, number, seats, search, advance)
     return Review(tuple(found), None if quick else others.name, seed, lang)
 
 
-def review_deal(deal: Sightings, number: int, seats: list[int], roll: Roller) -> Iterator[SeatDeal]:
+def review_deal(
+    deal: PositionCache,
+    number: int,
+    seats: list[int],
+    search: Search | None,
+    advance: Callable[[float], None],
+) -> Iterator[SeatDeal]:
+    """Yield each seat's deal. With a `search`, the decisions most in doubt are rolled out."""
     record, luck = deal.record, luck_by_seat(deal, seats)
     for seat in seats:
-        moments = [m for m in deal.moments if m.seat == seat and len(deal.prices(m).losses) > 1]
-        rolled = roll(deal, moments)
+        decisions = [
+            Decision(number, point.turn, point.made, deal.evaluation(point))
+            for point in deal.points
+            if point.seat == seat and point.made and len(deal.evaluation(point).losses) > 1
+        ]
+        doubtful = _most_doubtful(decisions) if search else []
+        for decision in doubtful:
+            assert search and search.budget
+            # The seed hangs on nothing that the seat did not see, nor on the names of the suits.
+            seed = deal.seed_for(decision.position.canonical()[0].cards_in_order())
+            share = replace(search, seed=seed, budget=search.budget / len(doubtful))
+            rolled = evaluate(decision.position, share, decision.made)
+            decisions[decisions.index(decision)] = replace(decision, evaluation=rolled)
+            advance(1 / len(doubtful))
+        advance(0 if doubtful else 1)
         yield SeatDeal(
             number,
             seat,
             name_of(record, seat),
-            record._chips[seat - 1] if record._chips else None,
+            record.chips[seat - 1] if record.chips else None,
             luck[seat].whole,
             luck[seat].of_cards,
             tells_every_card(record),
-            tuple(_decision(deal, number, moment, rolled.get(moment)) for moment in moments),
+            tuple(decisions),
         )
 
 
-def _decision(deal: Sightings, number: int, moment: Moment, rolled: Rolled | None) -> Decision:
-    made, prices = moment.made or "", deal.prices(moment)
-    best, loss, count = rolled or Rolled(prices.best, prices.losses[made], 0)
-    kind = kind_of(prices.losses if made == best else (made, best))
-    seen = deal.seen_by(moment.seat)
-    return Decision(number, seen, deal.judge.rules, moment, made, best, loss, kind, count)
+def _most_doubtful(decisions: list[Decision]) -> list[Decision]:
+    """Return those where another move might gain most, for all that the network can tell."""
+
+    def doubt(each: Decision) -> float:
+        others = (move for move in each.evaluation.losses if move != each.made)
+        return max(each.evaluation.might_gain(move, each.made) for move in others)
+
+    doubtful = (each for each in decisions if doubt(each) >= _LEAST_DOUBT)
+    return sorted(doubtful, key=doubt, reverse=True)[:_MOST_DOUBTS]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from dragulji.analysis.deals.record import DealRecord, known_seats
+from dragulji.analysis.records.record import DealRecord, known_seats
 from dragulji.analysis.scoring.names import PlayerNames, likely_misspellings
 from dragulji.analysis.scoring.slips import say_repeat
 from dragulji.analysis.text.counts import check_number
@@ -16,7 +16,7 @@ from dragulji.sim.base.progress import notice
 
 def numbers_of(records: list[DealRecord]) -> list[int]:
     """Their own, if those tell them apart; or else their places, from 0."""
-    own = [record._number for record in records if record._number is not None]
+    own = [record.number for record in records if record.number is not None]
     return own if len(set(own)) == len(records) else list(range(len(records)))
 
 
@@ -24,7 +24,7 @@ def with_one_spelling(records: list[DealRecord]) -> list[DealRecord]:
     """Đorđe of one deal is djordje of the next."""
     names = _names_in(records)
     spelt = [
-        replace(record, _names=record._names and tuple(map(names.player, record._names)))
+        replace(record, names=record.names and tuple(map(names.player, record.names)))
         for record in records
     ]
     for each in names.notices():
@@ -35,7 +35,7 @@ def with_one_spelling(records: list[DealRecord]) -> list[DealRecord]:
 def likely_slips(records: list[DealRecord]) -> Iterator[str]:
     """Yield a note for each name that may be misspelt, and each deal that may be there twice."""
     numbers = numbers_of(records)
-    for usual, rare, at in likely_misspellings([record._names or () for record in records]):
+    for usual, rare, at in likely_misspellings([record.names or () for record in records]):
         yield _(
             "{rare} in deal {deal} may be a slip for {usual}; they are reviewed as two players.",
             rare=repr(rare),
@@ -44,8 +44,8 @@ def likely_slips(records: list[DealRecord]) -> Iterator[str]:
         )
     first: dict[object, int] = {}
     for number, record in zip(numbers, records, strict=True):
-        hands = frozenset(tuple(sorted(hand)) for hand in record._dealt if hand)
-        if hands and (earlier := first.setdefault((record._open_card, hands), number)) != number:
+        hands = frozenset(tuple(sorted(hand)) for hand in record.dealt if hand)
+        if hands and (earlier := first.setdefault((record.open_card, hands), number)) != number:
             yield say_repeat(number, earlier)
 
 
@@ -76,14 +76,14 @@ def seats_to_review(records: list[DealRecord], seat: int | str | None) -> list[l
 def _seats_of(records: list[DealRecord], seat: int | str) -> list[list[int]]:
     if isinstance(seat, str) and not _is_number(seat):
         return _seats_named(records, seat)
-    most = max((len(record._dealt) for record in records), default=MAX_PLAYERS)
+    most = max((len(record.dealt) for record in records), default=MAX_PLAYERS)
     number = check_number("seat", int(seat) if isinstance(seat, str) else seat, 1, most)
     return [[number] for _record in records]
 
 
 def _seats_named(records: list[DealRecord], typed: str) -> list[list[int]]:
     names = _names_in(records)
-    everyone = list(dict.fromkeys(names.player(n) for each in records for n in each._names or ()))
+    everyone = list(dict.fromkeys(names.player(n) for each in records for n in each.names or ()))
     if not everyone:
         raise InputError(_("the record names nobody, so give the seat as a number"))
     name = names.player(typed.strip())
@@ -96,13 +96,13 @@ def _seats_named(records: list[DealRecord], typed: str) -> list[list[int]]:
             )
         )
     return [
-        [seat for seat, each in enumerate(record._names or (), 1) if each == name]
+        [seat for seat, each in enumerate(record.names or (), 1) if each == name]
         for record in records
     ]
 
 
 def _names_in(records: list[DealRecord]) -> PlayerNames:
-    return PlayerNames(record._names for record in records if record._names)
+    return PlayerNames(record.names for record in records if record.names)
 
 
 def _is_number(text: str) -> bool:

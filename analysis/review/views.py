@@ -14,6 +14,7 @@ from dragulji.analysis.display.blocks import (
 )
 from dragulji.analysis.display.figures import show_number
 from dragulji.analysis.display.layout_views import sort_cards
+from dragulji.analysis.evaluation.words import say_kind, say_loss, say_move
 from dragulji.analysis.review import words
 from dragulji.analysis.review.decisions import Decision, SeatDeal, Split, by_kind, total_of
 from dragulji.analysis.text.messages import _
@@ -36,11 +37,11 @@ class DecisionView(Composite):
             Heading(self.title()),
             Cards(groups, position.open_card),
             " ".join([*self.moves(), words.say_price(decision)]),
-            Items(words.reasons_for(decision)),
+            Items(decision.reasons()),
         ]
 
     def moves(self) -> list[str]:
-        made, best = map(words.say_move, (self.decision.made, self.decision.best))
+        made, best = map(say_move, (self.decision.made, self.decision.best))
         better = _("Better: {move}.", move=best)
         if not self.decision.is_mistake:
             better = _("Perhaps better: {move}.", move=best)
@@ -67,12 +68,11 @@ class DecisionView(Composite):
 
     def rivals(self) -> Iterator[CardGroup]:
         """In their order of play from here."""
-        decision, position = self.decision, self.decision.position
-        moves = decision.record._moves[: decision.moment.turn]
-        left = {move.seat: move.action for move in moves if move.leaves}
+        position = self.decision.position
+        left = {move.seat: move.action for move in position.history or () if move.leaves}
         for step in range(position.players - 1):
             seat = (position.seat + step) % position.players + 1
-            player = words.say_seat(decision.record, seat)
+            player = words.say_seat(position, seat)
             if left.get(seat) == "pass":
                 caption = _("{player} passed", player=player)
             elif seat in left:
@@ -130,9 +130,9 @@ def kinds_table(splits: dict[str | int, Split]) -> TextTable:
             mistakes = sum(each.is_mistake for each in own)
             row = (
                 "" if place else words.say_player(player),
-                words.say_kind(kind),
+                say_kind(kind),
                 _("{part} of {whole}", part=mistakes, whole=len(own)),
-                words.say_loss(total_of(own)),
+                say_loss(total_of(own)),
             )
             rows.append(row[first:])
     headers = _("Player"), _("Decision"), _("Mistakes"), _("Chips lost")

@@ -1,59 +1,27 @@
 """What a review says, in the language in force."""
 
-from dragulji.analysis.advice.options import Option, wins_without
-from dragulji.analysis.advice.position import Position
-from dragulji.analysis.advice.reasons import reasons
-from dragulji.analysis.advice.verdicts import say_action
-from dragulji.analysis.deals.record import DealRecord, name_of
 from dragulji.analysis.display.figures import show_number
+from dragulji.analysis.evaluation.words import say_kind, say_loss
+from dragulji.analysis.model.position import Position
 from dragulji.analysis.review.decisions import Decision, Split
-from dragulji.analysis.stats.intervals import Estimate
-from dragulji.analysis.text.messages import N_, _
-from dragulji.sim.base.cards import CARD_BY_NAME, NO_CARD
-from dragulji.sim.base.rules import Rules
-
-_KINDS = {
-    "pass": N_("Pass or keep"),
-    "drop": N_("Drop or stay"),
-    "draw": N_("Stock or pile"),
-    "discard": N_("The discard"),
-    "out": N_("Going out"),
-}
-
-
-def option_of(move: str) -> Option:
-    action, *card = move.split()
-    return Option(action, CARD_BY_NAME[card[0]] if card else NO_CARD)
-
-
-def say_move(move: str) -> str:
-    return say_action(*option_of(move))
-
-
-def say_kind(kind: str) -> str:
-    return _(_KINDS[kind])
+from dragulji.analysis.text.messages import _
 
 
 def say_player(player: str | int) -> str:
     return _("Seat {seat}", seat=player) if isinstance(player, int) else player
 
 
-def say_loss(loss: Estimate) -> str:
-    value = show_number(loss.value, signed=False)
-    return f"{value} ± {show_number(loss.margin, signed=False)}" if loss.margin else value
-
-
-def say_seat(record: DealRecord, seat: int) -> str:
+def say_seat(position: Position, seat: int) -> str:
     """With its number, by which reasons name a rival."""
-    name = name_of(record, seat)
+    name = position.names[seat - 1] if position.names else None
     return say_player(seat) if name is None else _("{name} (seat {seat})", name=name, seat=seat)
 
 
 def say_when(decision: Decision, with_deal: bool) -> str:
-    moment = decision.moment
+    position = decision.position
     facts = {
-        "round": moment.round,
-        "player": say_seat(decision.record, moment.seat),
+        "round": position.round,
+        "player": say_seat(position, position.seat),
         "kind": say_kind(decision.kind),
     }
     if with_deal:
@@ -103,20 +71,3 @@ def _say_luck_and_loss(player: str | int, split: Split) -> str:
     return _(
         "{player}: more bad than unlucky. Mistakes took {loss} chips, and luck {luck}.", **facts
     )
-
-
-def reasons_against(position: Position, best: str, move: str, rules: Rules) -> list[str]:
-    better, worse = option_of(best), option_of(move)
-    if better.action == "out" and worse.action == "discard":
-        return [_("You can go out now, and waiting lets a rival go out first.")]
-    if better.action == "discard" and worse.action == "out":
-        return [_("Waiting for a hand that pays more is worth the risk here.")]
-    if better.action == "discard" and wins_without(better.card, position, rules):
-        return []  # advice would take that discard for going out
-    return reasons(position, better, worse, rules)
-
-
-def reasons_for(decision: Decision) -> list[str]:
-    if decision.made == decision.best:
-        return []
-    return reasons_against(decision.position, decision.best, decision.made, decision.rules)

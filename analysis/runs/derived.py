@@ -8,14 +8,14 @@ import numpy as np
 
 from dragulji.analysis.hands.features import PILE_FACTS, FactRows, fact_columns, first_turn_facts
 from dragulji.analysis.policies.policy import Policy
-from dragulji.analysis.runs.again import PlayedDeals
 from dragulji.analysis.runs.parts import COLUMNS
+from dragulji.analysis.runs.played_again import PlayedDeals
 from dragulji.sim.base.actions import PASS_ROUND
 from dragulji.sim.base.cards import HAND_SIZE, NO_CARD
 from dragulji.sim.base.rules import Rules
+from dragulji.sim.observation.conditions import FACT_NAMES
 from dragulji.sim.play.job import DEALT_CARDS, TURN_LOG, Fields
 from dragulji.sim.play.turn_log import TURN_COLUMNS
-from dragulji.sim.seen.conditions import FACT_NAMES
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -13,13 +13,14 @@ from typing import Any
 from dragulji._version import VERSION
 from dragulji.analysis.files.text_files import read_text
 from dragulji.analysis.policies.policy import Policy, policy_from_resolved
+from dragulji.analysis.policies.spec import to_table
 from dragulji.analysis.text.counts import MAX_DEALS, check_players, check_seed
 from dragulji.sim.base.errors import InputError, whole_number
 from dragulji.sim.base.progress import notice_once
 from dragulji.sim.base.rules import Rules, stored_rules
 from dragulji.sim.play.job import ENGINE_VERSION, Branch, Job
 
-FORMAT, FORMAT_VERSION = "dragulji-run", 1
+FORMAT, FORMAT_VERSION = "dragulji-run", 2
 MANIFEST_NAME = "manifest.json"
 
 Json = dict[str, Any]
@@ -63,18 +64,23 @@ class Manifest:
         return (json.dumps(head | body, indent=2) + "\n").encode()
 
     def plays_as(self, seat: int, policy: Policy) -> bool:
-        """Whether the policy is the one in that seat, counted from 0, whatever its name.
+        """Tell whether the policy is the one in that seat, counted from 0, whatever its name.
 
-        Where fingerprints cannot tell, it is taken to be, and the stored rows are left to judge.
+        It is if it plays alike, or was made in the same way from a preset that has since changed.
+        Where fingerprints cannot tell, the stored rows are left to judge the code.
         """
-        stored, given = map(_moves_of, (self.policies[seat], _resolved(policy, self.players)))
+        stored, given = self.policies[seat], _resolved(policy, self.players)
+        same_recipe = policy.recipe and policy.recipe == stored.get("recipe", stored["name"])
+        if not (same_recipe or _moves_of(stored) == _moves_of(given)):
+            return False
+        if stored.get("parameters") != given.get("parameters"):
+            return False
         if "code" not in stored or "code" not in given:
-            return stored == given
-        stored_code, given_code = stored.pop("code"), given.pop("code")
-        if stored != given or stored_code["decisions"] != given_code["decisions"]:
+            return ("code" in stored) == ("code" in given)
+        if stored["code"]["decisions"] != given["code"]["decisions"]:
             return False
         python = self.packages.get("python")
-        same = policy._spec.fingerprint.matches(stored_code, python)
+        same = policy.spec.fingerprint.matches(stored["code"], python)
         if same is None:
             notice_once(
                 f"Note: the run's fingerprint of {self.names[seat]}, made under Python {python}, "
@@ -84,7 +90,7 @@ class Manifest:
         return same is not False
 
     def lineup(self, given: Sequence[Policy] = ()) -> list[Policy]:
-        """Each seat's policy. Those with their user's own code must be among `given`."""
+        """Return each seat's policy as it was stored. Users' own code must come from `given`."""
         seats = range(self.players)
         for policy in given:
             if not any(self.plays_as(seat, policy) for seat in seats):
@@ -92,29 +98,30 @@ class Manifest:
                     f"the policy {policy.name} did not play in this run: "
                     "its code or settings differ from those of every seat"
                 )
-        plays, lineup = list(map(_play_of, self.policies)), list[Policy]()
+        plays, lineup, used = list(map(_play_of, self.policies)), list[Policy](), []
         for seat, name in enumerate(self.names):
             first = plays.index(plays[seat])
-            fitting = [policy for policy in given if self.plays_as(seat, policy)]
-            # Policies that only their code tells apart go by name, or else in the order given.
-            free = [each for each in fitting if each not in lineup]
-            free.sort(key=lambda each: (each.name != name, each.name in self.names))
-            if fitting and first < seat:
+            if first < seat:
                 lineup.append(lineup[first])
-            else:
-                lineup.append(free[0] if free else policy_from_resolved(self.policies[seat]))
+                continue
+            # Policies that only their code tells apart go by name, or else in the order given.
+            free = [each for each in given if each not in used and self.plays_as(seat, each)]
+            free.sort(key=lambda each: (each.name != name, each.name in self.names))
+            used += free[:1]
+            lineup.append(policy_from_resolved(self.policies[seat], *free[:1]))
         return lineup
 
     def job(self, lineup: Sequence[Policy], fields: tuple[str, ...]) -> Job:
+        """Return the run's job, for a line-up that `lineup` gave."""
         rules, distinct = self.rules_played, list(dict.fromkeys(lineup))
-        players = tuple(policy._seated(self.players, rules) for policy in distinct)
+        players = tuple(policy.seated(self.players, rules) for policy in distinct)
         return Job(rules, players, (Branch(tuple(map(distinct.index, lineup))),), self.seed, fields)
 
 
 def new_manifest(deals: int, seed: int, rules: Rules, lineup: Sequence[Policy]) -> Manifest:
     packages = {"dragulji": VERSION, "python": platform.python_version()}
     packages |= {name: version(name) for name in ("numba", "numpy", "pyarrow")}
-    policies = [_resolved(policy, len(lineup)) for policy in lineup]
+    policies = [_resolved(each, len(lineup)) | {"recipe": each.recipe} for each in lineup]
     return Manifest(deals, seed, rules.to_dict(), policies, ENGINE_VERSION, packages)
 
 
@@ -155,18 +162,22 @@ def _checked(table: Json) -> Manifest:
 
 
 def _resolved(policy: Policy, players: int) -> Json:
-    as_stored: Json = json.loads(json.dumps(policy._resolved(players)))
+    as_stored: Json = json.loads(json.dumps(policy.resolved(players)))
     return as_stored
 
 
 def _play_of(policy: Json) -> Json:
-    return {key: value for key, value in policy.items() if key != "name"}
+    return {key: value for key, value in policy.items() if key not in ("name", "recipe")}
 
 
 def _moves_of(table: Json) -> Json:
-    """Leave out the name, and the rules that a keep model was fitted under: no move reads them."""
-    return {
-        key: _moves_of(value) if isinstance(value, dict) else value
-        for key, value in table.items()
-        if key not in ("name", "rules")
+    """Return what decides a stored policy's moves, but for its code, in today's format."""
+    spec = policy_from_resolved({key: table[key] for key in table.keys() - {"code"}}).spec
+    models = {d: rule for d, rule in spec.folding.items() if not isinstance(rule, str)}
+    # No move reads what a keep model was fitted under.
+    return to_table(spec) | {
+        decision: [
+            each if isinstance(each, str) else each.weights.tolist() for each in rule.values()
+        ]
+        for decision, rule in models.items()
     }

@@ -8,8 +8,7 @@ import pandas as pd
 from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.plots import error_bars, legend, name_ticks, zero_line
 from dragulji.analysis.files.grids import cell_text
-from dragulji.analysis.stats.figures import estimate_in
-from dragulji.analysis.stats.intervals import Estimate
+from dragulji.analysis.stats.intervals import Estimate, estimate_in
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.play.job import CHIP_FIELDS
 

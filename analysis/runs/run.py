@@ -4,20 +4,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from dragulji.analysis.display.blocks import Block, TextTable
-from dragulji.analysis.display.shown import Shown
+from dragulji.analysis.display.result import Result
 from dragulji.analysis.files.grids import cell_text
 from dragulji.analysis.files.text_files import FilePath
-from dragulji.analysis.policies.lineup import Policies, read_policies
+from dragulji.analysis.policies.opponents import Policies, read_policies
 from dragulji.analysis.policies.policy import Policy
-from dragulji.analysis.runs.again import PlayedDeals, chunks_asked
 from dragulji.analysis.runs.derived import ENDINGS, FEATURES, with_derived
 from dragulji.analysis.runs.folder import Contents, RunFolder
 from dragulji.analysis.runs.manifest import Manifest, read_manifest
 from dragulji.analysis.runs.parts import COLUMNS, LABELS
-from dragulji.analysis.runs.replay import check_deal, replay_deals
-from dragulji.analysis.runs.replayed import Replay
-from dragulji.analysis.stats.figures import reach_of
-from dragulji.analysis.stats.intervals import Estimate, mean_from_sums, rate
+from dragulji.analysis.runs.played_again import PlayedDeals, chunks_asked
+from dragulji.analysis.runs.replay import Replay, check_deal, replay_deals
+from dragulji.analysis.stats.intervals import Estimate, mean_from_sums, rate, reach_of
 from dragulji.analysis.text.counts import is_several
 from dragulji.analysis.text.wording import counted
 from dragulji.sim.base.errors import InputError, one_of
@@ -37,7 +35,7 @@ Columns = str | Iterable[str]
 Deals = range | int | str | None
 
 
-class Run(Shown):
+class Run(Result):
     """What `dragulji.simulate` and `dragulji.load_run` give. Its rows stay on disk."""
 
     def __init__(
@@ -47,12 +45,12 @@ class Run(Shown):
         folder: RunFolder | None,
         lineup: Sequence[Policy] = (),
     ) -> None:
-        self._manifest, self._folder, self._lineup = manifest, folder, lineup
+        self.manifest, self._folder, self.lineup = manifest, folder, lineup
         self._totals, self._parts = contents.totals, contents.parts
 
     @property
     def players(self) -> int:
-        return self._manifest.players
+        return self.manifest.players
 
     @property
     def deals(self) -> int:
@@ -60,11 +58,11 @@ class Run(Shown):
 
     @property
     def seed(self) -> int:
-        return self._manifest.seed
+        return self.manifest.seed
 
     @property
     def rules(self) -> Rules:
-        return self._manifest.rules_played
+        return self.manifest.rules_played
 
     @property
     def checksum(self) -> str:
@@ -127,7 +125,7 @@ class Run(Shown):
         from dragulji.analysis.runs.tables import as_frame
 
         wanted = COLUMNS if columns is None else _checked_columns(columns)
-        folder, manifest = self._folder, self._manifest
+        folder, manifest = self._folder, self.manifest
         if folder is None:
             raise InputError("this run kept only its totals; simulate it without rows=False")
 
@@ -159,7 +157,7 @@ class Run(Shown):
         `deals` is a range of deals, or a count of the first ones. With `batches`, the result is an
         iterator of DataFrames.
         """
-        from dragulji.analysis.runs.card_tables import as_tables, hands_piece
+        from dragulji.analysis.runs.played_again import as_tables, hands_piece
 
         chunks = chunks_asked(deals, self.deals)
         pieces = self._played().dealt_again(chunks, hands_piece, threads)
@@ -177,7 +175,7 @@ class Run(Shown):
 
         `deals` and `batches` are as in `hands`, and `policy` as in `replay`.
         """
-        from dragulji.analysis.runs.card_tables import TURN_FIELDS, as_tables, turns_piece
+        from dragulji.analysis.runs.played_again import TURN_FIELDS, as_tables, turns_piece
 
         played = self._played()
         chunks = chunks_asked(deals, self.deals)
@@ -191,7 +189,7 @@ class Run(Shown):
     ) -> Replay:
         """The deal, move by move. A loaded run needs any `policy` that has your own code in it."""
         deal = check_deal(deal, self.deals)
-        return next(replay_deals(self._manifest, self._folder, self._players(policy), [deal], seat))
+        return next(replay_deals(self.manifest, self._folder, self._players(policy), [deal], seat))
 
     def to_dict(self) -> dict[str, Any]:
         """What `dragulji simulate --json` prints."""
@@ -215,7 +213,7 @@ class Run(Shown):
     def __repr__(self) -> str:
         return f"<Run: {self._size()}, checksum {self.checksum}>"
 
-    def _blocks(self) -> list[Block]:
+    def blocks(self) -> list[Block]:
         headers = ("Seat", "Policy", "Chips a deal", "Wins", "Passes", "Drops")
         return [
             f"{self._size()}, {'default' if self.rules == Rules() else 'house'} rules",
@@ -224,12 +222,12 @@ class Run(Shown):
         ]
 
     def _players(self, policy: Policies | None = None) -> Sequence[Policy]:
-        if policy is not None or not self._lineup:
-            self._lineup = self._manifest.lineup(() if policy is None else read_policies(policy))
-        return self._lineup
+        if policy is not None or not self.lineup:
+            self.lineup = self.manifest.lineup(() if policy is None else read_policies(policy))
+        return self.lineup
 
     def _played(self) -> PlayedDeals:
-        return PlayedDeals(self._manifest, self._folder, self._parts, self._totals)
+        return PlayedDeals(self.manifest, self._folder, self._parts, self._totals)
 
     def _read(self, columns: Iterable[str]) -> Iterator["pd.DataFrame"]:
         batches = self.batches(columns)
@@ -240,7 +238,7 @@ class Run(Shown):
 
     def _seats(self) -> Iterator[tuple[int, str, dict[str, Estimate]]]:
         totals = self._totals
-        for at, name in enumerate(self._manifest.names):
+        for at, name in enumerate(self.manifest.names):
             figures = {
                 "chips": mean_from_sums(self.deals, totals.chips[at], totals.chips_squared[at]),
                 "win_rate": rate(totals.wins[at], self.deals),

@@ -6,8 +6,8 @@ from contextlib import closing
 from dragulji.analysis.compute.workers import Scheduler, Workers, open_workers, split
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.files.text_files import FilePath
-from dragulji.analysis.policies.lineup import Policies, read_policies, seated
-from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy
+from dragulji.analysis.policies.opponents import Policies, for_each_seat, read_policies
+from dragulji.analysis.policies.policy import BEST_POLICY, Policy
 from dragulji.analysis.runs.folder import Contents, RunFolder, TemporaryRunFolder
 from dragulji.analysis.runs.manifest import Manifest, new_manifest, read_manifest
 from dragulji.analysis.runs.parts import COLUMNS, PART_FIELDS, PartEncoder
@@ -41,7 +41,7 @@ def simulate(
     threads: int | None = None,
     scheduler: Scheduler = None,
 ) -> Run:
-    """Play whole deals: by default 100,000 of them, with four `strong` players and seed 0.
+    """Play whole deals: by default 100,000 of them, with four `expert` players and seed 0.
 
     `policy` is one for every seat, or a list with one for each. The rows go to the new folder
     `out`, or else to a temporary one that is deleted with the result; `rows=False` keeps only the
@@ -64,11 +64,13 @@ def simulate(
         lineup = _resumed_lineup(manifest, players, seed, rules, given)
         manifest = manifest.with_deals(deals or manifest.deals)
     else:
-        given = given or [Policy(DEFAULT_POLICY)]
-        lineup = seated(given, players or (DEFAULT_PLAYERS if len(given) == 1 else len(given)))
+        given = given or [Policy(BEST_POLICY)]
+        lineup = for_each_seat(
+            given, players or (DEFAULT_PLAYERS if len(given) == 1 else len(given))
+        )
         seed = DEFAULT_SEED if seed is None else seed
         manifest = new_manifest(deals or DEFAULT_DEALS, seed, rules or Rules(), lineup)
-        resume = False
+        lineup, resume = manifest.lineup(list(dict.fromkeys(lineup))), False
         if folder:
             folder.check_free()
 
@@ -126,7 +128,7 @@ def _resumed_lineup(
         raise refusal(f"has other rules: {key} is {was}, not {now}", "--rules")
     if policies is None:
         return stored.lineup()
-    lineup = seated(policies, stored.players)
+    lineup = for_each_seat(policies, stored.players)
     for seat, (policy, name) in enumerate(zip(lineup, stored.names, strict=True)):
         if not stored.plays_as(seat, policy):
             other = f"not {policy.name}" if policy.name != name else "which has changed since"
@@ -136,7 +138,7 @@ def _resumed_lineup(
                 f"cannot resume: seat {seat + 1} of the run has the policy {name}, {other}; "
                 f"{remedy}, or start a new run"
             )
-    return lineup
+    return stored.lineup(list(dict.fromkeys(lineup)))
 
 
 def _begin(folder: RunFolder, manifest: Manifest) -> Contents:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from os import PathLike
 
-from dragulji.analysis.deals.sources import is_record_file
 from dragulji.analysis.files.headings import SheetColumns, plain_words
 from dragulji.analysis.files.sheet_rows import BadRows, SheetRow, name_rows
 from dragulji.analysis.files.sheets import Sheet, read_sheet
 from dragulji.analysis.notation.context import written_as
 from dragulji.analysis.notation.parser import parse_open_card, show_cards
 from dragulji.analysis.notation.refusals import quoted
+from dragulji.analysis.records.sources import is_record_file
 from dragulji.analysis.scoring.names import PlayerNames
 from dragulji.analysis.scoring.notes import NOTE_COLUMNS, names_a_payment, read_notes
 from dragulji.analysis.scoring.seats import GAVE_UP, SheetSeat, seat_by_cards, seat_by_chips

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from dragulji.analysis.display.blocks import Block, Foldable, Heading, Items, TextTable
 from dragulji.analysis.display.layout_views import layout_dict, names_of, sort_cards
-from dragulji.analysis.display.shown import Shown
+from dragulji.analysis.display.result import Result
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.files.sheet_rows import BadRows, in_brief
 from dragulji.analysis.files.sheets import Sheet
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class Settlement(Shown):
+class Settlement(Result):
     """What `dragulji.settle` found."""
 
     def __init__(self, deals: Sequence[SettledDeal]) -> None:
@@ -85,7 +85,7 @@ class Settlement(Shown):
             for player, net in sorted(self._totals.items(), key=lambda item: -item[1])
         ]
 
-    def _blocks(self) -> list[Block]:
+    def blocks(self) -> list[Block]:
         with speaking(self._lang):
             return list(self._account())
 

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from dragulji.analysis.compute.paired import hero_values
-from dragulji.analysis.solving.best_reply import Models
-from dragulji.analysis.solving.equilibrium import Solver
+from dragulji.analysis.experiments.best_reply import Models
+from dragulji.analysis.experiments.paired import hero_values
+from dragulji.analysis.experiments.solver import Solver
 from dragulji.analysis.stats.intervals import rate
 from dragulji.sim.base.actions import DROPPED, PASSED
 from dragulji.sim.play.job import Fields
@@ -27,7 +27,7 @@ def count_folds(fields: Fields, deals: range) -> Any:
 
 
 def fold_counts(solver: Solver, models: Models, deals: range) -> list[list[int]]:
-    job = solver.job(models, [solver.hero(models)], COUNTED)
+    job = solver.table(models).job(solver.seed, COUNTED)
     counts: list[list[int]] = solver.workers.total(job, deals, count_folds, "Counting").tolist()
     return counts
 

@@ -7,21 +7,22 @@ from threadpoolctl import threadpool_limits
 
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display.blocks import Block, TextTable
-from dragulji.analysis.display.shown import Shown
-from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
+from dragulji.analysis.display.result import Result
+from dragulji.analysis.experiments.best_reply import Models
+from dragulji.analysis.experiments.keep_or_fold import ROUNDS
+from dragulji.analysis.experiments.solver import Solver, first_guess, models_of
+from dragulji.analysis.files.rules_file import RulesLike
 from dragulji.analysis.files.text_files import FilePath
+from dragulji.analysis.model.setting import read_setting
 from dragulji.analysis.policies.fold_rules import KeepModel
-from dragulji.analysis.policies.lineup import Opponents, Policies, opponents_if_any, table_size
+from dragulji.analysis.policies.opponents import Opponents, Policies
 from dragulji.analysis.policies.policy import (
-    DEFAULT_POLICY,
+    BEST_POLICY,
     Policy,
     PolicyLike,
     without_folding,
 )
-from dragulji.analysis.solving.best_reply import Models
-from dragulji.analysis.solving.equilibrium import Solver, first_guess, models_of
 from dragulji.analysis.solving.fold_counts import fold_counts, rates_by_seat
-from dragulji.analysis.solving.keep_samples import ROUNDS
 from dragulji.analysis.stats.intervals import Estimate, rate
 from dragulji.analysis.text.counts import check_seed, parse_count
 from dragulji.sim.base.progress import notice, progress_bar
@@ -30,7 +31,8 @@ from dragulji.sim.base.rules import Chips
 if TYPE_CHECKING:
     import pandas as pd
 
-DEFAULT_DEALS, DEFAULT_STEPS = 1_000_000, 12
+# Learnt play starts from the shipped solution, and other play from a rough guess.
+_EFFORT_FOR_LEARNT_PLAY, _EFFORT_FOR_OTHERS = (300_000, 5), (1_000_000, 12)  # deals and steps
 MAX_DEALS = 50_000_000  # the test of the solution holds its samples in memory
 _SHARE_FOR_TESTING = 0.3
 _SHARE_FOR_RATES = 0.05
@@ -38,7 +40,7 @@ _PROBE_DEALS = 4000
 
 
 @dataclass(frozen=True, repr=False)
-class Solution(Shown):
+class Solution(Result):
     """What `dragulji.solve` found."""
 
     policy: Policy
@@ -89,7 +91,7 @@ class Solution(Shown):
             "seed": self._seed,
         }
 
-    def _blocks(self) -> list[Block]:
+    def blocks(self) -> list[Block]:
         def share(hits: int, deals: int) -> str:
             return f"{rate(hits, deals).value:.1%} ± {rate(hits, deals).margin:.1%}"
 
@@ -113,10 +115,10 @@ class Solution(Shown):
 def solve(
     players: int | None = None,
     *,
-    policy: PolicyLike = DEFAULT_POLICY,
+    policy: PolicyLike = BEST_POLICY,
     opponents: Policies | None = None,
-    deals: int | str = DEFAULT_DEALS,
-    steps: int | str = DEFAULT_STEPS,
+    deals: int | str | None = None,
+    steps: int | str | None = None,
     out: FilePath | None = None,
     seed: int = 0,
     rules: RulesLike = None,
@@ -127,34 +129,31 @@ def solve(
 
     With `opponents`, one policy or a list in seat order after the player, find the best reply to
     that fixed table instead. `deals` are those fitted on; about a third as many again go to testing
-    the result.
+    the result. By default there are 300,000 in 5 `steps` for learnt play such as `expert`'s, and
+    otherwise a million in 12.
     """
-    card_play, rivals = without_folding(Policy(policy)), opponents_if_any(opponents)
-    players, seed, house = table_size(players, rivals), check_seed(seed), resolve_rules(rules)
-    steps = parse_count("steps", steps, high=100)
+    setting, player, seed = (
+        read_setting(players, opponents, rules),
+        Policy(policy),
+        check_seed(seed),
+    )
+    card_play, rivals = without_folding(player), setting.rivals
+    usual = _EFFORT_FOR_LEARNT_PLAY if player.spec.network else _EFFORT_FOR_OTHERS
+    steps = parse_count("steps", usual[1] if steps is None else steps, high=100)
+    deals = usual[0] if deals is None else deals
     deals = parse_count("deals", deals, low=max(1000, 80 * steps), high=MAX_DEALS)
-    table = rivals.seated(players, house) if rivals else None
     if out is not None:
-        card_play._file_at(out)
+        card_play.file_text(out)
 
     # Slow to import, yet needed before the limit below, which reaches only loaded libraries.
     from dragulji.analysis.solving.exploitability import exploitability
 
     # The fits are small, and spare threads would only spin while the deals are played.
     with open_workers(threads, scheduler) as workers, threadpool_limits(1):
-        solver = Solver(workers, house, players, card_play._seated(players, house), table, seed)
+        solver = setting.solver(workers, player, seed)
         models, history = _iterate(solver, range(deals), steps)
         testing = range(deals, deals + int(deals * _SHARE_FOR_TESTING))
-        exploited = exploitability(
-            workers,
-            house,
-            solver.table(models),
-            solver.hero(models),
-            models,
-            players,
-            seed,
-            testing,
-        )
+        exploited = exploitability(solver, models, testing)
         counts = fold_counts(solver, models, testing[: max(100, int(deals * _SHARE_FOR_RATES))])
     solved = with_models(card_play, models, solver, rivals)
     if out is not None:
@@ -167,24 +166,22 @@ def solve(
 def with_models(
     card_play: Policy, models: Models, solver: Solver, rivals: Opponents | None
 ) -> Policy:
-    against = rivals.counted(solver.players) if rivals else ""
+    against = rivals.counted(solver.lineup.players) if rivals else ""
     folding: dict[str, Any] = {
-        decision: {solver.players: KeepModel(weights, solver.rules, against)}
+        decision: {solver.lineup.players: KeepModel(weights, solver.lineup.rules, against)}
         for decision, weights in models.items()
     }
-    return Policy(card_play, name=f"solved for {solver.players}", **folding)
+    return Policy(card_play, name=f"solved for {solver.lineup.players}", **folding)
 
 
 def _iterate(solver: Solver, deals: range, steps: int) -> tuple[Models, list[dict[str, float]]]:
-    # Learnt play is dear to sample, and folds much as strong does, so it stays near strong's model.
-    is_learnt = solver.card_play.network is not None and solver.opponents is None
-    near_strong = is_learnt and solver.rules.chips == Chips()
-    before, history = (
-        models_of(DEFAULT_POLICY, solver.players) if near_strong else first_guess(),
-        [],
-    )
+    # Learnt play is dear to sample, so among its own kind it stays near the shipped solution.
+    lineup, history = solver.lineup, []
+    before = models_of(BEST_POLICY, lineup.players) if lineup.hero.network else first_guess()
+    stays_near = bool(lineup.hero.network) and solver.is_equilibrium
+    stays_near &= lineup.rules.chips == Chips()
     with progress_bar("Solving", steps) as advance:
-        for step, models in enumerate(solver.replies(before, deals, steps, near_strong), 1):
+        for step, models in enumerate(solver.replies(before, deals, steps, stays_near), 1):
             row: dict[str, float] = {"step": step}
             for decision in ROUNDS:
                 probe = solver.samples(

@@ -10,8 +10,7 @@ from collections.abc import Collection, Mapping
 from statistics import NormalDist
 from typing import Generic, TypeVar
 
-from dragulji.analysis.stats.figures import sign_of
-from dragulji.analysis.stats.intervals import Z95, Estimate
+from dragulji.analysis.stats.intervals import Z95, Estimate, sign_of
 
 Key = TypeVar("Key")
 

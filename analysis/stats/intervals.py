@@ -1,4 +1,7 @@
-"""Means, rates, ratios and quantiles with 95% intervals, held in tables as X_low and X_high."""
+"""Estimates with 95% intervals are made here: means, rates, ratios and quantiles.
+
+A table holds the interval of `X` in the columns `X_low` and `X_high`.
+"""
 
 import math
 from typing import Any, NamedTuple
@@ -159,3 +162,25 @@ def grouped_quantile(values: NDArray[Any], share: float) -> Estimate:
     low, high = np.quantile(values, [share - margin, share + margin]).tolist()
     # Between whole numbers, a quantile is never known to better than a half.
     return Estimate(value, min(low, value - 0.5), max(high, value + 0.5))
+
+
+# With fewer deals than this, a few big wins can throw out both a mean and its interval.
+THIN_DEALS = 100
+
+
+def estimate_in(row: Any, name: str) -> Estimate:
+    return Estimate(float(row[name]), float(row[f"{name}_low"]), float(row[f"{name}_high"]))
+
+
+def negated(figure: Estimate) -> Estimate:
+    return Estimate(-figure.value, -figure.high, -figure.low)
+
+
+def sign_of(figure: Estimate) -> int:
+    """1 or -1 if the whole interval lies on that side of zero, and otherwise 0."""
+    return int(figure.low > 0) - int(figure.high < 0)
+
+
+def reach_of(figure: Estimate) -> float:
+    """The wider side of the interval."""
+    return max(figure.high - figure.value, figure.value - figure.low)

@@ -8,16 +8,16 @@ from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.figures import show_share
 from dragulji.analysis.display.plots import Labels, point_series, sample_note
-from dragulji.analysis.display.shown import Shown
-from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
-from dragulji.analysis.policies.lineup import Opponents, Policies, opponents_if_any, sizes_to_fit
+from dragulji.analysis.display.result import Result
+from dragulji.analysis.files.rules_file import RulesLike
+from dragulji.analysis.model.setting import read_settings
+from dragulji.analysis.policies.opponents import Opponents, Policies
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
 from dragulji.analysis.runs.run import Run
 from dragulji.analysis.runs.simulation import simulate
 from dragulji.analysis.solving.fold_counts import COUNTED, count_folds, rates_by_seat
-from dragulji.analysis.stats.figures import estimate_in
-from dragulji.analysis.studies.notes import played_note, void_note
-from dragulji.analysis.studies.sizes import USUAL_SIZES
+from dragulji.analysis.stats.intervals import estimate_in
+from dragulji.analysis.studies.notes import USUAL_SIZES, played_note, void_note
 from dragulji.analysis.text.counts import Sizes, check_seed, parse_count
 from dragulji.analysis.text.messages import N_, _
 from dragulji.sim.base.errors import one_of
@@ -55,7 +55,7 @@ _PLAYER_AT_BOTH_ENDS = {
 }
 
 
-class FoldRates(Shown):
+class FoldRates(Result):
     """What `dragulji.fold_rates` found."""
 
     def __init__(
@@ -90,7 +90,7 @@ class FoldRates(Shown):
             for size, rows in self._seats.groupby("players")
         }
         labels = Labels(
-            self._finding(decision),
+            self.finding(decision),
             _("Seat (the dealer sits last)"),
             _(_AXES[decision]),
             sample_note(self._deals),
@@ -98,7 +98,7 @@ class FoldRates(Shown):
         ticks = list(dict.fromkeys(seat for seats in series.values() for seat in seats))
         return point_series(ax, series, ticks, labels, percent=True, legend_title=_("Players"))
 
-    def _finding(self, decision: str) -> str:
+    def finding(self, decision: str) -> str:
         rates = self._seats[f"{decision}_rate"].groupby("players").mean()
         never, at_one, at_ends = _NOBODY, _AT_ONE_SIZE, _AT_BOTH_ENDS
         if self._opponents:
@@ -109,7 +109,7 @@ class FoldRates(Shown):
         ends = {"players": rates.index[0], "most": rates.index[-1]}
         return _(sentence, share=rates.iloc[0], last=rates.iloc[-1], **ends)
 
-    def _blocks(self) -> list[Block]:
+    def blocks(self) -> list[Block]:
         rows = [
             (
                 str(row["players"]),
@@ -126,7 +126,7 @@ class FoldRates(Shown):
             void_note(self._void_deals),
         )
         headers = _("Players"), _("Seat"), _("Passes"), _("Drops")
-        return [self._finding("pass"), TextTable(headers, rows, ()), " ".join(notes)]
+        return [self.finding("pass"), TextTable(headers, rows, ()), " ".join(notes)]
 
 
 def rates_in_runs(runs: Sequence[Run]) -> FoldRates:
@@ -154,18 +154,18 @@ def fold_rates(
 
     With `opponents`, the rates are those of the one `policy`, who takes each seat in turn.
     """
-    player, rivals, house = Policy(policy), opponents_if_any(opponents), resolve_rules(rules)
-    sizes, seed = sizes_to_fit(players, rivals, USUAL_SIZES), check_seed(seed)
+    settings = read_settings(players, opponents, rules, USUAL_SIZES)
+    player, rivals, house = Policy(policy), settings[0].rivals, settings[0].rules
+    sizes, seed = [each.players for each in settings], check_seed(seed)
     deals = parse_count("deals", deals, low=sizes[-1] if rivals else 1)
-    heroes = {size: player._seated(size, house) for size in sizes}  # refuses an unfitted size
-    tables = {size: rivals.seated(size, house) for size in sizes} if rivals else {}
+    lineups = {each.players: each.seat(player) for each in settings}
     with open_workers(threads, scheduler) as workers:
         if not rivals:
             play = partial(simulate, seed=seed, rules=house, rows=False, scheduler=workers)
             return rates_in_runs([play(size, deals, player) for size in sizes])
         seats = {}
-        for size, others in tables.items():
-            job = others.job(house, [heroes[size]], seed, COUNTED)
+        for size, lineup in lineups.items():
+            job = lineup.job(seed, COUNTED)
             counts = workers.total(job, range(deals), count_folds, f"{size} players")
             seats[size] = rates_by_seat(counts.tolist()).assign(void_deals=counts[:, -1])
     void = sum(int(rows["void_deals"].sum()) for rows in seats.values())

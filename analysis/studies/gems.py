@@ -1,31 +1,32 @@
 """`dragulji.gem_worth`: what a gem is worth over a joker, by swapping one for the other."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from dragulji.analysis.compute.judging import judged, judged_controls
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.figures import show_chips
 from dragulji.analysis.display.plots import Cell, Labels, claims_of, point_series
-from dragulji.analysis.display.shown import Shown
-from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
-from dragulji.analysis.policies.lineup import Opponents, Policies, opponents_if_any, sizes_to_fit
+from dragulji.analysis.display.result import Result
+from dragulji.analysis.experiments.keep_or_fold import keep_or_fold_job
+from dragulji.analysis.experiments.luck import judged, luck_control
+from dragulji.analysis.files.rules_file import RulesLike
+from dragulji.analysis.model.setting import read_settings
+from dragulji.analysis.policies.opponents import Opponents, Policies
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
+from dragulji.analysis.stats.accumulator import Accumulator
 from dragulji.analysis.stats.claims import Claims
 from dragulji.analysis.stats.intervals import Estimate
-from dragulji.analysis.stats.luck import fold_products, without_luck
-from dragulji.analysis.studies.notes import played_note, void_note
-from dragulji.analysis.studies.sizes import USUAL_SIZES
+from dragulji.analysis.studies.notes import USUAL_SIZES, played_note, void_note
 from dragulji.analysis.text.counts import Sizes, check_seed, parse_count
 from dragulji.analysis.text.messages import _, ngettext, pgettext
 from dragulji.sim.base.cards import ALL_CARDS, HAND_SIZE, JOKER, copies_in_play, gems_of
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.game.stepper import Stepper
-from dragulji.sim.play.job import JUDGED_LUCK, Fields, Job, Start
+from dragulji.sim.play.job import JUDGED_LUCK, Fields, Start
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -37,12 +38,9 @@ DEALS_A_HAND = 10
 _FIGURES = ("worth", "with_gem", "with_joker")
 _DEALS_A_PAIR = 2 * DEALS_A_HAND  # with the gem, and then with the joker
 _PAIRS_A_CHUNK = 25
-# After a column of ones, each action has the chips with the gem, those with the joker, and voids.
-_COLUMNS_AN_ACTION = 3
-_COLUMNS = 1 + _COLUMNS_AN_ACTION * len(ACTIONS)
 
 
-class GemWorth(Shown):
+class GemWorth(Result):
     """What `dragulji.gem_worth` found."""
 
     def __init__(
@@ -51,7 +49,7 @@ class GemWorth(Shown):
         opponents: Opponents | None,
         hands: int,
         seed: int,
-        sums: Mapping[int, Any],
+        sums: Mapping[int, Accumulator],
     ) -> None:
         self._opponents = opponents
         self._policy, self._hands, self._seed, self._sums = policy, hands, seed, sums
@@ -79,7 +77,7 @@ class GemWorth(Shown):
             for name, action in zip(names, ACTIONS, strict=True)
         }
         y = _("Gem minus joker, chips a deal")
-        labels = Labels(self._finding(), _("Players"), y, self._sample())
+        labels = Labels(self.finding(), _("Players"), y, self._sample())
         return point_series(ax, series, [*map(str, self._sums)], labels, legend_title=_("Hand"))
 
     def _sample(self) -> str:
@@ -90,27 +88,20 @@ class GemWorth(Shown):
         return f"{hands} {each}"
 
     def _figure(self, size: int, action: str, name: str = "worth") -> Estimate:
-        products = self._sums[size]
-        steady = without_luck(products, judged_controls(products.shape[1] - _COLUMNS))
-        gem = 1 + _COLUMNS_AN_ACTION * ACTIONS.index(action)
-        joker = gem + 1
-        column, less = {
-            "worth": (gem, joker),
-            "with_gem": (gem, None),
-            "with_joker": (joker, None),
-        }[name]
-        return steady.mean(column, less, per=DEALS_A_HAND)
+        mix = {"worth": {"gem": 1, "joker": -1}, "with_gem": {"gem": 1}, "with_joker": {"joker": 1}}
+        weights = {(action, wild): sign / DEALS_A_HAND for wild, sign in mix[name].items()}
+        return self._sums[size].mean(weights)
 
     def _void(self, size: int, action: str) -> int:
-        return int(self._sums[size][:, 0, _COLUMNS_AN_ACTION * (1 + ACTIONS.index(action))].sum())
+        return self._sums[size].total((action, "void"))
 
-    def _claims(self, size: int) -> Claims[str]:
+    def claims(self, size: int) -> Claims[str]:
         deals = self._hands * DEALS_A_HAND
         return claims_of({action: Cell(self._figure(size, action), deals) for action in ACTIONS})
 
-    def _finding(self, size: int | None = None) -> str:
+    def finding(self, size: int | None = None) -> str:
         size = size or max(self._sums)
-        kept, passed = (self._claims(size).sign(action) for action in ACTIONS)
+        kept, passed = (self.claims(size).sign(action) for action in ACTIONS)
         fields = {
             "players": size,
             "kept": show_chips(self._figure(size, "keep")),
@@ -139,7 +130,7 @@ class GemWorth(Shown):
             **fields,
         )
 
-    def _blocks(self) -> list[Block]:
+    def blocks(self) -> list[Block]:
         rows = [
             (str(size), *(show_chips(self._figure(size, action)) for action in ACTIONS))
             for size in self._sums
@@ -147,7 +138,7 @@ class GemWorth(Shown):
         void = sum(self._void(size, action) for size in self._sums for action in ACTIONS)
         played = played_note(self._hands * DEALS_A_HAND, self._policy, self._seed, self._opponents)
         return [
-            self._finding(),
+            self.finding(),
             TextTable((_("Players"), _("If you keep"), _("If you pass")), rows, ()),
             " ".join([_("Chips a deal in seat 1."), self._sample(), played, void_note(void)]),
         ]
@@ -169,24 +160,19 @@ def gem_worth(
     Both hands are kept and passed, in `deals` deals a table: ten for each set of 15 cards. The
     other seats play as `opponents` do, or else as `policy` does.
     """
-    player, rivals, house = Policy(policy), opponents_if_any(opponents), resolve_rules(rules)
-    sizes, seed = sizes_to_fit(players, rivals, USUAL_SIZES), check_seed(seed)
-    hands, rest = (
-        max(2, -(-parse_count("deals", deals) // DEALS_A_HAND)),
-        rivals or Opponents((player,)),
-    )
-    tables = {size: (rest.seated(size, house), player._seated(size, house)) for size in sizes}
-    sums = {}
+    settings = read_settings(players, opponents, rules, USUAL_SIZES)
+    player, seed = Policy(policy), check_seed(seed)
+    hands = max(2, -(-parse_count("deals", deals) // DEALS_A_HAND))
+    lineups, sums = {each.players: each.seat(player) for each in settings}, {}
     with open_workers(threads, scheduler) as workers:
-        for size, (others, hero) in tables.items():
-            seated = (*others.policies, hero)
-            branches = tuple(others.branch(action=action) for action in ACTIONS)
-            starts = _SwappedStarts(size, house, seed, hands)
-            job = Job(house, seated, branches, seed, ("chips", "void"), starts, DEALS_A_HAND)
+        for size, lineup in lineups.items():
+            starts = _SwappedStarts(size, lineup.rules, seed, hands)
+            job = keep_or_fold_job(lineup, "pass", seed, ("void",), starts)
+            job = replace(job, deals_per_start=DEALS_A_HAND)
             played, chunk = range(hands * _DEALS_A_PAIR), _PAIRS_A_CHUNK * _DEALS_A_PAIR
             label = _("Gem or joker, {players} players", players=size)
-            sums[size] = workers.total(judged(job), played, _swap_products, label, chunk)
-    return GemWorth(player.name, rivals, hands, seed, sums)
+            sums[size] = workers.total(judged(job), played, _swap_sums, label, chunk)
+    return GemWorth(player.name, settings[0].rivals, hands, seed, sums)
 
 
 def swapped_hands(seed: int, number: int, open_card: int) -> list[tuple[int, ...]]:
@@ -213,20 +199,20 @@ class _SwappedStarts(Sequence[Start]):
     def __getitem__(self, index: int) -> Start:  # type: ignore[override]  # no slices
         number, wild = divmod(range(len(self))[index], 2)
         deal = Stepper(self.players, self.seed, number, self.rules)
-        open_card = int(deal.game.seen.terms.open_card)
+        open_card = int(deal.game.seen.rules.open_card)
         hand, first = swapped_hands(self.seed, number, open_card)[wild], number * DEALS_A_HAND
         return Start(1, 0, open_card, conditioned=True, passed=0, hand=hand, first_deal=first)
 
 
-def _swap_products(fields: Fields, chunk: range) -> Any:
-    """By fold, with a sample for each hand: the `_COLUMNS`, and any luck of keeping each wild."""
+def _swap_sums(fields: Fields, chunk: range) -> Accumulator:
+    """Each hand is a sample. The controls are the luck of keeping with each wild."""
     shape = -1, 2, DEALS_A_HAND, len(ACTIONS)  # [hand, wild, deal, action] of seat 1
-    own = {name: values[:, :, 0].reshape(shape).astype(np.int64) for name, values in fields.items()}
+    own = {name: values[:, :, 0].reshape(shape) for name, values in fields.items()}
     chips, void = own["chips"].sum(axis=2), own["void"].max(axis=1).sum(axis=1)
-    columns = [np.ones(len(chips), np.int64)]
-    for action in range(len(ACTIONS)):
-        columns += [chips[..., action], void[:, action]]
-    columns += [own[JUDGED_LUCK][..., 0].sum(axis=2)] if JUDGED_LUCK in own else []
-    return fold_products(
-        np.column_stack(columns), np.array(chunk[::_DEALS_A_PAIR]) // _DEALS_A_PAIR
-    )
+    results: dict[tuple[str, str], Any] = {}
+    for at, action in enumerate(ACTIONS):
+        results |= {(action, "gem"): chips[:, 0, at], (action, "joker"): chips[:, 1, at]}
+        results[action, "void"] = void[:, at]
+    luck = own[JUDGED_LUCK][..., 0].sum(axis=2).T if JUDGED_LUCK in own else []
+    numbers = np.array(chunk[::_DEALS_A_PAIR]) // _DEALS_A_PAIR
+    return Accumulator.of(results, numbers, dict(enumerate(map(luck_control, luck))))

@@ -5,23 +5,23 @@ from typing import TYPE_CHECKING
 
 from threadpoolctl import threadpool_limits
 
-from dragulji.analysis.compute.paired import paired_gain
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.figures import show_chips, show_share
 from dragulji.analysis.display.plots import Labels, label, percent_tick, phone_axes
-from dragulji.analysis.display.shown import Shown
-from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
-from dragulji.analysis.policies.lineup import Opponents, Policies, opponents_if_any, table_size
+from dragulji.analysis.display.result import Result
+from dragulji.analysis.experiments.best_reply import Models
+from dragulji.analysis.experiments.paired import paired_gain
+from dragulji.analysis.experiments.solver import Solver, models_of
+from dragulji.analysis.files.rules_file import RulesLike
+from dragulji.analysis.model.setting import read_setting
+from dragulji.analysis.policies.opponents import Opponents, Policies
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy
-from dragulji.analysis.solving.best_reply import Models
-from dragulji.analysis.solving.equilibrium import Solver, models_of
 from dragulji.analysis.solving.fold_counts import fold_counts
 from dragulji.analysis.solving.solve import MAX_DEALS
 from dragulji.analysis.stats.claims import Claims
-from dragulji.analysis.stats.figures import estimate_in
-from dragulji.analysis.stats.intervals import rate
+from dragulji.analysis.stats.intervals import estimate_in, rate
 from dragulji.analysis.text.counts import check_seed, parse_count
 from dragulji.analysis.text.messages import N_, _, ngettext
 from dragulji.sim.base.progress import progress_bar
@@ -51,7 +51,7 @@ _SHARES_FOR_THE_REPLY = 2  # where each rule has one
 
 
 @dataclass(frozen=True, repr=False)
-class HouseRuleEffects(Shown):
+class HouseRuleEffects(Result):
     """`table` has a row for each rule changed, after solving anew under it.
 
     `changed` is the share of first-round decisions that differ from the shipped advice, and `cost`
@@ -79,24 +79,24 @@ class HouseRuleEffects(Shown):
             "Choices to keep or pass that change at {players} players; 95% intervals.",
             players=self._players,
         )
-        label(ax, Labels(self._finding(), _("Choices changed"), "", note))
+        label(ax, Labels(self.finding(), _("Choices changed"), "", note))
         return ax
 
-    def _claims(self, column: str) -> Claims[str]:
+    def claims(self, column: str) -> Claims[str]:
         return Claims({str(rule): estimate_in(row, column) for rule, row in self.table.iterrows()})
 
-    def _finding(self) -> str:
-        claims = self._claims("changed")
+    def finding(self) -> str:
+        claims = self.claims("changed")
         if (most := claims.most()) and most != CONTROL:
             return _("This rule moves the advice most: “{rule}”.", rule=shown_rule(most))
         if any(claims.exceeds(rule, CONTROL) for rule in self.table.index):
             return _("Agree the rules first: some of them change when to pass.")
         return _("No house rule clearly moves the advice.")
 
-    def _blocks(self) -> list[Block]:
-        return [self._text_table()]
+    def blocks(self) -> list[Block]:
+        return [self.text_table()]
 
-    def _text_table(self) -> TextTable:
+    def text_table(self) -> TextTable:
         rows = [
             (
                 shown_rule(str(rule)),
@@ -124,7 +124,7 @@ def shown_rule(rule: str) -> str:
     return _(_IN_WORDS[rule])
 
 
-def changed_rules(rules: Rules) -> list[str]:
+def changed_switches(rules: Rules) -> list[str]:
     """The switches in which they differ from the default, named as the table's rows are."""
     keys = (key for key in (*CHOICES, *SWITCHES) if getattr(rules, key) != getattr(Rules(), key))
     return [_row_name(key, getattr(rules, key)) for key in keys]
@@ -150,12 +150,10 @@ def house_rule_effects(
     """
     import pandas as pd
 
-    rivals = opponents_if_any(opponents)
-    players, seed, house = table_size(players, rivals), check_seed(seed), resolve_rules(rules)
-    variants, others = _variants(house), rivals.seated(players, house) if rivals else None
+    setting, seed = read_setting(players, opponents, rules), check_seed(seed)
+    players, rivals, variants = setting.players, setting.rivals, _variants(setting.rules)
     shares = len(variants) + (_SHARES_FOR_THE_REPLY if rivals else 0)
     each = max(200, parse_count("deals", deals, high=MAX_DEALS) // shares)
-    shipped = Policy(BEST_POLICY)._seated(players, Rules())
     start = models_of(BEST_POLICY, players)
     rows = {}
     with (
@@ -163,12 +161,14 @@ def house_rule_effects(
         threadpool_limits(1),
         progress_bar("House rules", len(variants)) as advance,
     ):
-        solver = Solver(workers, house, players, shipped, others, seed)
-        if others:  # else every row would show the change of table, and not that of the rule
+        solver = setting.solver(workers, Policy(BEST_POLICY), seed)
+        if rivals:  # else every row would show the change of table, and not that of the rule
             unused = range(2 * each, (2 + _SHARES_FOR_THE_REPLY) * each)
             start = solver.settled(start, unused)
         for name, variant in variants.items():
-            rows[name] = _effect(replace(solver, rules=variant), start, each)
+            rows[name] = _effect(
+                replace(solver, lineup=replace(solver.lineup, rules=variant)), start, each
+            )
             advance(1)
     return HouseRuleEffects(
         pd.DataFrame.from_dict(rows, orient="index").rename_axis("rule"), players, rivals
@@ -191,9 +191,8 @@ def _effect(solver: Solver, shipped: Models, deals: int) -> dict[str, float]:
     models = solver.settled(shipped, range(deals))
     fresh = range(deals, deals + deals // 2)
     heroes = solver.hero(models), solver.hero(shipped)
-    (cost,) = paired_gain(
-        solver.workers, solver.job(models, heroes, ("chips",)), fresh, "Measuring"
-    )
+    job = solver.table(models).with_heroes(*heroes).job(solver.seed, ("chips",))
+    cost = paired_gain(solver.workers, job, fresh, "Measuring")
     probe = fresh[: len(fresh) // 4]
     seen, passes, drops, _void = map(sum, zip(*fold_counts(solver, models, probe), strict=True))
     hands = solver.samples(models, "pass", probe)

@@ -13,25 +13,25 @@ from dragulji.analysis.policies.networks import (
     network_bytes,
     read_layers,
 )
-from dragulji.analysis.training.generations import Course, Networks
+from dragulji.analysis.training.generations import Networks, TrainingPlan
 from dragulji.sim.base.errors import InputError
 
 _VERSION = 1
 
 
 class Checkpoint:
-    def __init__(self, out: FilePath, course: Course) -> None:
+    def __init__(self, out: FilePath, plan: TrainingPlan) -> None:
         self.path = Path(f"{Path(out).expanduser()}.checkpoint")
         policies = [
-            policy and policy._resolved(size) | {"name": ""}
+            policy and policy.resolved(size) | {"name": ""}
             for policy in (
-                course.start,
-                *(course.opponents.policies if course.opponents else [None]),
+                plan.start,
+                *(plan.opponents.policies if plan.opponents else [None]),
             )
-            for size in course.sizes
+            for size in plan.sizes
         ]
-        asked = [policies, course.sizes, course.rules.to_dict(), course.deals, course.generations]
-        self._course = hashlib.sha256(json.dumps([*asked, course.seed]).encode()).hexdigest()[:16]
+        asked = [policies, plan.sizes, plan.rules.to_dict(), plan.deals, plan.generations]
+        self._course = hashlib.sha256(json.dumps([*asked, plan.seed]).encode()).hexdigest()[:16]
 
     def read(self) -> tuple[int, Networks] | None:
         """The generations done, and what they made."""

@@ -10,19 +10,19 @@ import numpy as np
 import optax
 from numpy.typing import NDArray
 
-from dragulji.sim.learnt.network import (
+from dragulji.sim.network.hand_features import HAND_INPUTS
+from dragulji.sim.network.layers import (
     FIRST_UNITS,
     LARGEST_UNIT,
     SECOND_UNITS,
-    UNIT_PLACES,
-    WEIGHT_PLACES,
+    UNIT_FRACTION_BITS,
+    WEIGHT_FRACTION_BITS,
     Layer,
     Layers,
 )
-from dragulji.sim.learnt.traits import TRAIT_COUNT
 from dragulji.sim.play.evaluator import KIND_COUNT
 
-Floats = NDArray[np.float32]
+Arrays = NDArray[np.float32]
 Inputs = NDArray[np.int8]
 Parameters = list[tuple[Any, Any]]  # weights [unit, input] and biases, for standardised inputs
 
@@ -33,12 +33,15 @@ _ROWS_TO_STANDARDISE_BY = 200_000
 _TRUST_IN_WHAT_FOLLOWED = 0.8
 # A draw from the stock shares less luck with the other options than they do with each other.
 _TRUST_IN_A_BLIND_DRAW = 0.2
-_BLIND = TRAIT_COUNT  # the first of a move's traits
-_BIAS_PLACES = (WEIGHT_PLACES[0], *(places + UNIT_PLACES for places in WEIGHT_PLACES[1:]))
+_BLIND = HAND_INPUTS  # the first of a move's traits
+_BIAS_FRACTION_BITS = (
+    WEIGHT_FRACTION_BITS[0],
+    *(places + UNIT_FRACTION_BITS for places in WEIGHT_FRACTION_BITS[1:]),
+)
 
 
 def fit_choices(
-    inputs: Inputs, results: Floats, start: Layers | None, passes: int, seed: int
+    inputs: Inputs, results: Arrays, start: Layers | None, passes: int, seed: int
 ) -> Layers:
     """Only the differences between a choice's options are fitted."""
     sample = np.s_[:: 1 + len(inputs) // _ROWS_TO_STANDARDISE_BY]
@@ -50,7 +53,7 @@ def fit_choices(
 
 
 def fit_positions(
-    inputs: Inputs, results: Floats, start: Layers | None, passes: int, seed: int
+    inputs: Inputs, results: Arrays, start: Layers | None, passes: int, seed: int
 ) -> Layers:
     inputs = inputs[:, 0]
     fit = _Fit(inputs[:: 1 + len(inputs) // _ROWS_TO_STANDARDISE_BY], 1 + KIND_COUNT, start, seed)
@@ -59,7 +62,7 @@ def fit_positions(
     turns_left = ends[np.searchsorted(ends, np.arange(len(chips)))] - np.arange(len(chips))
     by_turns_left = np.split(np.argsort(turns_left), np.bincount(turns_left).cumsum()[:-1])
 
-    def targets(pass_: int) -> Floats:
+    def targets(pass_: int) -> Arrays:
         trust = _TRUST_IN_WHAT_FOLLOWED if pass_ or start else 1.0
         outputs = fit.outputs(inputs)
         values = outputs[:, 0] * rivals
@@ -75,7 +78,7 @@ def fit_positions(
 
 def _forward(parameters: Parameters, values: Any) -> Any:
     for weights, biases in parameters[:-1]:
-        values = jnp.clip(values @ weights.T + biases, 0, LARGEST_UNIT >> UNIT_PLACES)
+        values = jnp.clip(values @ weights.T + biases, 0, LARGEST_UNIT >> UNIT_FRACTION_BITS)
     return values @ parameters[-1][0].T + parameters[-1][1]
 
 
@@ -102,15 +105,15 @@ class _Fit:
             weights = self._random.normal(0, shape[1] ** -0.5, shape)
             biases = np.zeros(shape[0])
             if start:
-                weights = start[number].weights / 2 ** WEIGHT_PLACES[number]
-                biases = start[number].biases / 2 ** _BIAS_PLACES[number]
+                weights = start[number].weights / 2 ** WEIGHT_FRACTION_BITS[number]
+                biases = start[number].biases / 2 ** _BIAS_FRACTION_BITS[number]
             if start and number == 0:
                 weights, biases = weights * self._spread, biases + weights @ self._mean
             elif number == 0:
                 weights *= spread > 0  # an input that never varied here must do nothing elsewhere
             self._parameters.append((jnp.float32(weights), jnp.float32(biases)))
 
-    def outputs(self, inputs: Inputs) -> Floats:
+    def outputs(self, inputs: Inputs) -> Arrays:
         forward, step = jax.jit(self._forward), _BATCH * 8
         parts = (
             forward(self._parameters, inputs[at : at + step]) for at in range(0, len(inputs), step)
@@ -121,7 +124,7 @@ class _Fit:
         self,
         loss: Callable[[Any, Any], Any],
         inputs: Inputs,
-        targets: Callable[[int], Floats],
+        targets: Callable[[int], Arrays],
         passes: int,
     ) -> None:
         calls = max(1, len(inputs) // (_BATCH * _BATCHES_A_CALL))
@@ -130,10 +133,10 @@ class _Fit:
         optimiser = optax.adamw(rate, weight_decay=_WEIGHT_DECAY)
 
         def step(state: Any, batch: Any) -> Any:
-            parameters, moments = state
+            parameters, points = state
             slopes = jax.grad(lambda p: loss(self._forward(p, batch[0]), batch[1]))(parameters)
-            changes, moments = optimiser.update(slopes, moments, parameters)
-            return (optax.apply_updates(parameters, changes), moments), None
+            changes, points = optimiser.update(slopes, points, parameters)
+            return (optax.apply_updates(parameters, changes), points), None
 
         many_steps = jax.jit(partial(jax.lax.scan, step))
         state = self._parameters, optimiser.init(self._parameters)
@@ -150,9 +153,11 @@ class _Fit:
         layers = []
         for number, pair in enumerate(self._parameters):
             weights, biases = (np.asarray(each, np.float64) for each in pair)
-            scale = 2 ** WEIGHT_PLACES[number]
+            scale = 2 ** WEIGHT_FRACTION_BITS[number]
             whole = np.rint(scale * weights / (1 if number else self._spread)).clip(-32767, 32767)
-            biases = biases * 2 ** _BIAS_PLACES[number] - (0 if number else whole @ self._mean)
+            biases = biases * 2 ** _BIAS_FRACTION_BITS[number] - (
+                0 if number else whole @ self._mean
+            )
             layers.append(Layer(whole.astype(np.int16), np.rint(biases).astype(np.int32)))
         return tuple(layers)
 

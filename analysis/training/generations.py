@@ -7,14 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dragulji.analysis.compute.workers import Workers
-from dragulji.analysis.policies.lineup import Opponents, SeatedOpponents
+from dragulji.analysis.experiments.lineup import Lineup
+from dragulji.analysis.model.setting import Setting
+from dragulji.analysis.policies.opponents import Opponents
 from dragulji.analysis.policies.policy import Policy, without_folding
 from dragulji.sim.base.progress import progress_bar
 from dragulji.sim.base.rules import Rules
-from dragulji.sim.learnt.network import Layers
+from dragulji.sim.network.layers import Layers
 from dragulji.sim.play.job import Fields
-from dragulji.sim.play.lessons import LessonJob
-from dragulji.sim.play.seated_policy import SeatedPolicy
+from dragulji.sim.play.training_samples import TrainingJob
 
 # The learner's turns that follow each option. More lean less on the evaluator, but add noise.
 _HORIZON, _HORIZON_AT_BIG_TABLES, _BIG_TABLE = 2, 1, 6
@@ -31,7 +32,7 @@ class Networks(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Course:
+class TrainingPlan:
     start: Policy
     opponents: Opponents | None  # None: the learner's own kind
     sizes: Sequence[int]
@@ -46,34 +47,34 @@ class Course:
         return range(*(round(self.deals * end / ends[-1]) for end in ends[generation:][:2]))
 
 
-def improve(workers: Workers, course: Course, networks: Networks, generation: int) -> Networks:
+def improve(workers: Workers, plan: TrainingPlan, networks: Networks, generation: int) -> Networks:
     from dragulji.analysis.training.fitting import fit_choices, fit_positions
 
-    deals, seed = course.deals_of(generation), course.seed + generation
+    deals, seed = plan.deals_of(generation), plan.seed + generation
     cut = int(len(deals) * _SHARE_FOR_POSITIONS)
-    positions = _lessons(workers, course, networks, deals[:cut], choices=False)
+    positions = _training_samples(workers, plan, networks, deals[:cut], choices=False)
     evaluator = fit_positions(*positions, networks.evaluator, _PASSES, seed)
     del positions
-    choices = _lessons(
-        workers, course, networks._replace(evaluator=evaluator), deals[cut:], choices=True
+    choices = _training_samples(
+        workers, plan, networks._replace(evaluator=evaluator), deals[cut:], choices=True
     )
     return Networks(fit_choices(*choices, networks.player, _PASSES, seed), evaluator)
 
 
-def _lessons(
-    workers: Workers, course: Course, networks: Networks, deals: range, choices: bool
+def _training_samples(
+    workers: Workers, plan: TrainingPlan, networks: Networks, deals: range, choices: bool
 ) -> tuple[Any, Any]:
     parts: list[Fields] = []
     label = "Trying moves" if choices else "Playing for the evaluator"
     with progress_bar(label, len(deals)) as advance:
-        for size, folding, part in _shares(course.sizes, deals):
-            others, learner = _table(course, networks.player, size, folding)
+        for size, folding, part in _shares(plan.sizes, deals):
+            lineup = _lineup(plan, networks.player, size, folding)
             horizon = (_HORIZON if size < _BIG_TABLE else _HORIZON_AT_BIG_TABLES) if choices else 0
-            job = LessonJob(
-                course.rules,
-                (*others.policies, learner),
-                (others.branch(),),
-                course.seed,
+            job = TrainingJob(
+                plan.rules,
+                (*lineup.rivals, lineup.hero),
+                (lineup.branch(),),
+                plan.seed,
                 (),
                 evaluator=networks.evaluator,
                 horizon=horizon,
@@ -94,19 +95,16 @@ def _shares(sizes: Sequence[int], deals: range) -> Iterator[tuple[int, bool, ran
         yield size, False, part[cut:]
 
 
-def _table(
-    course: Course, player: Layers | None, size: int, folding: bool
-) -> tuple[SeatedOpponents, SeatedPolicy]:
-    """The opponents, and the learner."""
-    learner = (course.start if folding else without_folding(course.start))._seated(
-        size, course.rules
+def _lineup(plan: TrainingPlan, player: Layers | None, size: int, folding: bool) -> Lineup:
+    setting = Setting(size, plan.rules, plan.opponents)
+    if folding:
+        lineup = setting.seat(plan.start)
+    else:
+        lineup = setting.never_folding(plan.start).seat(without_folding(plan.start))
+    learner = replace(lineup.hero, style="learnt", network=player) if player else lineup.hero
+    return (
+        lineup.with_heroes(learner) if plan.opponents else Lineup.alike(learner, size, plan.rules)
     )
-    if player:
-        learner = replace(learner, style="learnt", network=player)
-    if not course.opponents:
-        return SeatedOpponents.alike(learner, size), learner
-    others = course.opponents if folding else course.opponents.never_folding()
-    return others.seated(size, course.rules), learner
 
 
 def _as_they_are(fields: Fields, deals: range) -> Fields:

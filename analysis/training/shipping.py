@@ -11,11 +11,9 @@ from dragulji.analysis.training.train import checked_course, follow
 
 
 def main(folder: Path, deals: str, generations: str, seed: str) -> None:
-    course = checked_course(
-        "strong", (2, 3, 4, 5, 9), "strong", deals, generations, int(seed), None
-    )
+    plan = checked_course("strong", (2, 3, 4, 5, 9), "strong", deals, generations, int(seed), None)
     with open_workers() as workers:
-        networks = follow(workers, course, Checkpoint(folder / "networks", course))
+        networks = follow(workers, plan, Checkpoint(folder / "networks", plan))
     for name, layers in networks._asdict().items():
         write_new(folder / f"{name}.weights", network_bytes(layers))
 

@@ -76,7 +76,7 @@ def advise(
     """Say whether to keep or pass, which to draw, or what to discard."""
     from dragulji._cli.results import show
     from dragulji.analysis.advice import advise as advice
-    from dragulji.analysis.hands.hand import read_cards
+    from dragulji.analysis.notation.parser import read_cards
 
     with speaking(lang):
         typed = " ".join(cards) if cards else None

@@ -28,9 +28,9 @@ def record(
 ) -> None:
     """Check a written deal or evening against the rules, and convert it."""
     from dragulji._cli.results import print_blocks, show, tell_written
-    from dragulji.analysis.deals.saving import records_text, save_records
-    from dragulji.analysis.deals.sources import read_records
-    from dragulji.analysis.deals.summary import summary_blocks
+    from dragulji.analysis.records.saving import records_text, save_records
+    from dragulji.analysis.records.sources import read_records
+    from dragulji.analysis.records.summary import summary_blocks
 
     with speaking(lang):
         check_record_output(out, as_text, as_json)

@@ -10,7 +10,7 @@ from dragulji._cli.output import print_json
 from dragulji.analysis.display.as_text import TextRenderer
 from dragulji.analysis.display.blocks import Block
 from dragulji.analysis.display.plot_style import check_plot_path, figure_of, save_figure
-from dragulji.analysis.display.shown import Shown, blocks_of
+from dragulji.analysis.display.result import Result
 from dragulji.analysis.text.messages import _
 from dragulji.sim.base.progress import notice
 
@@ -32,7 +32,7 @@ Found = TypeVar("Found", bound=Plotted)
 
 
 def show(result: Described | list[Any], as_json: bool) -> None:
-    """Print a `Shown` result, or a list of them."""
+    """Print a `Result` result, or a list of them."""
     results = result if isinstance(result, list) else [result]
     if as_json:
         described = [each.to_dict() for each in results]
@@ -40,8 +40,8 @@ def show(result: Described | list[Any], as_json: bool) -> None:
         return
     blocks: list[Block] = []
     for each in results:
-        assert isinstance(each, Shown)
-        blocks += blocks_of(each)
+        assert isinstance(each, Result)
+        blocks += each.blocks()
     print_blocks(blocks)
 
 

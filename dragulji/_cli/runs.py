@@ -91,8 +91,8 @@ def replay(
     """Show deals of a stored run, turn by turn."""
     from dragulji._cli.output import print_json
     from dragulji._cli.results import tell_written
-    from dragulji.analysis.deals.saving import records_text, save_records
-    from dragulji.analysis.policies.lineup import read_policies
+    from dragulji.analysis.policies.opponents import read_policies
+    from dragulji.analysis.records.saving import records_text, save_records
     from dragulji.analysis.runs.folder import RunFolder
     from dragulji.analysis.runs.manifest import read_manifest
     from dragulji.analysis.runs.replay import parse_deals, replay_deals

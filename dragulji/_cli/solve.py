@@ -19,10 +19,18 @@ from dragulji._cli.options import (
 def solve(
     out: PolicyOut,
     players: PlayersOrImplied = None,
-    policy: Annotated[str, Option("--policy", metavar="P", help="Whose card play.")] = "strong",
+    policy: Annotated[str, Option("--policy", metavar="P", help="Whose card play.")] = "expert",
     opponents: OpponentNames = None,
-    deals: Annotated[str, Option("--deals", metavar="N", help="Deals to fit on.")] = "1M",
-    steps: Annotated[str, Option("--steps", metavar="N", help="Best replies to take.")] = "12",
+    deals: Annotated[
+        str | None,
+        Option("--deals", metavar="N", help="Deals to fit on. Default: 300k for expert, else 1M."),
+    ] = None,
+    steps: Annotated[
+        str | None,
+        Option(
+            "--steps", metavar="N", help="Best replies to take. Default: 5 for expert, else 12."
+        ),
+    ] = None,
     rules: RulesFile = None,
     seed: Seed = 0,
     threads: Threads = None,

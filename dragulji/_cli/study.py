@@ -40,8 +40,8 @@ def study(
     threads: Threads = None,
 ) -> None:
     """Open a table in the browser, to ask, play and practise."""
-    from dragulji._study.asked import within_limits
     from dragulji._study.desk import Desk
+    from dragulji._study.request import within_limits
     from dragulji._study.store import Store, default_folder
     from dragulji._study.web.serving import serve
     from dragulji.analysis.compute.workers import MAX_THREADS

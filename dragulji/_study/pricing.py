@@ -1,84 +1,70 @@
-"""The quick prices of the moves at one moment, for the tutor, hints, drills and first answers."""
+"""The tutor, hints, drills and first answers all show the network's prices in this form."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
 
-import dragulji as dg
-from dragulji._study.desk import Json
-from dragulji.analysis.deals.record import DealRecord
-from dragulji.analysis.review.decisions import kind_of
-from dragulji.analysis.review.words import say_loss, say_move
-from dragulji.analysis.stats.intervals import Estimate
-from dragulji.analysis.text.messages import _, current_language
+from dragulji.analysis.evaluation.evaluate import Evaluation, evaluate, is_mistake
+from dragulji.analysis.evaluation.words import say_loss, say_move
+from dragulji.analysis.model.move import KEEPING, Move
+from dragulji.analysis.policies.opponents import Policies, read_opponents
+from dragulji.analysis.policies.policy import BEST_POLICY
+from dragulji.analysis.records.decisions import last_position
+from dragulji.analysis.records.record import DealRecord
+from dragulji.analysis.runs.manifest import Json
+from dragulji.analysis.text.messages import _
 
 KINDS = ("pass", "drop", "draw", "discard")
-LEAVING, DRAWS, KEEP = ("pass", "drop"), ("stock", "pile"), "keep"
+LEAVING, DRAWS = ("pass", "drop"), ("stock", "pile")
 
 
-@dataclass(frozen=True)
-class Price:
-    loss: Estimate
-    is_mistake: bool
+def quick_prices(record: DealRecord, opponents: Policies = BEST_POLICY) -> Evaluation:
+    """Price the moves of the seat whose move it is."""
+    return evaluate(last_position(record, read_opponents(opponents)))
 
 
-class Priced:
-    """`keep` stands for the better of the draws."""
+def kind_of(prices: Evaluation, made: Move | None = None) -> str:
+    """Return the kind of drill that the choice belongs to."""
+    return kind if (kind := prices.kind(made)) in KINDS else "discard"
 
-    def __init__(self, record: DealRecord, rules: dg.Rules) -> None:
-        self._values = dg.move_values(record, rules=rules, lang=current_language())
-        self._prices = {
-            each["action"]: Price(Estimate(each["loss"], *each["loss_ci95"]), each["mistake"])
-            for each in self._values.to_dict()["options"]
+
+def at_table(prices: Evaluation, move: Move) -> Move:
+    """Return the move itself, or for `keep` the better of the draws."""
+    return next(each for each in prices.losses if not each.leaves) if move == KEEPING else move
+
+
+def answers_to(kind: str, prices: Evaluation) -> list[Move]:
+    """Return the moves that a drill of this kind offers, best first."""
+    if kind in LEAVING:
+        return [Move(kind), KEEPING] if prices.best.leaves else [KEEPING, Move(kind)]
+    return [move for move in prices.losses if not move.leaves]
+
+
+def options_json(prices: Evaluation, moves: Iterable[Move]) -> list[Json]:
+    """Return the options as the page draws them, like those of rollouts."""
+    losses = {move: prices.losses[at_table(prices, move)] for move in moves}
+    return [
+        {
+            "action": str(move),
+            "label": order_of(move),
+            "behind": loss.value,
+            "text": _("best") if place == 0 else "−" + say_loss(loss),
+            "good": not is_mistake(loss),
         }
-        self.moves = list(self._prices)  # best first
-        self.best = self._values.best
-
-    def __getitem__(self, move: str) -> Price:
-        return self._prices[self._as_at_table(move)]
-
-    def kind(self, made: str | None = None) -> str:
-        """What the choice was about: a wrong draw on the first turn is not about passing."""
-        kind = kind_of(self.moves if made in (None, self.best) else (made or "", self.best))
-        return kind if kind in KINDS else "discard"
-
-    def answers(self, kind: str) -> list[str]:
-        """The moves that a drill of this kind offers, best first."""
-        if kind in LEAVING:
-            return [kind, KEEP] if self.best == kind else [KEEP, kind]
-        return [move for move in self.moves if move not in LEAVING]
-
-    def reasons(self, against: str | None = None) -> list[str]:
-        return self._values.reasons(against and self._as_at_table(against))
-
-    def options(self, moves: Sequence[str]) -> list[Json]:
-        """As the page draws them, like those of rollouts."""
-        return [
-            {
-                "action": move,
-                "label": order_of(move),
-                "behind": self[move].loss.value,
-                "text": _("best") if place == 0 else "−" + say_loss(self[move].loss),
-                "good": not self[move].is_mistake,
-            }
-            for place, move in enumerate(moves)
-        ]
-
-    def _as_at_table(self, move: str) -> str:
-        return next(each for each in self.moves if each in DRAWS) if move == KEEP else move
+        for place, (move, loss) in enumerate(losses.items())
+    ]
 
 
-def order_of(move: str) -> str:
-    """The move in words, to stand by itself."""
+def order_of(move: Move) -> str:
+    """Say the move in words that stand by themselves."""
     said = say_move(move)
     return said[:1].upper() + said[1:]
 
 
-def best_of(priced: Priced) -> Json:
+def best_of(prices: Evaluation) -> Json:
     return {
-        "best": priced.best,
-        "verdict": _("Best: {move}.", move=say_move(priced.best)),
-        "reasons": priced.reasons(),
-        "options": priced.options(priced.moves),
+        "best": str(prices.best),
+        "verdict": _("Best: {move}.", move=say_move(prices.best)),
+        "reasons": prices.reasons(),
+        "options": options_json(prices, prices.losses),
         "note": network_note(),
     }
 

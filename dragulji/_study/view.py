@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import dragulji as dg
 from dragulji._study.desk import Json
-from dragulji.analysis.deals.checking import course_of
-from dragulji.analysis.deals.record import DealRecord, RecordedMove, name_of, rounds_of, seen_from
 from dragulji.analysis.display.layout_views import meld_name, names_of
+from dragulji.analysis.model.move import Turn
 from dragulji.analysis.notation.parser import show_cards
+from dragulji.analysis.records.record import DealRecord, name_of, rounds_of, seen_from
+from dragulji.analysis.records.replayer import replay
 from dragulji.analysis.text.messages import N_, _, ngettext
 from dragulji.sim.base.cards import CARD_BY_NAME, HAND_SIZE, card_name, gems_of, marriage_of
 
@@ -19,34 +20,34 @@ _LEAVING = {
 }
 
 
-def view_of(record: DealRecord, seat: int, rules: dg.Rules, names: Sequence[str] = ()) -> Json:
+def view_of(record: DealRecord, seat: int, names: Sequence[str] = ()) -> Json:
     record = seen_from(record, seat)
-    course = course_of(record)
-    seats = list(course.held)
+    replayer = replay(record)
+    seats = list(replayer.held)
     names = names or [name_of(record, each) or _("Seat {seat}", seat=each) for each in seats]
-    is_over = course.winner is not None or course.void
+    is_over = replayer.winner is not None or replayer.void
     turns = [
         (round_, move)
-        for (round_, _told), move in zip(rounds_of(record), course.moves, strict=False)
+        for (round_, _told), move in zip(rounds_of(record), replayer.turns, strict=False)
     ]
     # The card thrown in going out lies face down.
     pile = (
-        course.pile[:-1]
+        replayer.pile[:-1]
         if turns and turns[-1][1].out and turns[-1][1].discard is not None
-        else course.pile
+        else replayer.pile
     )
-    held, hand = course.held[seat], None
-    if len(held) >= HAND_SIZE and not course.unnamed[seat]:
-        drawn = course.moves[-1].drawn if course.is_mid_turn and course.seat == seat else None
+    held, hand = replayer.held[seat], None
+    if len(held) >= HAND_SIZE and not replayer.unnamed[seat]:
+        drawn = replayer.turns[-1].drawn if replayer.is_mid_turn and replayer.seat == seat else None
         found = dg.Hand(
-            names_of(held), card_name(course.open_card), players=len(seats), rules=rules
+            names_of(held), card_name(replayer.open_card), players=len(seats), rules=record.rules
         )
         hand = hand_view(found) | {"drawn": None if drawn is None else card_name(drawn)}
-    return open_card_view(card_name(course.open_card)) | {
-        "round": course.round,
+    return open_card_view(card_name(replayer.open_card)) | {
+        "round": replayer.round,
         "seat": seat,
-        "turn": None if is_over else course.seat,
-        "stock": course.stock_height,
+        "turn": None if is_over else replayer.seat,
+        "stock": replayer.stock_height,
         "pile": names_of(card for card in pile if card is not None),
         "top_unseen": pile[-1:] == [None],
         "hand": hand,
@@ -54,9 +55,11 @@ def view_of(record: DealRecord, seat: int, rules: dg.Rules, names: Sequence[str]
             {
                 "seat": each,
                 "name": names[each - 1],
-                "left": course.left.get(each),
+                "left": replayer.left.get(each),
                 # Of a rival still in, the cards taken from the pile and not thrown since.
-                "shows": names_of(course.held[each]) if each != seat or each in course.left else [],
+                "shows": names_of(replayer.held[each])
+                if each != seat or each in replayer.left
+                else [],
             }
             for each in seats
         ],
@@ -93,7 +96,7 @@ def _label(group: Json, is_first: bool) -> str:
     return _("no opening yet") if is_first and group["kind"] == "opening" else ""
 
 
-def _turn(round_: int, move: RecordedMove, player: str) -> Json:
+def _turn(round_: int, move: Turn, player: str) -> Json:
     took = card_name(move.drawn) if move.action == "pile" and move.drawn is not None else None
     threw = None if move.discard is None or move.out else card_name(move.discard)
     if move.leaves:

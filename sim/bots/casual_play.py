@@ -15,7 +15,7 @@ from dragulji.sim.hand.bits import JOKER_BIT, adjacent
 from dragulji.sim.hand.search import within
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.streams import below, derive
-from dragulji.sim.seen.view import View
+from dragulji.sim.observation.view import View
 
 # Chances in a hundred. They are guesses, not fitted to people.
 _OVERLOOKS_PILE, _TAKES_ON_A_WHIM, _THROWS_ANOTHER = 25, 15, 40
@@ -31,13 +31,13 @@ def _happens(view: View, lot: int, in_a_hundred: int) -> bool:
 @inline
 def _cannot_be_missed(view: View) -> bool:
     """Whether the top of the pile is a wild, finishes the opening or wins."""
-    terms, hand = view.terms, load(view.hand)
+    rules, hand = view.rules, load(view.hand)
     taken = plus(hand, view.pile_top)
-    if (terms.gems | JOKER_BIT) >> view.pile_top & 1:
+    if (rules.gems | JOKER_BIT) >> view.pile_top & 1:
         return True
-    if has_opening(terms, taken.once) and not has_opening(terms, hand.once):
+    if has_opening(rules, taken.once) and not has_opening(rules, hand.once):
         return True
-    return view.distance == 1 and within(terms, taken, 0)
+    return view.distance == 1 and within(rules, taken, 0)
 
 
 @helper
@@ -47,7 +47,7 @@ def casual_takes_pile(view: View, weights: Weights, scratch: Scratch) -> bool:
     if valued_takes_pile(view, weights, scratch):
         scratch.planned.ready = False  # the discard may slip too
         return True
-    held = load(view.hand).once & ~view.terms.gems
+    held = load(view.hand).once & ~view.rules.gems
     is_related = (adjacent(held) & ~held) >> view.pile_top & 1 != 0
     may_take = view.history.seats[view.seat].pile_streak < MAX_PILE_STREAK
     return is_related and may_take and _happens(view, 1, _TAKES_ON_A_WHIM)

@@ -10,7 +10,7 @@ from dragulji.sim.bots.casual_play import casual_discard, casual_takes_pile
 from dragulji.sim.bots.keep_model import TERM_COUNT, fill_terms
 from dragulji.sim.bots.learnt_play import learnt_discard, learnt_goes_out, learnt_takes_pile
 from dragulji.sim.bots.scratch import Scratch
-from dragulji.sim.bots.settings import Habits, Weights
+from dragulji.sim.bots.settings import ThumbSettings, Weights
 from dragulji.sim.bots.simple_play import (
     greedy_discard,
     greedy_takes_pile,
@@ -23,14 +23,14 @@ from dragulji.sim.hand.bag import kinds, load, minus
 from dragulji.sim.hand.bits import first_card
 from dragulji.sim.hand.layout import lay_down
 from dragulji.sim.hand.search import list_ways, may_go, within
-from dragulji.sim.learnt.network import Network
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import Array, Record
-from dragulji.sim.seen.conditions import Condition, holds
-from dragulji.sim.seen.features import describe_view
-from dragulji.sim.seen.move import Move, card_move
-from dragulji.sim.seen.user_view import DECISIONS, OwnCall
-from dragulji.sim.seen.view import View
+from dragulji.sim.network.layers import Network
+from dragulji.sim.observation.conditions import Condition, holds
+from dragulji.sim.observation.features import describe_view
+from dragulji.sim.observation.move import EncodedMove, card_move
+from dragulji.sim.observation.user_view import DECISIONS, OwnCall
+from dragulji.sim.observation.view import View
 
 PLAY_STYLES = ("random", "greedy", "valued", "learnt", "casual", "thumb")
 RANDOM, GREEDY, VALUED, LEARNT, CASUAL, THUMB = range(6)
@@ -52,7 +52,7 @@ class PolicyRecord(Record):
     passing: FoldRuleRecord
     dropping: FoldRuleRecord
     calls: Annotated[Array, OwnCall, len(DECISIONS)]
-    habits: Habits
+    habits: ThumbSettings
 
 
 @helper
@@ -98,12 +98,12 @@ def goes_out(policy: PolicyRecord, view: View, scratch: Scratch) -> bool:
 
 
 @inline
-def discards(policy: PolicyRecord, view: View, scratch: Scratch) -> Move:
+def discards(policy: PolicyRecord, view: View, scratch: Scratch) -> EncodedMove:
     if scratch.planned.ready:
-        return Move(DISCARD, scratch.planned.card, scratch.planned.distance)
+        return EncodedMove(DISCARD, scratch.planned.card, scratch.planned.distance)
     if policy.style == VALUED:
         choice = valued_discard(view, policy.weights, scratch)
-        return Move(DISCARD, choice.card, choice.distance)
+        return EncodedMove(DISCARD, choice.card, choice.distance)
     if policy.style == LEARNT:
         return learnt_discard(view, policy.weights, policy.network, scratch)
     if policy.style == RANDOM:
@@ -112,26 +112,26 @@ def discards(policy: PolicyRecord, view: View, scratch: Scratch) -> Move:
         return card_move(DISCARD, thumb_discard(view, policy.habits))
     if policy.style == CASUAL:
         choice = casual_discard(view, policy.weights, scratch)
-        return Move(DISCARD, choice.card, choice.distance)
+        return EncodedMove(DISCARD, choice.card, choice.distance)
     return greedy_discard(view)
 
 
 @helper
-def winning_discard(view: View, scratch: Scratch) -> Move:
+def winning_discard(view: View, scratch: Scratch) -> EncodedMove:
     """Whatever the policy, going out leaves the winning hand that pays most."""
     hand, laying = load(view.hand), scratch.laying
-    list_ways(view.terms, hand, 0, scratch.ways)
-    winners, cards = 0, kinds(hand) & may_go(view.terms, scratch.ways)
+    list_ways(view.rules, hand, 0, scratch.ways)
+    winners, cards = 0, kinds(hand) & may_go(view.rules, scratch.ways)
     while cards:
-        if within(view.terms, minus(hand, first_card(cards)), 0):
+        if within(view.rules, minus(hand, first_card(cards)), 0):
             winners |= 1 << first_card(cards)
         cards &= cards - 1
     best, best_worth = first_card(winners), -1
     if winners & winners - 1:
         while winners:
             card = first_card(winners)
-            lay_down(view.terms, minus(hand, card), view.players, view.playing, True, laying)
+            lay_down(view.rules, minus(hand, card), view.players, view.playing, True, laying)
             if laying.worth > best_worth:
                 best, best_worth = card, laying.worth
             winners &= winners - 1
-    return Move(GO_OUT, best, 0)
+    return EncodedMove(GO_OUT, best, 0)

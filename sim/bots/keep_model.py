@@ -6,7 +6,7 @@ the player and behind. Policy files store weights by these names, so a term's me
 
 from dragulji.sim.machine.jit import helper, kernel
 from dragulji.sim.machine.records import Array
-from dragulji.sim.seen.features import Facts
+from dragulji.sim.observation.features import Facts
 
 # These count twice: alone, and times the opening's promise.
 _SCALED = (
@@ -36,9 +36,11 @@ _PLAIN = (
     "pile_wild",
     "spare_gems",
 )
-FIRST_TERMS = (*_PLAIN, *(term for name in _SCALED for term in (name, f"{name}_by_promise")))
-# Those who stayed in a crowd hold better hands than as many who stayed while the rest passed.
-TERM_NAMES = (*FIRST_TERMS, "dropped", "dropped_by_promise")
+TERM_NAMES = (
+    *_PLAIN,
+    # Those who stayed in a crowd hold better hands than as many who stayed while the rest passed.
+    *(term for name in (*_SCALED, "dropped") for term in (name, f"{name}_by_promise")),
+)
 TERM_COUNT = len(TERM_NAMES)
 
 

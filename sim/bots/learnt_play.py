@@ -5,13 +5,19 @@ from dragulji.sim.base.cards import NO_CARD
 from dragulji.sim.bots.options import OPTION_WIDTH, list_discards, list_draws
 from dragulji.sim.bots.scratch import Scratch
 from dragulji.sim.bots.settings import Weights
-from dragulji.sim.learnt.network import OUTPUT_PLACES, Network, output, run_hidden, run_hidden_after
 from dragulji.sim.machine.jit import helper, inline
-from dragulji.sim.seen.move import Move
-from dragulji.sim.seen.view import View
+from dragulji.sim.network.layers import (
+    OUTPUT_FRACTION_BITS,
+    Network,
+    output,
+    run_hidden,
+    run_hidden_after,
+)
+from dragulji.sim.observation.move import EncodedMove
+from dragulji.sim.observation.view import View
 
 # A quarter of a chip a rival. The choice is rare and its lessons noisy, so doubt goes out.
-_GAIN_TO_DELAY = 1 << OUTPUT_PLACES - 2
+_GAIN_TO_DELAY = 1 << OUTPUT_FRACTION_BITS - 2
 
 
 @helper
@@ -54,7 +60,7 @@ def learnt_goes_out(
 
 
 @inline
-def learnt_discard(view: View, weights: Weights, network: Network, scratch: Scratch) -> Move:
+def learnt_discard(view: View, weights: Weights, network: Network, scratch: Scratch) -> EncodedMove:
     list_discards(view, weights, NO_CARD, scratch)
     option = scratch.options[best_option(network, scratch)]
-    return Move(DISCARD, option.card, option.distance)
+    return EncodedMove(DISCARD, option.card, option.distance)

@@ -5,7 +5,7 @@ Strong's rating of the discards makes the first cut, since a full look at a hand
 
 from dragulji.sim.base.actions import DISCARD, GO_OUT, PILE, STOCK
 from dragulji.sim.base.cards import NO_CARD
-from dragulji.sim.bots.discard_worths import best_of, rate_discards, worth_throwing
+from dragulji.sim.bots.discard_values import best_of, rate_discards, worth_throwing
 from dragulji.sim.bots.scratch import MOST_OPTIONS, Scratch
 from dragulji.sim.bots.settings import Weights
 from dragulji.sim.bots.valuation import outlook_of
@@ -13,20 +13,20 @@ from dragulji.sim.bots.valued_play import MAX_PILE_STREAK
 from dragulji.sim.hand.bag import Bag, load, minus, plus
 from dragulji.sim.hand.bits import JOKER_BIT
 from dragulji.sim.hand.search import within
-from dragulji.sim.learnt.circumstances import (
+from dragulji.sim.machine.jit import helper, inline
+from dragulji.sim.network.hand_features import HAND_INPUTS, bonus_outs, describe_hand_inputs
+from dragulji.sim.network.layers import feed
+from dragulji.sim.network.shapes import shape_after_discard, shape_within
+from dragulji.sim.network.table_features import (
     MOVE_COUNT,
     TABLE_COUNT,
     describe_move,
     describe_table,
     rivals_tastes,
 )
-from dragulji.sim.learnt.network import feed
-from dragulji.sim.learnt.shapes import shape_after_discard, shape_within
-from dragulji.sim.learnt.traits import TRAIT_COUNT, bonus_outs, describe_traits
-from dragulji.sim.machine.jit import helper, inline
-from dragulji.sim.seen.view import View
+from dragulji.sim.observation.view import View
 
-OPTION_INPUTS = TRAIT_COUNT + MOVE_COUNT + TABLE_COUNT
+OPTION_INPUTS = HAND_INPUTS + MOVE_COUNT + TABLE_COUNT
 OPTION_WIDTH = -(-OPTION_INPUTS // 16) * 16  # whole vectors
 MOST_PILE_OPTIONS = 3
 # In chips a rival, by strong's rating: what a step of distance costs, and how far behind the best
@@ -53,14 +53,14 @@ def offer(
     )
     scratch.option_count += 1
     option.action, option.card, option.distance = action, card, shape.distance
-    describe_traits(view.terms, shape, load(view.unseen), scratch.traits)
+    describe_hand_inputs(view.rules, shape, load(view.unseen), scratch.traits)
     describe_move(view, shape, card, (scratch.unwanted, scratch.wanted), move)
     move.blind, move.goes_out = action == STOCK, action == GO_OUT
     move.from_pile = action == PILE or _took_pile(view)
     move.shortfall = int(_SHORTFALL_PARTS * shortfall)
-    feed(option.units, 0, scratch.traits, TRAIT_COUNT)
-    feed(option.units, TRAIT_COUNT, move, MOVE_COUNT)
-    feed(option.units, TRAIT_COUNT + MOVE_COUNT, scratch.table, TABLE_COUNT)
+    feed(option.units, 0, scratch.traits, HAND_INPUTS)
+    feed(option.units, HAND_INPUTS, move, MOVE_COUNT)
+    feed(option.units, HAND_INPUTS + MOVE_COUNT, scratch.table, TABLE_COUNT)
 
 
 @helper
@@ -74,8 +74,8 @@ def offer_discards(
     most: int,
     scratch: Scratch,
 ) -> None:
-    terms, worths, rivals = view.terms, scratch.worths, view.playing - 1.0
-    cards = worth_throwing(terms, hand, barred)
+    rules, worths, rivals = view.rules, scratch.worths, view.playing - 1.0
+    cards = worth_throwing(rules, hand, barred)
     rate_discards(view, weights, hand, cards, outlook_of(view, weights), scratch)
     step_cost = rivals * (STEP_COST_OPENED if distance <= 2 else STEP_COST)
     costly, offered, best = 0, 0, 0.0
@@ -84,9 +84,9 @@ def offer_discards(
         if offered and worths[card] < best - _WINDOW * rivals:
             return
         if costly >> card & 1:
-            place = shape_within(terms, minus(hand, card), distance + 1, scratch.shapes)
+            place = shape_within(rules, minus(hand, card), distance + 1, scratch.shapes)
         else:
-            place = shape_after_discard(terms, hand, card, distance, scratch.shapes)
+            place = shape_after_discard(rules, hand, card, distance, scratch.shapes)
         if place < 0:
             costly |= 1 << card
             worths[card] -= step_cost
@@ -105,17 +105,17 @@ def begin_offers(view: View, scratch: Scratch) -> None:
 @helper
 def list_draws(view: View, weights: Weights, scratch: Scratch) -> None:
     """The stock, and then the pile with each discard. A draw with no options is the stock's."""
-    terms, hand, top = view.terms, load(view.hand), view.pile_top
+    rules, hand, top = view.rules, load(view.hand), view.pile_top
     scratch.option_count = 0
     if top == NO_CARD:
         return
-    place = shape_within(terms, hand, view.distance, scratch.shapes)
+    place = shape_within(rules, hand, view.distance, scratch.shapes)
     shape, taken = scratch.shapes.known[place], plus(hand, top)
-    helps = within(terms, taken, view.distance - 1)
+    helps = within(rules, taken, view.distance - 1)
     scratch.pile_distance = view.distance - helps
     wins = helps and view.distance == 1
     useful = shape.opening_outs | shape.opening_steps | shape.pair_outs | bonus_outs(shape)
-    useful |= terms.gems | JOKER_BIT
+    useful |= rules.gems | JOKER_BIT
     cycling = view.history.seats[view.seat].pile_streak >= MAX_PILE_STREAK
     if not wins and (cycling or not (helps or useful >> top & 1)):
         return
@@ -138,7 +138,7 @@ def list_discards(view: View, weights: Weights, winning: int, scratch: Scratch) 
     scratch.option_count = 0
     begin_offers(view, scratch)
     if winning != NO_CARD:
-        place = shape_within(view.terms, minus(hand, winning), 0, scratch.shapes)
+        place = shape_within(view.rules, minus(hand, winning), 0, scratch.shapes)
         offer(view, place, GO_OUT, winning, 0.0, scratch)
         most = 1 if view.round <= _LAST_ROUND_TO_DELAY else 0
     offer_discards(view, weights, hand, view.distance, view.barred, DISCARD, most, scratch)

@@ -9,13 +9,13 @@ from dragulji.sim.bots.keep_model import TERM_COUNT
 from dragulji.sim.hand.bag import StoredBag
 from dragulji.sim.hand.layout import Laying
 from dragulji.sim.hand.ways import Ways
-from dragulji.sim.learnt.circumstances import MoveTraits, TableTraits
-from dragulji.sim.learnt.network import Units
-from dragulji.sim.learnt.shapes import Shapes
-from dragulji.sim.learnt.traits import Traits
 from dragulji.sim.machine.records import Array, Record
 from dragulji.sim.machine.vectors import AT_ONCE
-from dragulji.sim.seen.features import Facts
+from dragulji.sim.network.hand_features import HandInputs
+from dragulji.sim.network.layers import Units
+from dragulji.sim.network.shapes import Shapes
+from dragulji.sim.network.table_features import MoveTraits, TableInputs
+from dragulji.sim.observation.features import Facts
 
 MOST_OPTIONS = 5
 
@@ -45,7 +45,7 @@ class KeptHand(Record):
     lacks: int
 
 
-class Option(Record):
+class Candidate(Record):
     """A move that the learnt player weighs. For the pile, with the discard that would follow."""
 
     action: int
@@ -68,10 +68,10 @@ class Scratch(Record):
     spare_ways: Ways
     # The learnt player's.
     option_count: int
-    options: Annotated[Array, Option, MOST_OPTIONS]
-    traits: Traits
+    options: Annotated[Array, Candidate, MOST_OPTIONS]
+    traits: HandInputs
     move: MoveTraits
-    table: TableTraits
+    table: TableInputs
     unwanted: int  # see `rivals_tastes`
     wanted: int
     shapes: Shapes

@@ -33,7 +33,7 @@ class Weights(Record):
     delay: float
 
 
-class Habits(Record):
+class ThumbSettings(Record):
     throw_loners: int
     take_outs: int
     leave_melds: int

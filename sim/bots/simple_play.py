@@ -17,8 +17,8 @@ from dragulji.sim.hand.bits import (
 from dragulji.sim.hand.search import within
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.streams import below, derive
-from dragulji.sim.seen.move import Move, card_move
-from dragulji.sim.seen.view import View, discardable
+from dragulji.sim.observation.move import EncodedMove, card_move
+from dragulji.sim.observation.view import View, discardable
 
 EDGES = HONOURS | EVERY_SUIT * 0b100000001  # with the 2 and the 10: in fewest runs
 
@@ -41,7 +41,7 @@ def random_discard(view: View) -> int:
 
 @inline
 def greedy_takes_pile(view: View) -> bool:
-    return within(view.terms, plus(load(view.hand), view.pile_top), view.distance - 1)
+    return within(view.rules, plus(load(view.hand), view.pile_top), view.distance - 1)
 
 
 @inline
@@ -50,14 +50,14 @@ def _prefer(cards: int, preferred: int) -> int:
 
 
 @inline
-def greedy_discard(view: View) -> Move:
+def greedy_discard(view: View) -> EncodedMove:
     """Of the cards that keep the distance, the least connected.
 
     First go the cards that are no wild, then those in no complete meld; then spare copies and
     cards with no neighbour in their suit, with none two away, with none of their rank; then edges.
     """
-    terms, hand = view.terms, load(view.hand)
-    held, spare = hand.once & ~terms.gems, hand.twice & ~hand.thrice
+    rules, hand = view.rules, load(view.hand)
+    held, spare = hand.once & ~rules.gems, hand.twice & ~hand.thrice
     melded = (run_completions(held) | group_completions(held) | hand.thrice) & ~spare
     beside, apart, ranked = adjacent(held) & ~spare, one_apart(held) & ~spare, same_rank(held)
     untried = discardable(view)
@@ -70,5 +70,5 @@ def greedy_discard(view: View) -> Move:
         if not untried and view.barred:
             return card_move(DISCARD, card)
         needless = view.needless >> card & 1 or not untried
-        if needless or within(terms, minus(hand, card), view.distance):
-            return Move(DISCARD, card, view.distance)
+        if needless or within(rules, minus(hand, card), view.distance):
+            return EncodedMove(DISCARD, card, view.distance)

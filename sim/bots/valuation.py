@@ -21,12 +21,12 @@ from dragulji.sim.hand.bits import (
     run_starts,
     runs_lacking,
 )
-from dragulji.sim.hand.terms import Terms, held_gem_chips
+from dragulji.sim.hand.deal_rules import DealRules, held_gem_chips
 from dragulji.sim.hand.ways import PURE_READY, Prospects
 from dragulji.sim.machine.jit import inline
 from dragulji.sim.machine.vectors import as_float
-from dragulji.sim.seen.features import holds_marriage, super_sequence_held
-from dragulji.sim.seen.view import View
+from dragulji.sim.observation.features import holds_marriage, super_sequence_held
+from dragulji.sim.observation.view import View
 
 _USUAL_DEADWOOD = 2.5  # chips that a loser with an opening still pays each rival
 _HALF_OUTS, _HALF_PURE_OUTS = 16.0, 6.0  # outs that halve the cost of having none
@@ -69,23 +69,23 @@ def chance(tries: float) -> float:
 
 
 @inline
-def has_opening(terms: Terms, held: int) -> bool:
-    return openings_lacking(held, 0) & terms.opening_starts != 0
+def has_opening(rules: DealRules, held: int) -> bool:
+    return openings_lacking(held, 0) & rules.opening_starts != 0
 
 
 @inline
 def outlook_of(view: View, weights: Weights) -> Outlook:
-    terms, hand = view.terms, load(view.hand)
-    unseen = load(view.unseen) if weights.count_seen else rest_of_pack(plus(hand, terms.open_card))
+    rules, hand = view.rules, load(view.hand)
+    unseen = load(view.unseen) if weights.count_seen else rest_of_pack(plus(hand, rules.open_card))
     per_draw = 1.0 / max(1, copies(unseen, SUITED | JOKER_BIT))
     # Deals at small tables last more rounds.
     share = per_draw * (0.7 + 1.2 / view.playing) / (1.0 + weights.ageing * view.round)
     rate, bonus_rate = share * weights.horizon, share * weights.bonus_horizon
-    speed = weights.speed_opened if has_opening(terms, hand.once) else weights.speed
+    speed = weights.speed_opened if has_opening(rules, hand.once) else weights.speed
     rivals, opponents = view.playing - 1.0, view.players - 1.0
     trust = weights.opening_singles * 4.0 * rate
     runs = RunOutlook(
-        terms.opening_starts, terms.run_starts, terms.naturals, weights.opening_pairs, trust
+        rules.opening_starts, rules.run_starts, rules.naturals, weights.opening_pairs, trust
     )
     return Outlook(unseen, per_draw, rate, bonus_rate, rivals, opponents, speed, runs)
 
@@ -129,17 +129,17 @@ def _completion_chance(weights: Weights, lacking: int, outlook: Outlook) -> floa
 
 
 @inline
-def bonus_cards(terms: Terms, hand: Bag) -> int:
+def bonus_cards(rules: DealRules, hand: Bag) -> int:
     """The cards whose loss can change `holdings`, short of breaking the opening."""
-    marriage_run = terms.marriage << 1 | terms.marriage >> 1
-    return terms.super_sequence | marriage_run | terms.gems | hand.twice | JOKER_BIT
+    marriage_run = rules.marriage << 1 | rules.marriage >> 1
+    return rules.super_sequence | marriage_run | rules.gems | hand.twice | JOKER_BIT
 
 
 @inline
-def _cheapest_opening(terms: Terms, hand: Bag) -> int:
+def _cheapest_opening(rules: DealRules, hand: Bag) -> int:
     """The complete opening, if any, that uses up fewest bonus cards."""
-    starts = openings_lacking(hand.once, 0) & terms.opening_starts
-    dear = terms.super_sequence & ~hand.twice | hand.twice & ~terms.super_sequence | terms.marriage
+    starts = openings_lacking(hand.once, 0) & rules.opening_starts
+    dear = rules.super_sequence & ~hand.twice | hand.twice & ~rules.super_sequence | rules.marriage
     best = lowest(starts) * OPENING
     while starts:
         if count(lowest(starts) * OPENING & dear) < count(best & dear):
@@ -149,40 +149,40 @@ def _cheapest_opening(terms: Terms, hand: Bag) -> int:
 
 
 @inline
-def holdings(terms: Terms, weights: Weights, hand: Bag, outlook: Outlook) -> Holdings:
-    rest = minus_each(hand, _cheapest_opening(terms, hand))
-    couple = hand if terms.marriage_in_opening else rest
+def holdings(rules: DealRules, weights: Weights, hand: Bag, outlook: Outlook) -> Holdings:
+    rest = minus_each(hand, _cheapest_opening(rules, hand))
+    couple = hand if rules.marriage_in_opening else rest
     marriages = 0.0
-    lacking = terms.marriage & ~couple.once
+    lacking = rules.marriage & ~couple.once
     if not lacking:
-        marriages = 1.0 if holds_marriage(terms, couple) else chance(16.0 * outlook.bonus_rate)
-        lacking = terms.marriage & ~couple.twice
+        marriages = 1.0 if holds_marriage(rules, couple) else chance(16.0 * outlook.bonus_rate)
+        lacking = rules.marriage & ~couple.twice
     if count(lacking) <= 1:
         marriages += 0.8 * (_completion_chance(weights, lacking, outlook) if lacking else 1.0)
 
     sequences = 0.0
-    while super_sequence_held(terms, rest):
+    while super_sequence_held(rules, rest):
         sequences += 1.0
-        rest = minus_each(rest, super_sequence_held(terms, rest))
-    lacking = terms.super_sequence & ~rest.once
+        rest = minus_each(rest, super_sequence_held(rules, rest))
+    lacking = rules.super_sequence & ~rest.once
     if count(lacking) <= 2:
         sequences += _completion_chance(weights, lacking, outlook)
 
     third_copy = chance(outlook.bonus_rate)
     twins = rest.twice & ~rest.thrice & outlook.unseen.once
-    groups = count(rest.thrice & ~terms.gems) + count(twins & ~terms.gems) * third_copy
-    gem_groups = count(rest.thrice & terms.gems) + count(twins & terms.gems) * third_copy
+    groups = count(rest.thrice & ~rules.gems) + count(twins & ~rules.gems) * third_copy
+    gem_groups = count(rest.thrice & rules.gems) + count(twins & rules.gems) * third_copy
 
     per_gem_chip = weights.gems * outlook.opponents
-    gems = per_gem_chip * held_gem_chips(terms, hand)
-    gem_group_extra = terms.gem_super_group_chips - terms.gem_pair_chips - terms.gem_chips
-    saved = weights.opening * max(0.5, terms.no_opening_chips - _USUAL_DEADWOOD)
-    if_opened = outlook.rivals * (saved + weights.marriage * terms.marriage_chips * marriages)
+    gems = per_gem_chip * held_gem_chips(rules, hand)
+    gem_group_extra = rules.gem_super_group_chips - rules.gem_pair_chips - rules.gem_chips
+    saved = weights.opening * max(0.5, rules.no_opening_chips - _USUAL_DEADWOOD)
+    if_opened = outlook.rivals * (saved + weights.marriage * rules.marriage_chips * marriages)
     regardless = per_gem_chip * gem_group_extra * gem_groups + outlook.rivals * (
-        weights.super_sequence * terms.super_sequence_chips * sequences
-        + weights.super_group * terms.super_group_chips * groups
+        weights.super_sequence * rules.super_sequence_chips * sequences
+        + weights.super_group * rules.super_group_chips * groups
     )
-    if terms.gems_pay_held:
+    if rules.gems_pay_held:
         return Holdings(if_opened, regardless + gems)
     return Holdings(if_opened + gems, regardless)
 
@@ -194,12 +194,12 @@ def _race(weights: Weights, steps: float, outlook: Outlook) -> float:
 
 @inline
 def race_worth(
-    terms: Terms, weights: Weights, distance: int, prospects: Prospects, outlook: Outlook
+    rules: DealRules, weights: Weights, distance: int, prospects: Prospects, outlook: Outlook
 ) -> float:
     """What being this near to going out is worth."""
     if distance == 0:
         return _race(weights, 0.0, outlook)
-    wanted = prospects.any | terms.gems if prospects.any & JOKER_BIT else prospects.any
+    wanted = prospects.any | rules.gems if prospects.any & JOKER_BIT else prospects.any
     outs = min(_MANY_OUTS, copies(outlook.unseen, wanted))
     steps = distance + weights.outs * _HALF_OUTS / (_HALF_OUTS + outs)
     if not prospects.pure & PURE_READY:

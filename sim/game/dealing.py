@@ -40,7 +40,7 @@ def gather_pack(placed: Bag, pack: Array) -> int:
 
 @helper
 def begin_deal(
-    game: Game, key: int, players: int, terms_by_open_card: Array, open_card: int, pack: Array
+    game: Game, key: int, players: int, rules_by_open_card: Array, open_card: int, pack: Array
 ) -> None:
     """With no `open_card` given, turn one up: it goes to the last place of the whole `pack`."""
     clear_game(game)
@@ -48,7 +48,7 @@ def begin_deal(
     if open_card == NO_CARD:
         _swap(pack, below(derive(shuffle_key(game), -2), PACK_SIZE - JOKERS), PACK_SIZE - 1)
         open_card = pack[PACK_SIZE - 1]
-    copy_record(game.seen.terms, terms_by_open_card[open_card])
+    copy_record(game.seen.rules, rules_by_open_card[open_card])
     game.still_in, game.round = (1 << players) - 1, PASS_ROUND
     game.drawn, game.winner = NO_CARD, NOBODY
     add_to(game.exposed, open_card)
@@ -75,4 +75,4 @@ def give_hand(game: Game, number: int, hand: Bag) -> None:
     store(seat.hand, hand)
     store(seat.hidden, hand)
     store(seat.dealt, hand)
-    seat.distance = distance_near(game.seen.terms, hand, _USUAL_DISTANCE)
+    seat.distance = distance_near(game.seen.rules, hand, _USUAL_DISTANCE)

@@ -6,7 +6,7 @@ import numpy as np
 
 from dragulji.sim.hand.melds import MELD_KINDS
 from dragulji.sim.machine.records import Array, Int32, Record
-from dragulji.sim.seen.features import Extras, Facts, HandFeatures
+from dragulji.sim.observation.features import Extras, Facts, HandFeatures
 
 LUCK_KINDS = ("opening", "near_opening", "gem", "joker", "bonus")
 LUCK_SCALE = 1 << 16  # luck is kept in whole numbers, so that sums are exact

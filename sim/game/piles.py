@@ -56,7 +56,7 @@ def _reshuffle(game: Game) -> None:
 @inline
 def refill_stock(game: Game) -> bool:
     """Reshuffle if need be. False if there is still no card to draw."""
-    may_reshuffle = game.seen.terms.reshuffles and game.pile_height > max(1, game.pile_floor)
+    may_reshuffle = game.seen.rules.reshuffles and game.pile_height > max(1, game.pile_floor)
     if not game.stock.height and may_reshuffle:
         _reshuffle(game)
     return game.stock.height > 0
@@ -66,7 +66,7 @@ def refill_stock(game: Game) -> bool:
 def give_up_hand(game: Game) -> None:
     """Up to two gems stay face up, and the rest goes into the stock."""
     seat, shown, stock = game.seats[game.turn], game.seen.history.seats[game.turn].shown, game.stock
-    kept = gems_kept_on_folding(game.seen.terms, load(seat.hand))
+    kept = gems_kept_on_folding(game.seen.rules, load(seat.hand))
     store(game.exposed, merged(without(load(game.exposed), load(shown)), kept))
     start = stock.block_start[stock.blocks]
     end = spread(without(load(seat.hand), kept), stock.cards, start)

@@ -7,11 +7,11 @@ from dragulji.sim.game.step import draw_key
 from dragulji.sim.game.stock import next_draw_candidates, next_slot
 from dragulji.sim.hand.bag import copies, load
 from dragulji.sim.hand.bits import JOKER_BIT, SUITED, first_card
-from dragulji.sim.hand.terms import Terms
+from dragulji.sim.hand.deal_rules import DealRules
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import dtype_of, field_at
 from dragulji.sim.machine.streams import derive
-from dragulji.sim.seen.features import (
+from dragulji.sim.observation.features import (
     HandFeatures,
     describe_hand,
     melds_held,
@@ -27,12 +27,12 @@ _KIND_COUNT = len(LUCK_KINDS)
 
 @inline
 def note_features(game: Game, seat: Seat, out: HandFeatures) -> None:
-    describe_hand(game.seen.terms, load(seat.hand), unseen_by(game, seat), seat.distance, out)
+    describe_hand(game.seen.rules, load(seat.hand), unseen_by(game, seat), seat.distance, out)
 
 
 @inline
-def note_arrivals(terms: Terms, seat: Seat, round_: int) -> None:
-    fresh = melds_held(terms, load(seat.hand)) & ~seat.arrived
+def note_arrivals(rules: DealRules, seat: Seat, round_: int) -> None:
+    fresh = melds_held(rules, load(seat.hand)) & ~seat.arrived
     seat.arrived |= fresh
     while fresh:
         seat.result.arrived[first_card(fresh)] = round_
@@ -48,16 +48,16 @@ def note_luck(game: Game, judged: int) -> None:
     """
     seat, luck = game.seats[game.turn], game.seats[judged].result.luck
     first = 0 if game.turn == judged else _KIND_COUNT
-    terms, hand, candidates = game.seen.terms, load(seat.hand), next_draw_candidates(game.stock)
+    rules, hand, candidates = game.seen.rules, load(seat.hand), next_draw_candidates(game.stock)
     card = game.stock.cards[next_slot(game.stock, draw_key(game))]
-    gap, _ = nearest_openings(terms, hand.once)
-    nearer = opening_outs(terms, hand.once)
+    gap, _ = nearest_openings(rules, hand.once)
+    nearer = opening_outs(rules, hand.once)
     masks = (
         nearer if gap == 1 else 0,
         nearer if gap > 1 else 0,
-        terms.gems,
+        rules.gems,
         JOKER_BIT,
-        super_sequence_outs(terms, hand) | super_group_outs(hand),
+        super_sequence_outs(rules, hand) | super_group_outs(hand),
     )
     per_card = LUCK_SCALE / copies(candidates, SUITED | JOKER_BIT)
     for kind, mask in enumerate(masks):

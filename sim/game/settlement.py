@@ -4,21 +4,21 @@ from dragulji.sim.base.actions import NOBODY, OUT, PASSED
 from dragulji.sim.game.state import Game
 from dragulji.sim.hand.bag import load
 from dragulji.sim.hand.bits import count
+from dragulji.sim.hand.deal_rules import held_gem_chips
 from dragulji.sim.hand.layout import Laying, lay_down
 from dragulji.sim.hand.melds import MARRIAGE, is_married_opening, meld_kind
-from dragulji.sim.hand.terms import held_gem_chips
 from dragulji.sim.machine.jit import helper
 
 
 @helper
 def settle(game: Game, laying: Laying) -> None:
-    terms, history, playing = game.seen.terms, game.seen.history, count(game.still_in)
+    rules, history, playing = game.seen.rules, game.seen.history, count(game.still_in)
     for number in range(game.players):
         seat = game.seats[number]
         result, past = seat.result, history.seats[number]
         result.status, result.pile_draws = past.status, past.pickups
         result.open_card, result.rounds, result.reshuffles = (
-            terms.open_card,
+            rules.open_card,
             game.round,
             history.reshuffles,
         )
@@ -32,15 +32,15 @@ def settle(game: Game, laying: Laying) -> None:
     for number in range(game.players):
         result, hand = game.seats[number].result, load(game.seats[number].hand)
         if game.still_in >> number & 1:
-            lay_down(terms, hand, game.players, playing, result.status == OUT, laying)
+            lay_down(rules, hand, game.players, playing, result.status == OUT, laying)
             result.chips_gems, result.chips_bonuses = laying.gems, laying.bonus
             result.chips_penalties = -laying.penalty
             for index in range(laying.meld_count):
-                result.laid[meld_kind(terms, laying.melds[index])] += 1
-                result.laid[MARRIAGE] += is_married_opening(terms, laying.melds[index])
+                result.laid[meld_kind(rules, laying.melds[index])] += 1
+                result.laid[MARRIAGE] += is_married_opening(rules, laying.melds[index])
         else:
-            fee = terms.pass_fee_chips if result.status == PASSED else terms.drop_fee_chips
-            result.chips_gems, result.chips_fees = held_gem_chips(terms, hand), -fee
+            fee = rules.pass_fee_chips if result.status == PASSED else rules.drop_fee_chips
+            result.chips_gems, result.chips_fees = held_gem_chips(rules, hand), -fee
             game.seats[game.winner].result.chips_fees += fee
         gems += result.chips_gems
         bonuses += result.chips_bonuses

@@ -10,8 +10,8 @@ from dragulji.sim.game.stock import Stock
 from dragulji.sim.hand.bag import StoredBag
 from dragulji.sim.machine.jit import inline
 from dragulji.sim.machine.records import Array, Record, clear_head, copy_head, dtype_of
-from dragulji.sim.seen.history import unused_bytes
-from dragulji.sim.seen.view import View
+from dragulji.sim.observation.history import unused_bytes
+from dragulji.sim.observation.view import View
 
 
 class Seat(Record):

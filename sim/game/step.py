@@ -26,7 +26,7 @@ from dragulji.sim.hand.bits import count, first_card, only_if
 from dragulji.sim.hand.search import within
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.streams import DRAW, derive, turn_key
-from dragulji.sim.seen.move import UNKNOWN_DISTANCE, Move
+from dragulji.sim.observation.move import UNKNOWN_DISTANCE, EncodedMove
 
 
 @inline
@@ -43,11 +43,11 @@ def is_legal(game: Game, action: int, card: int) -> bool:
         return False
     if action == DISCARD:
         return not game.barred >> card & 1
-    return action == GO_OUT and within(game.seen.terms, minus(hand, card), 0)
+    return action == GO_OUT and within(game.seen.rules, minus(hand, card), 0)
 
 
 @inline
-def apply(game: Game, move: Move) -> None:
+def apply(game: Game, move: EncodedMove) -> None:
     """Make the move for the player whose turn it is. An illegal one raises, and changes nothing."""
     if not is_legal(game, move.action, move.card):
         raise IllegalMoveError
@@ -104,7 +104,7 @@ def end_turn(game: Game, discard: int) -> None:
     game.drawn, game.needless, game.barred = NO_CARD, 0, 0
     if game.phase != OVER:
         last, game.turn, game.phase = game.turn, next_seat(game), DRAWING
-        if game.turn < last and game.round == game.seen.terms.max_rounds:
+        if game.turn < last and game.round == game.seen.rules.max_rounds:
             game.phase = OVER
         elif game.turn < last:
             game.round += 1
@@ -127,19 +127,19 @@ def _receive(game: Game, card: int, distance: int) -> None:
     seat = game.seats[game.turn]
     add_to(seat.hand, card)
     if distance == UNKNOWN_DISTANCE:
-        distance = seat.distance - within(game.seen.terms, load(seat.hand), seat.distance - 1)
+        distance = seat.distance - within(game.seen.rules, load(seat.hand), seat.distance - 1)
     game.needless, seat.distance = only_if(distance == seat.distance, 1 << card), distance
     game.drawn, game.phase = card, DISCARDING
 
 
 @inline
-def _discard(game: Game, move: Move) -> None:
+def _discard(game: Game, move: EncodedMove) -> None:
     seat = game.seats[game.turn]
     throw(game, move.card)
     if move.distance != UNKNOWN_DISTANCE:
         seat.distance = move.distance
     elif not game.needless >> move.card & 1:
-        seat.distance += not within(game.seen.terms, load(seat.hand), seat.distance)
+        seat.distance += not within(game.seen.rules, load(seat.hand), seat.distance)
     seat.result.turns += 1
     _trace(game, PILE if game.barred else STOCK, move.card)
     if move.action == GO_OUT:

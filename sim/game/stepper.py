@@ -21,12 +21,12 @@ from dragulji.sim.game.state import Game
 from dragulji.sim.game.step import apply, is_legal
 from dragulji.sim.game.stock import insert_block
 from dragulji.sim.hand.bag import cards_of, empty_bag, load
+from dragulji.sim.hand.deal_rules import rules_by_open_card
 from dragulji.sim.hand.layout import Laying
-from dragulji.sim.hand.terms import terms_by_open_card
 from dragulji.sim.machine.jit import kernel
 from dragulji.sim.machine.records import Array, dtype_of, new, new_array
-from dragulji.sim.seen.move import card_move
-from dragulji.sim.seen.view import View
+from dragulji.sim.observation.move import card_move
+from dragulji.sim.observation.view import View
 
 _MOST_MOVES = 2 * (HAND_SIZE + 1)
 
@@ -36,7 +36,7 @@ class Stepper:
 
     def __init__(self, players: int, seed: int, deal: int, rules: Rules) -> None:
         self._games = new_array(Game, 1)  # an array, unlike a record, can be copied and pickled
-        _deal(self.game, seed, deal, players, terms_by_open_card(rules), np.zeros(PACK_SIZE, "i1"))
+        _deal(self.game, seed, deal, players, rules_by_open_card(rules), np.zeros(PACK_SIZE, "i1"))
 
     @property
     def game(self) -> Any:

@@ -9,8 +9,8 @@ from dragulji.sim.base.rules import Rules
 from dragulji.sim.hand import layout, search
 from dragulji.sim.hand.bag import bag_of, cards_of
 from dragulji.sim.hand.bits import cards_in
+from dragulji.sim.hand.deal_rules import deal_rules, held_gem_chips
 from dragulji.sim.hand.melds import MELD_KINDS, is_pure, meld_bonus, meld_kind
-from dragulji.sim.hand.terms import held_gem_chips, terms_of
 from dragulji.sim.machine.records import new
 
 
@@ -32,7 +32,7 @@ class Layout:
 
 
 def distance(cards: Sequence[int], open_card: int, rules: Rules) -> int:
-    return search.distance(terms_of(open_card, rules), bag_of(cards))
+    return search.distance(deal_rules(open_card, rules), bag_of(cards))
 
 
 def outs(cards: Sequence[int], open_card: int, rules: Rules) -> list[int]:
@@ -55,7 +55,7 @@ def best_layout(
     going_out: bool = False,
 ) -> Layout | None:
     """The layout that brings most chips; None if it is to go out and cannot."""
-    terms, laying = terms_of(open_card, rules), new(layout.Laying)
+    terms, laying = deal_rules(open_card, rules), new(layout.Laying)
     if not layout.lay_down(terms, bag_of(cards), players, playing, going_out, laying):
         return None
     first_gem, second_gem = gems_of(open_card)
@@ -94,8 +94,8 @@ def nearest_win(cards: Sequence[int], open_card: int, rules: Rules) -> tuple[Lay
 
 def kept_gems(cards: Sequence[int], open_card: int) -> list[int]:
     """The gems that stay face up before a player who passes or drops."""
-    return cards_of(layout.gems_kept_on_folding(terms_of(open_card, Rules()), bag_of(cards)))
+    return cards_of(layout.gems_kept_on_folding(deal_rules(open_card, Rules()), bag_of(cards)))
 
 
 def kept_gem_chips(cards: Sequence[int], open_card: int, rules: Rules) -> int:
-    return int(held_gem_chips(terms_of(open_card, rules), bag_of(kept_gems(cards, open_card))))
+    return int(held_gem_chips(deal_rules(open_card, rules), bag_of(kept_gems(cards, open_card))))

@@ -25,8 +25,8 @@ from dragulji.sim.hand.bits import (
     lowest,
     openings_lacking,
 )
+from dragulji.sim.hand.deal_rules import DealRules, suit_gem_chips, wilds_in
 from dragulji.sim.hand.melds import Options, is_pure, list_options, meld_bonus, plain_pair
-from dragulji.sim.hand.terms import Terms, suit_gem_chips, wilds_in
 from dragulji.sim.machine.jit import helper, inline, kernel
 from dragulji.sim.machine.records import Array, Record
 
@@ -53,7 +53,7 @@ class Laying(Record):
     rests: Annotated[Array, StoredBag, _MOST_MELDS + 1]
 
 
-class _Table(NamedTuple):
+class _Stakes(NamedTuple):
     """What stays the same while one hand is laid down."""
 
     hand: Bag
@@ -65,12 +65,12 @@ class _Table(NamedTuple):
 
 
 @inline
-def _half_chips_of_deadwood(terms: Terms, rest: Bag) -> int:
-    return suited_copies(rest, ~terms.gems) + suited_copies(rest, HONOURS & ~terms.gems)
+def _half_chips_of_deadwood(rules: DealRules, rest: Bag) -> int:
+    return suited_copies(rest, ~rules.gems) + suited_copies(rest, HONOURS & ~rules.gems)
 
 
 @inline
-def _beats_best(gems: int, bonus: int, penalty: int, table: _Table, laying: Laying) -> bool:
+def _beats_best(gems: int, bonus: int, penalty: int, table: _Stakes, laying: Laying) -> bool:
     worth = gems * table.opponents + (bonus - penalty) * table.rivals
     if worth != laying.worth:
         return worth > laying.worth
@@ -78,29 +78,29 @@ def _beats_best(gems: int, bonus: int, penalty: int, table: _Table, laying: Layi
 
 
 @inline
-def _most_gem_chips(terms: Terms, hand: Bag) -> int:
+def _most_gem_chips(rules: DealRules, hand: Bag) -> int:
     most = 0
-    for gem in (terms.first_gem, terms.second_gem):
-        best = terms.gem_super_group_chips if hand.thrice & gem else 0
+    for gem in (rules.first_gem, rules.second_gem):
+        best = rules.gem_super_group_chips if hand.thrice & gem else 0
         for shown in range(suited_copies(hand, gem) + 1):
-            best = max(best, suit_gem_chips(terms, shown))
+            best = max(best, suit_gem_chips(rules, shown))
         most += best
     return most
 
 
 @inline
-def _consider(terms: Terms, rest: Bag, size: int, table: _Table, laying: Laying) -> None:
+def _consider(rules: DealRules, rest: Bag, size: int, table: _Stakes, laying: Laying) -> None:
     """Keep the first `size` trial melds if they beat the best so far."""
-    penalty = terms.no_opening_chips
+    penalty = rules.no_opening_chips
     if size and count(laying.trial[0]) == 4:
-        penalty = _half_chips_of_deadwood(terms, rest) >> 1
+        penalty = _half_chips_of_deadwood(rules, rest) >> 1
     if _beats_best(table.most_gems, laying.bonuses[size], penalty, table, laying):
-        _place_gems(terms, rest, size, penalty, table, laying)
+        _place_gems(rules, rest, size, penalty, table, laying)
 
 
 @helper
 def _place_gems(
-    terms: Terms, rest: Bag, size: int, penalty: int, table: _Table, laying: Laying
+    rules: DealRules, rest: Bag, size: int, penalty: int, table: _Stakes, laying: Laying
 ) -> None:
     hand = table.hand
     bonus, wild_melds, tripled = laying.bonuses[size], 0, 0
@@ -108,19 +108,19 @@ def _place_gems(
         meld = laying.trial[index]
         wild_melds += count(meld & JOKER_BIT)
         tripled |= meld if count(meld) == 1 else 0
-    first_spare = suited_copies(rest, terms.first_gem)
-    second_spare = suited_copies(rest, terms.second_gem)
+    first_spare = suited_copies(rest, rules.first_gem)
+    second_spare = suited_copies(rest, rules.second_gem)
     for first in range(min(first_spare, wild_melds) + 1):
         fewest = max(0, wild_melds - first - hand.jokers)
         for second in range(fewest, min(second_spare, wild_melds - first) + 1):
             gems = 0
             for gem, unshown in (
-                (terms.first_gem, first_spare - first),
-                (terms.second_gem, second_spare - second),
+                (rules.first_gem, first_spare - first),
+                (rules.second_gem, second_spare - second),
             ):
-                paid = suited_copies(hand, gem) - (0 if terms.gems_pay_held else unshown)
+                paid = suited_copies(hand, gem) - (0 if rules.gems_pay_held else unshown)
                 gems += (
-                    terms.gem_super_group_chips if tripled & gem else suit_gem_chips(terms, paid)
+                    rules.gem_super_group_chips if tripled & gem else suit_gem_chips(rules, paid)
                 )
             if _beats_best(gems, bonus, penalty, table, laying):
                 laying.worth = gems * table.opponents + (bonus - penalty) * table.rivals
@@ -133,7 +133,7 @@ def _place_gems(
 
 @inline
 def _lay(
-    terms: Terms, meld: int, bonus: int, rest: Bag, size: int, table: _Table, laying: Laying
+    rules: DealRules, meld: int, bonus: int, rest: Bag, size: int, table: _Stakes, laying: Laying
 ) -> None:
     """Add a meld to the `size` on trial, and consider the result."""
     laying.trial[size] = meld
@@ -144,31 +144,31 @@ def _lay(
         for index in range(1, _MOST_MELDS):
             allowed |= is_pure(laying.trial[index])
     if allowed:
-        _consider(terms, rest, size + 1, table, laying)
+        _consider(rules, rest, size + 1, table, laying)
 
 
 @inline
-def _has_wilds(terms: Terms, rest: Bag, table: _Table) -> bool:
-    return rest.jokers <= table.hand.jokers + suited_copies(rest, terms.gems)
+def _has_wilds(rules: DealRules, rest: Bag, table: _Stakes) -> bool:
+    return rest.jokers <= table.hand.jokers + suited_copies(rest, rules.gems)
 
 
 @inline
-def _try_plain_pairs(terms: Terms, base: int, table: _Table, laying: Laying) -> None:
+def _try_plain_pairs(rules: DealRules, base: int, table: _Stakes, laying: Laying) -> None:
     """Depth-first, from the `base` melds on trial."""
     size, last, again = base, 0, True
     while True:
         rest, pair = load(laying.rests[size]), 0
         pairs = min(table.wilds - rest.jokers, _MOST_MELDS - size)
         if pairs > 0 and not (table.going_out and size + pairs < _MOST_MELDS):
-            pair = plain_pair(rest.once & terms.naturals, last, again)
+            pair = plain_pair(rest.once & rules.naturals, last, again)
         if pair:
             # At best, every wild left makes a pair as dear as this one.
-            left = _half_chips_of_deadwood(terms, rest) - pairs * (4 if pair & HONOURS else 2)
+            left = _half_chips_of_deadwood(rules, rest) - pairs * (4 if pair & HONOURS else 2)
             if _beats_best(table.most_gems, laying.bonuses[size], max(0, left) >> 1, table, laying):
                 rest = with_jokers(minus_each(rest, pair), rest.jokers + 1)
-                last, again = pair, _has_wilds(terms, rest, table)
+                last, again = pair, _has_wilds(rules, rest, table)
                 if again:
-                    _lay(terms, pair | JOKER_BIT, 0, rest, size, table, laying)
+                    _lay(rules, pair | JOKER_BIT, 0, rest, size, table, laying)
                     size += 1
                 continue
         if size == base:
@@ -178,20 +178,20 @@ def _try_plain_pairs(terms: Terms, base: int, table: _Table, laying: Laying) -> 
 
 
 @inline
-def _try_combinations(terms: Terms, opening: int, table: _Table, laying: Laying) -> None:
+def _try_combinations(rules: DealRules, opening: int, table: _Stakes, laying: Laying) -> None:
     """Depth-first over the options. In `rests`, `jokers` counts the melds that took a wild."""
     start = minus_each(table.hand, opening)
-    list_options(terms, start, opening != 0, laying.options)
+    list_options(rules, start, opening != 0, laying.options)
     base = size = 1 if opening else 0
-    laying.trial[0], laying.bonuses[size] = opening, meld_bonus(terms, opening)
+    laying.trial[0], laying.bonuses[size] = opening, meld_bonus(rules, opening)
     store(laying.rests[size], with_jokers(start, 0))
     if not table.going_out:
-        _consider(terms, start, size, table, laying)
+        _consider(rules, start, size, table, laying)
     option = 0
     while True:
         if option == laying.options.length or size == _MOST_MELDS:
             if opening and table.wilds:
-                _try_plain_pairs(terms, size, table, laying)
+                _try_plain_pairs(rules, size, table, laying)
             if size == base:
                 return
             size -= 1
@@ -203,9 +203,9 @@ def _try_combinations(terms: Terms, opening: int, table: _Table, laying: Laying)
             fits, rest = rest.thrice & meld != 0, minus_all(rest, meld)
         else:
             fits, rest = not meld & ~JOKER_BIT & ~rest.once, minus_each(rest, meld)
-        if fits and _has_wilds(terms, rest, table):
+        if fits and _has_wilds(rules, rest, table):
             laying.chosen[size] = option
-            _lay(terms, meld, meld_bonus(terms, meld), rest, size, table, laying)
+            _lay(rules, meld, meld_bonus(rules, meld), rest, size, table, laying)
             size += 1
         else:
             option += 1
@@ -213,25 +213,25 @@ def _try_combinations(terms: Terms, opening: int, table: _Table, laying: Laying)
 
 @kernel
 def lay_down(
-    terms: Terms, hand: Bag, players: int, playing: int, going_out: bool, laying: Laying
+    rules: DealRules, hand: Bag, players: int, playing: int, going_out: bool, laying: Laying
 ) -> bool:
     """Fill `laying` with the best layout. False if the hand is to go out and cannot."""
     laying.worth = _NOTHING_YET
-    wilds, most_gems = wilds_in(terms, hand), _most_gem_chips(terms, hand)
-    table = _Table(hand, wilds, most_gems, players - 1, playing - 1, going_out)
-    openings = openings_lacking(hand.once, 0) & terms.opening_starts
-    may_lay_none = not going_out and (not openings or terms.withhold_opening != 0)
+    wilds, most_gems = wilds_in(rules, hand), _most_gem_chips(rules, hand)
+    table = _Stakes(hand, wilds, most_gems, players - 1, playing - 1, going_out)
+    openings = openings_lacking(hand.once, 0) & rules.opening_starts
+    may_lay_none = not going_out and (not openings or rules.withhold_opening != 0)
     while True:
         opening = lowest(openings) * OPENING  # none in the last pass
         if opening or may_lay_none:
-            _try_combinations(terms, opening, table, laying)
+            _try_combinations(rules, opening, table, laying)
         if not openings:
             return laying.worth != _NOTHING_YET
         openings &= openings - 1
 
 
 @inline
-def gems_kept_on_folding(terms: Terms, hand: Bag) -> Bag:
+def gems_kept_on_folding(rules: DealRules, hand: Bag) -> Bag:
     """Up to two gems: a pair of one suit if there is one."""
-    pair = lowest(hand.twice & terms.gems)
-    return Bag(pair, pair, 0, 0) if pair else Bag(hand.once & terms.gems, 0, 0, 0)
+    pair = lowest(hand.twice & rules.gems)
+    return Bag(pair, pair, 0, 0) if pair else Bag(hand.once & rules.gems, 0, 0, 0)

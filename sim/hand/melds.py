@@ -23,8 +23,8 @@ from dragulji.sim.hand.bits import (
     run_starts,
     same_rank,
 )
+from dragulji.sim.hand.deal_rules import DealRules, wilds_in
 from dragulji.sim.hand.fragments import first_pair, partners_above
-from dragulji.sim.hand.terms import Terms, wilds_in
 from dragulji.sim.machine.jit import inline
 from dragulji.sim.machine.records import Array, Record
 
@@ -47,37 +47,37 @@ class Options(Record):
 
 
 @inline
-def meld_kind(terms: Terms, meld: int) -> int:
+def meld_kind(rules: DealRules, meld: int) -> int:
     naturals = meld & ~JOKER_BIT
     if count(meld) == 4:
         return AN_OPENING
     if count(meld) == 1:
-        return GEM_SUPER_GROUP if meld & terms.gems else SUPER_GROUP
-    if meld == terms.super_sequence:
+        return GEM_SUPER_GROUP if meld & rules.gems else SUPER_GROUP
+    if meld == rules.super_sequence:
         return SUPER_SEQUENCE
-    if terms.wild_in_super_sequence and meld & terms.twin and not naturals & ~terms.super_sequence:
+    if rules.wild_in_super_sequence and meld & rules.twin and not naturals & ~rules.super_sequence:
         return SUPER_SEQUENCE
-    if meld & terms.marriage == terms.marriage:
+    if meld & rules.marriage == rules.marriage:
         return MARRIAGE
     return GROUP if naturals & same_rank(naturals) else SEQUENCE
 
 
 @inline
-def is_married_opening(terms: Terms, meld: int) -> bool:
-    married = meld & terms.marriage == terms.marriage
-    return terms.marriage_in_opening != 0 and married and count(meld) == 4
+def is_married_opening(rules: DealRules, meld: int) -> bool:
+    married = meld & rules.marriage == rules.marriage
+    return rules.marriage_in_opening != 0 and married and count(meld) == 4
 
 
 @inline
-def meld_bonus(terms: Terms, meld: int) -> int:
+def meld_bonus(rules: DealRules, meld: int) -> int:
     if count(meld) == 1:
-        return 0 if meld & terms.gems else terms.super_group_chips
-    if not meld & (terms.twin | terms.marriage):
+        return 0 if meld & rules.gems else rules.super_group_chips
+    if not meld & (rules.twin | rules.marriage):
         return 0
-    kind = meld_kind(terms, meld)
-    if kind == MARRIAGE or is_married_opening(terms, meld):
-        return terms.marriage_chips
-    return terms.super_sequence_chips if kind == SUPER_SEQUENCE else 0
+    kind = meld_kind(rules, meld)
+    if kind == MARRIAGE or is_married_opening(rules, meld):
+        return rules.marriage_chips
+    return rules.super_sequence_chips if kind == SUPER_SEQUENCE else 0
 
 
 @inline
@@ -93,10 +93,10 @@ def _offer(options: Options, meld: int) -> None:
 
 
 @inline
-def _offer_bonus_pairs(terms: Terms, held: int, options: Options) -> None:
+def _offer_bonus_pairs(rules: DealRules, held: int, options: Options) -> None:
     pair = first_pair(held)
     while pair:
-        if meld_bonus(terms, pair | JOKER_BIT) > 0:
+        if meld_bonus(rules, pair | JOKER_BIT) > 0:
             _offer(options, pair | JOKER_BIT)
         pair = _pair_from(held, lowest(pair), (pair & pair - 1) << 1)
 
@@ -118,22 +118,22 @@ def plain_pair(held: int, last: int, again: bool) -> int:
 
 
 @inline
-def list_options(terms: Terms, hand: Bag, with_opening: bool, options: Options) -> None:
+def list_options(rules: DealRules, hand: Bag, with_opening: bool, options: Options) -> None:
     """All but the plain pairs, which need a wild and earn no bonus."""
     options.length = 0
-    held = hand.once & terms.naturals
-    pairable = held if with_opening and wilds_in(terms, hand) else 0
+    held = hand.once & rules.naturals
+    pairable = held if with_opening and wilds_in(rules, hand) else 0
     sets = hand.thrice
     while sets:
         _offer(options, lowest(sets))
         sets &= sets - 1
-    listed_as_sequence = with_opening and not terms.mixed_super_sequence
-    if held & terms.super_sequence == terms.super_sequence and not listed_as_sequence:
-        _offer(options, terms.super_sequence)
-    if terms.wild_in_super_sequence and held & terms.twin:
-        for flank in (terms.low_flank, terms.high_flank):
-            if held & flank and not (with_opening and flank & partners(terms.twin)):
-                _offer(options, terms.twin | flank | JOKER_BIT)
+    listed_as_sequence = with_opening and not rules.mixed_super_sequence
+    if held & rules.super_sequence == rules.super_sequence and not listed_as_sequence:
+        _offer(options, rules.super_sequence)
+    if rules.wild_in_super_sequence and held & rules.twin:
+        for flank in (rules.low_flank, rules.high_flank):
+            if held & flank and not (with_opening and flank & partners(rules.twin)):
+                _offer(options, rules.twin | flank | JOKER_BIT)
     if with_opening:
         runs, groups = run_starts(held), group_starts(held)
         while runs:
@@ -142,4 +142,4 @@ def list_options(terms: Terms, hand: Bag, with_opening: bool, options: Options) 
         while groups:
             _offer(options, group_at(lowest(groups)))
             groups &= groups - 1
-    _offer_bonus_pairs(terms, pairable & (terms.marriage | terms.super_sequence), options)
+    _offer_bonus_pairs(rules, pairable & (rules.marriage | rules.super_sequence), options)

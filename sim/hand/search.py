@@ -31,9 +31,9 @@ from dragulji.sim.hand.bits import (
     openings_within,
     run_starts,
 )
+from dragulji.sim.hand.deal_rules import DealRules, wilds_in
 from dragulji.sim.hand.fragments import FREE_MELDS
 from dragulji.sim.hand.free_melds import Supply, most_complete_melds, try_melds
-from dragulji.sim.hand.terms import Terms, wilds_in
 from dragulji.sim.hand.ways import (
     FOUND,
     Prospects,
@@ -68,10 +68,16 @@ def _least_lacking(pool: Bag, slots: int, supply: Supply) -> int:
 
 @inline
 def _try_openings(
-    terms: Terms, pool: Bag, slots: int, slack: int, supply: Supply, lacks: int, ways: Ways | None
+    rules: DealRules,
+    pool: Bag,
+    slots: int,
+    slack: int,
+    supply: Supply,
+    lacks: int,
+    ways: Ways | None,
 ) -> bool:
     most = slack - _least_lacking(pool, slots, supply) if slack > 0 else slack
-    starts = terms.opening_starts & ~openings_through(supply.none_left)
+    starts = rules.opening_starts & ~openings_through(supply.none_left)
     starts &= openings_within(pool.once, most)
     if ways is None and most > 0:
         scarce = supply.one_left | only_if(supply.one_left != 0, pool.twice)
@@ -85,34 +91,34 @@ def _try_openings(
         rest, left = minus_each(pool, opening), slack - count(opening & ~pool.once)
         if _least_lacking(rest, slots, supply) <= left:
             laid = Prospects(0, FOUND | lacks | cards & ~pool.once, cards, 0)
-            if try_melds(rest, opening, terms.run_starts, slots, left, supply, laid, ways):
+            if try_melds(rest, opening, rules.run_starts, slots, left, supply, laid, ways):
                 return True
     return False
 
 
 @inline
-def _full_supply(terms: Terms, pool: Bag, gems_of_a_suit: int) -> Supply:
-    return Supply(pool.twice & ~pool.thrice & ~terms.twin, terms.twin, 0, 0, gems_of_a_suit)
+def _full_supply(rules: DealRules, pool: Bag, gems_of_a_suit: int) -> Supply:
+    return Supply(pool.twice & ~pool.thrice & ~rules.twin, rules.twin, 0, 0, gems_of_a_suit)
 
 
 @inline
-def _super_sequence_form(terms: Terms, form: int) -> int:
+def _super_sequence_form(rules: DealRules, form: int) -> int:
     """0 is none, 1 the natural one, 2 and 3 those with a wild at an end."""
     if form <= 1:
-        return form * terms.super_sequence
-    return terms.twin | JOKER_BIT | (terms.low_flank if form == 2 else terms.high_flank)
+        return form * rules.super_sequence
+    return rules.twin | JOKER_BIT | (rules.low_flank if form == 2 else rules.high_flank)
 
 
 @inline
 def _try_mixed_super_sequences(
-    terms: Terms, pool: Bag, slots: int, slack: int, gems_of_a_suit: int, ways: Ways | None
+    rules: DealRules, pool: Bag, slots: int, slack: int, gems_of_a_suit: int, ways: Ways | None
 ) -> bool:
     """Set aside none, one or two of them, and search the rest."""
-    forms = 1 if not terms.mixed_super_sequence else 4 if terms.wild_in_super_sequence else 2
+    forms = 1 if not rules.mixed_super_sequence else 4 if rules.wild_in_super_sequence else 2
     for first_form in range(forms):
         for second_form in range(first_form + 1):
-            first = _super_sequence_form(terms, first_form)
-            second = _super_sequence_form(terms, second_form)
+            first = _super_sequence_form(rules, first_form)
+            second = _super_sequence_form(rules, second_form)
             rest, slots_left, slack_left, lacks = pool, slots, slack, 0
             for meld in (first, second):
                 if meld:
@@ -128,35 +134,35 @@ def _try_mixed_super_sequences(
             if slack_left < 0 or slots_left < 0:
                 continue
             supply = Supply(
-                _full_supply(terms, pool, 0).twins,
-                terms.twin | first | second,
-                (first & second | first & terms.twin) & ~JOKER_BIT,
-                second & terms.twin,
+                _full_supply(rules, pool, 0).twins,
+                rules.twin | first | second,
+                (first & second | first & rules.twin) & ~JOKER_BIT,
+                second & rules.twin,
                 min(gems_of_a_suit, rest.jokers),
             )
-            if _try_openings(terms, rest, slots_left, slack_left, supply, lacks, ways):
+            if _try_openings(rules, rest, slots_left, slack_left, supply, lacks, ways):
                 return True
     return False
 
 
 @helper
-def _try_gem_uses(terms: Terms, hand: Bag, slack: int, ways: Ways | None) -> bool:
+def _try_gem_uses(rules: DealRules, hand: Bag, slack: int, ways: Ways | None) -> bool:
     """Try each way of taking gems out of the wilds: at face value, or for a free super group."""
-    first_held = suited_copies(hand, terms.first_gem)
-    second_held = suited_copies(hand, terms.second_gem)
+    first_held = suited_copies(hand, rules.first_gem)
+    second_held = suited_copies(hand, rules.second_gem)
     for first in range(first_held + 1):
         for second in range(second_held + 1):
             whole_sets = first * (first - first_held) == second * (second - second_held) == 0
-            if not terms.gems_at_face_value and (not whole_sets or first == 1 or second == 1):
+            if not rules.gems_at_face_value and (not whole_sets or first == 1 or second == 1):
                 continue
-            pool = with_jokers(minus_all(hand, terms.gems), wilds_in(terms, hand) - first - second)
+            pool = with_jokers(minus_all(hand, rules.gems), wilds_in(rules, hand) - first - second)
             slots, slack_left = FREE_MELDS, slack
             gems_of_a_suit = 0
             for gem, used, held in (
-                (terms.first_gem, first, first_held),
-                (terms.second_gem, second, second_held),
+                (rules.first_gem, first, first_held),
+                (rules.second_gem, second, second_held),
             ):
-                if terms.gems_at_face_value:
+                if rules.gems_at_face_value:
                     for _ in range(used):
                         pool = plus_each(pool, gem)
                 elif used == 0:
@@ -165,81 +171,81 @@ def _try_gem_uses(terms: Terms, hand: Bag, slack: int, ways: Ways | None) -> boo
                     slots -= 1
                     slack_left -= 3 - held
             if slack_left >= 0 and _try_mixed_super_sequences(
-                terms, pool, slots, slack_left, gems_of_a_suit, ways
+                rules, pool, slots, slack_left, gems_of_a_suit, ways
             ):
                 return True
     return False
 
 
 @inline
-def _search(terms: Terms, hand: Bag, slack: int, ways: Ways | None) -> bool:
-    gems = hand.once & terms.gems
+def _search(rules: DealRules, hand: Bag, slack: int, ways: Ways | None) -> bool:
+    gems = hand.once & rules.gems
     pool = with_jokers(minus_all(hand, gems), hand.jokers + count(gems))
     gems_of_a_suit = int(gems != 0)
-    if terms.mixed_super_sequence and count(hand.once & terms.super_sequence) >= 2:
-        return _try_gem_uses(terms, hand, slack, ways)
-    if gems & (hand.twice | -terms.gems_at_face_value):
+    if rules.mixed_super_sequence and count(hand.once & rules.super_sequence) >= 2:
+        return _try_gem_uses(rules, hand, slack, ways)
+    if gems & (hand.twice | -rules.gems_at_face_value):
         # In a free meld, a gem and a spare natural card do as well as a pair of gems.
-        plain = ways is None and not terms.gems_at_face_value and not hand.thrice & gems
+        plain = ways is None and not rules.gems_at_face_value and not hand.thrice & gems
         if not plain or suited_copies(pool, -1) <= _NATURALS_BESIDE_GEMS:
-            return _try_gem_uses(terms, hand, slack, ways)
+            return _try_gem_uses(rules, hand, slack, ways)
         pool, gems_of_a_suit = with_jokers(pool, pool.jokers + count(hand.twice & gems)), 2
-    supply = _full_supply(terms, pool, gems_of_a_suit)
-    return _try_openings(terms, pool, FREE_MELDS, slack, supply, 0, ways)
+    supply = _full_supply(rules, pool, gems_of_a_suit)
+    return _try_openings(rules, pool, FREE_MELDS, slack, supply, 0, ways)
 
 
 @kernel
-def _has_way(terms: Terms, hand: Bag, slack: int) -> bool:
-    return _search(terms, hand, slack, None)
+def _has_way(rules: DealRules, hand: Bag, slack: int) -> bool:
+    return _search(rules, hand, slack, None)
 
 
 @inline
-def within(terms: Terms, hand: Bag, slack: int) -> bool:
+def within(rules: DealRules, hand: Bag, slack: int) -> bool:
     """Whether the hand's distance is at most `slack`."""
-    return _has_way(terms, hand, slack)
+    return _has_way(rules, hand, slack)
 
 
 @inline
-def distance_near(terms: Terms, hand: Bag, guess: int) -> int:
+def distance_near(rules: DealRules, hand: Bag, guess: int) -> int:
     slack = guess
-    while not within(terms, hand, slack):
+    while not within(rules, hand, slack):
         slack += 1
-    while slack <= guess and within(terms, hand, slack - 1):
+    while slack <= guess and within(rules, hand, slack - 1):
         slack -= 1
     return slack
 
 
 @kernel
-def distance(terms: Terms, hand: Bag) -> int:
-    return distance_near(terms, hand, 0)
+def distance(rules: DealRules, hand: Bag) -> int:
+    return distance_near(rules, hand, 0)
 
 
 @kernel
-def list_ways(terms: Terms, hand: Bag, slack: int, ways: Ways) -> None:
+def list_ways(rules: DealRules, hand: Bag, slack: int, ways: Ways) -> None:
     """The hand's distance must be at least `slack`."""
     clear_ways(ways, hand)
-    _search(terms, hand, slack, ways)
+    _search(rules, hand, slack, ways)
 
 
 @inline
-def prospects_of(terms: Terms, hand: Bag, slack: int, with_sure: bool, ways: Ways) -> Prospects:
-    list_ways(terms, hand, slack, ways)
+def prospects_of(rules: DealRules, hand: Bag, slack: int, with_sure: bool, ways: Ways) -> Prospects:
+    list_ways(rules, hand, slack, ways)
     return prospects_without(ways, 0, with_sure)
 
 
 @inline
-def may_go(terms: Terms, ways: Ways) -> int:
+def may_go(rules: DealRules, ways: Ways) -> int:
     """A mask that takes in every discard that keeps the distance."""
-    return ways.loose | terms.gems | JOKER_BIT
+    return ways.loose | rules.gems | JOKER_BIT
 
 
 @inline
 def after_discard(
-    terms: Terms, card: int, distance: int, with_sure: bool, ways: Ways, spare: Ways
+    rules: DealRules, card: int, distance: int, with_sure: bool, ways: Ways, spare: Ways
 ) -> Prospects:
     """The prospects of the hand whose ways are listed, less the card and at the same distance."""
-    if ways.overflowed or (terms.gems | JOKER_BIT) >> card & 1:
-        return prospects_of(terms, minus(load(ways.hand), card), distance, with_sure, spare)
+    if ways.overflowed or (rules.gems | JOKER_BIT) >> card & 1:
+        return prospects_of(rules, minus(load(ways.hand), card), distance, with_sure, spare)
     if not ways.loose >> card & 1:
         return nothing_found()
     return prospects_without(ways, 1 << card, with_sure)

@@ -15,13 +15,13 @@ from dragulji.sim.hand.bag import load, spread
 from dragulji.sim.hand.bits import count
 from dragulji.sim.machine.jit import helper, inline, kernel
 from dragulji.sim.machine.records import Array, Record, field_at
+from dragulji.sim.observation.features import describe_extras, describe_view
 from dragulji.sim.play.choosing import Hook
 from dragulji.sim.play.deal import play
 from dragulji.sim.play.sampling import deal_cards, join_start
 from dragulji.sim.play.shortcuts import chips_on_leaving, is_played_on, value_at_start
 from dragulji.sim.play.starts import StartRecord
 from dragulji.sim.play.workspace import Workspace
-from dragulji.sim.seen.features import describe_extras, describe_view
 
 # A failed deal of hands costs about as much as this many histories.
 _COST_OF_NO_FIT = 10
@@ -87,7 +87,7 @@ def _reach_start(
     start: StartRecord,
     hero: int,
     spare: int,  # 0 for the deal itself
-    terms_by_open_card: Array,
+    rules_by_open_card: Array,
     policies: Array,
     work: Workspace,
     hook: Hook,
@@ -99,7 +99,7 @@ def _reach_start(
     while attempts < start.max_attempts:
         key = deal_key(order.seed, work.deal + start.deal_shift, attempts + spare * _ATTEMPTS_APART)
         if not deal_cards(
-            game, key, order.players, start, hero, terms_by_open_card, policies, work, hook
+            game, key, order.players, start, hero, rules_by_open_card, policies, work, hook
         ):
             attempts += _COST_OF_NO_FIT
             continue
@@ -142,7 +142,7 @@ def _play_branch(
 @kernel
 def play_batch(
     order: Order,
-    terms_by_open_card: Array,
+    rules_by_open_card: Array,
     policies: Array,
     starts: Array,
     branches: Array,
@@ -177,7 +177,7 @@ def play_batch(
         reached, spares, spare_values, value = True, 0, 0, 0
         for spare in range(-1 if len(games) else order.spare_starts, -1, -1):
             reached = _reach_start(
-                trunk, order, start, hero, spare, terms_by_open_card, policies, work, hook, log
+                trunk, order, start, hero, spare, rules_by_open_card, policies, work, hook, log
             )
             if reached and order.spare_starts:
                 value = value_at_start(trunk, hero, work)

@@ -17,9 +17,9 @@ from dragulji.sim.bots.scratch import Scratch
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import Record, copy_record
 from dragulji.sim.machine.streams import derive
-from dragulji.sim.seen.move import UNKNOWN_DISTANCE, Move, card_move, plain_move
-from dragulji.sim.seen.user_view import DECISIONS, UserView
-from dragulji.sim.seen.view import View, copy_view
+from dragulji.sim.observation.move import UNKNOWN_DISTANCE, EncodedMove, card_move, plain_move
+from dragulji.sim.observation.user_view import DECISIONS, UserView
+from dragulji.sim.observation.view import View, copy_view
 
 SHOULD_PASS, SHOULD_DROP, TAKE_PILE, WHICH_DISCARD, SHOULD_GO_OUT = range(len(DECISIONS))
 INHERIT = -2  # a user's answer that leaves the decision to the base policy; not NO_CARD
@@ -28,7 +28,7 @@ INHERIT = -2  # a user's answer that leaves the decision to the base policy; not
 Hook = Callable[[UserView], int]
 
 
-class Desk(Record):
+class Consultation(Record):
     """Where policies are consulted. It holds nothing of the game but copies of a view."""
 
     # For the error message when a user's policy fails.
@@ -40,16 +40,18 @@ class Desk(Record):
 
 
 @helper
-def _call_user(policy: PolicyRecord, decision: int, view: View, desk: Desk, hook: Hook) -> int:
+def _call_user(
+    policy: PolicyRecord, decision: int, view: View, desk: Consultation, hook: Hook
+) -> int:
     shown = desk.user_view
-    copy_view(shown._view, view)  # a copy, so that writing to it changes nothing
+    copy_view(shown.observed, view)  # a copy, so that writing to it changes nothing
     shown.seat, shown.players, shown.playing = view.seat + 1, view.players, view.playing
-    shown.round, shown.open_card, shown.pile_top = view.round, view.terms.open_card, view.pile_top
+    shown.round, shown.open_card, shown.pile_top = view.round, view.rules.open_card, view.pile_top
     shown.drawn, shown.stock_size, shown.distance = view.drawn, view.stock_height, view.distance
     shown.next_seat = view.next_seat + 1
     # Each decision of a turn gets its own stream, apart from the built-in policies'.
-    shown._view.random_key = derive(view.random_key, -2 - decision)
-    copy_record(shown._call, policy.calls[decision])
+    shown.observed.random_key = derive(view.random_key, -2 - decision)
+    copy_record(shown.call, policy.calls[decision])
     desk.asking, desk.decision = policy.number, decision
     answer = desk.answer = hook(shown)
     if answer == INHERIT or decision != WHICH_DISCARD:  # the game is the judge of a discard
@@ -60,31 +62,33 @@ def _call_user(policy: PolicyRecord, decision: int, view: View, desk: Desk, hook
 
 
 @inline
-def _ask_user(policy: PolicyRecord, decision: int, view: View, desk: Desk, hook: Hook) -> int:
+def _ask_user(
+    policy: PolicyRecord, decision: int, view: View, desk: Consultation, hook: Hook
+) -> int:
     if policy.overridden >> decision & 1:
         return _call_user(policy, decision, view, desk, hook)
     return INHERIT
 
 
 @helper
-def chooses_to_fold(policy: PolicyRecord, view: View, desk: Desk, hook: Hook) -> bool:
+def chooses_to_fold(policy: PolicyRecord, view: View, desk: Consultation, hook: Hook) -> bool:
     decision = SHOULD_PASS if view.round == PASS_ROUND else SHOULD_DROP
     answer = _ask_user(policy, decision, view, desk, hook)
     return decisions.folds(policy, view, desk.scratch) if answer == INHERIT else answer == 1
 
 
 @inline
-def chosen_draw(policy: PolicyRecord, view: View, desk: Desk, hook: Hook) -> Move:
+def chosen_draw(policy: PolicyRecord, view: View, desk: Consultation, hook: Hook) -> EncodedMove:
     if view.pile_top == NO_CARD:
         return plain_move(STOCK)
     desk.scratch.pile_distance = UNKNOWN_DISTANCE
     answer = _ask_user(policy, TAKE_PILE, view, desk, hook)
     takes = decisions.takes_pile(policy, view, desk.scratch) if answer == INHERIT else answer == 1
-    return Move(PILE, NO_CARD, desk.scratch.pile_distance) if takes else plain_move(STOCK)
+    return EncodedMove(PILE, NO_CARD, desk.scratch.pile_distance) if takes else plain_move(STOCK)
 
 
 @inline
-def chosen_discard(policy: PolicyRecord, view: View, desk: Desk, hook: Hook) -> Move:
+def chosen_discard(policy: PolicyRecord, view: View, desk: Consultation, hook: Hook) -> EncodedMove:
     if view.distance == 0:
         answer = _ask_user(policy, SHOULD_GO_OUT, view, desk, hook)
         if decisions.goes_out(policy, view, desk.scratch) if answer == INHERIT else answer == 1:

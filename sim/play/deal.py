@@ -2,12 +2,10 @@
 
 from dragulji.sim.base.actions import (
     BY_POLICY,
-    DISCARD,
     DISCARDING,
     DRAWING,
     DROP,
     DROP_ROUND,
-    GO_OUT,
     KEEP,
     NOBODY,
     OVER,
@@ -22,19 +20,21 @@ from dragulji.sim.game.piles import refill_stock
 from dragulji.sim.game.recording import note_arrivals, note_features, note_luck
 from dragulji.sim.game.showing import show_cards, show_table
 from dragulji.sim.game.state import Game
-from dragulji.sim.game.step import apply, is_legal
-from dragulji.sim.learnt.network import OUTPUT_PLACES
+from dragulji.sim.game.step import apply
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import Array
+from dragulji.sim.network.layers import OUTPUT_FRACTION_BITS
+from dragulji.sim.observation.move import EncodedMove, card_move, plain_move
 from dragulji.sim.play.choosing import Hook, chooses_to_fold, chosen_discard, chosen_draw
 from dragulji.sim.play.evaluator import luck_of_draw
 from dragulji.sim.play.turn_log import log_turn
 from dragulji.sim.play.workspace import Workspace
-from dragulji.sim.seen.move import Move, card_move, plain_move
 
 
 @inline
-def _first_move(game: Game, policy: decisions.PolicyRecord, work: Workspace, hook: Hook) -> Move:
+def _first_move(
+    game: Game, policy: decisions.PolicyRecord, work: Workspace, hook: Hook
+) -> EncodedMove:
     """Leave, or draw."""
     forced, script = work.forced_action, work.script
     if PASS <= forced <= PILE:
@@ -50,18 +50,17 @@ def _first_move(game: Game, policy: decisions.PolicyRecord, work: Workspace, hoo
 
 
 @inline
-def _last_move(game: Game, policy: decisions.PolicyRecord, work: Workspace, hook: Hook) -> Move:
-    """Discard, or go out. A forced discard goes out if it can."""
-    forced, card = work.forced_action, work.forced_card
-    if forced > KEEP:
-        return card_move(
-            GO_OUT if forced == DISCARD and is_legal(game, GO_OUT, card) else forced, card
-        )
+def _last_move(
+    game: Game, policy: decisions.PolicyRecord, work: Workspace, hook: Hook
+) -> EncodedMove:
+    """Return the discard, or the move that goes out."""
+    if work.forced_action > KEEP:
+        return card_move(work.forced_action, work.forced_card)
     return chosen_discard(policy, game.seen, work.desk, hook)
 
 
 @inline
-def chosen_move(game: Game, policies: Array, work: Workspace, hook: Hook) -> Move:
+def chosen_move(game: Game, policies: Array, work: Workspace, hook: Hook) -> EncodedMove:
     policy = policies[work.lineup[game.turn]]
     show_table(game)
     if game.phase == DRAWING:
@@ -77,11 +76,13 @@ def _note_luck(game: Game, work: Workspace) -> None:
         note_luck(game, work.judged)
     if work.judges_luck:
         luck = luck_of_draw(game, work.judged, work.desk.scratch.shapes, work.evaluator)
-        game.seats[work.judged].result.judged_luck += round(luck * (LUCK_SCALE >> OUTPUT_PLACES))
+        game.seats[work.judged].result.judged_luck += round(
+            luck * (LUCK_SCALE >> OUTPUT_FRACTION_BITS)
+        )
 
 
 @inline
-def _make(game: Game, move: Move, ends_turn: bool, work: Workspace, log: Array) -> None:
+def _make(game: Game, move: EncodedMove, ends_turn: bool, work: Workspace, log: Array) -> None:
     if ends_turn and len(log):
         log_turn(game, move, work, log)
     apply(game, move)
@@ -110,7 +111,7 @@ def _play_turn(game: Game, policies: Array, work: Workspace, hook: Hook, log: Ar
     drawn, move = game.drawn, _last_move(game, policy, work, hook)
     _make(game, move, True, work, log)
     if work.describes and move.card != drawn:
-        note_arrivals(game.seen.terms, seat, round_)
+        note_arrivals(game.seen.rules, seat, round_)
 
 
 @helper

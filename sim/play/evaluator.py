@@ -17,12 +17,17 @@ from dragulji.sim.game.step import draw_key, next_seat
 from dragulji.sim.game.stock import next_draw_candidates, next_slot
 from dragulji.sim.hand.bag import copies, load, size_of
 from dragulji.sim.hand.bits import HONOURS, JOKER_BIT
-from dragulji.sim.learnt.circumstances import TABLE_COUNT, TableTraits, describe_table
-from dragulji.sim.learnt.network import Network, Units, as_input, feed, output, run_hidden
-from dragulji.sim.learnt.shapes import Shapes, shape_within
-from dragulji.sim.learnt.traits import TRAIT_COUNT, Traits, bonus_outs, describe_traits
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import Array, Int32, Record, dtype_of, field_at, fill_record
+from dragulji.sim.network.hand_features import (
+    HAND_INPUTS,
+    HandInputs,
+    bonus_outs,
+    describe_hand_inputs,
+)
+from dragulji.sim.network.layers import Network, Units, as_input, feed, output, run_hidden
+from dragulji.sim.network.shapes import Shapes, shape_within
+from dragulji.sim.network.table_features import TABLE_COUNT, TableInputs, describe_table
 
 # For the drawer, and then for the next player, who may be thrown the card.
 DRAW_KINDS = (
@@ -34,7 +39,7 @@ KIND_COUNT = len(DRAW_KINDS)
 _MEAN_PARTS = 2  # the rivals' mean traits are in halves
 
 
-class TurnTraits(Record):
+class TurnInputs(Record):
     """Whose turn it is, and how near the rivals are. Trained weights fix the order and meaning."""
 
     own_turn: Int32
@@ -55,9 +60,9 @@ class TurnTraits(Record):
     least_distance: Int32
 
 
-_TURN_COUNT = dtype_of(TurnTraits).itemsize // 4
+_TURN_COUNT = dtype_of(TurnInputs).itemsize // 4
 # The inputs: traits of the judged seat, of the rival to move, and of the mean rival; then the rest.
-_MOVER, _RIVALS, _TABLE = TRAIT_COUNT, 2 * TRAIT_COUNT, 3 * TRAIT_COUNT
+_MOVER, _RIVALS, _TABLE = HAND_INPUTS, 2 * HAND_INPUTS, 3 * HAND_INPUTS
 _TURN = _TABLE + TABLE_COUNT
 POSITION_INPUTS = _TURN + _TURN_COUNT
 POSITION_WIDTH = -(-POSITION_INPUTS // 16) * 16
@@ -66,10 +71,10 @@ POSITION_WIDTH = -(-POSITION_INPUTS // 16) * 16
 class Evaluator(Record):
     network: Network  # its outputs are the value and each kind's price, in chips a rival
     units: Units
-    traits: Traits
-    table: TableTraits
-    turn: TurnTraits
-    sums: Annotated[Array, np.int32, TRAIT_COUNT]
+    traits: HandInputs
+    table: TableInputs
+    turn: TurnInputs
+    sums: Annotated[Array, np.int32, HAND_INPUTS]
     kinds: Annotated[Array, np.int64, KIND_COUNT]  # masks of cards
     surprises: Annotated[Array, np.int64, KIND_COUNT]  # drawn less expected, times `candidates`
     candidates: int
@@ -78,7 +83,7 @@ class Evaluator(Record):
 @helper
 def describe_position(game: Game, judged: int, shapes: Shapes, evaluator: Evaluator) -> None:
     """Fill the inputs and the kinds, for a seat still in. `game.seen` must be up to date."""
-    terms, units, traits, turn = game.seen.terms, evaluator.units, evaluator.traits, evaluator.turn
+    rules, units, traits, turn = game.seen.rules, evaluator.units, evaluator.traits, evaluator.turn
     kinds, follower, rivals = evaluator.kinds, next_seat(game), game.seen.playing - 1
     fill_record(turn, 0)
     turn.own_turn, turn.own_turn_next, turn.least_distance = (
@@ -86,7 +91,7 @@ def describe_position(game: Game, judged: int, shapes: Shapes, evaluator: Evalua
         follower == judged,
         MAX_PLAYERS,
     )
-    for index in range(TRAIT_COUNT):
+    for index in range(HAND_INPUTS):
         evaluator.sums[index] = units.inputs[_MOVER + index] = 0
     sooner = True
     for step in range(game.players):
@@ -94,24 +99,24 @@ def describe_position(game: Game, judged: int, shapes: Shapes, evaluator: Evalua
         if not game.still_in >> number & 1:
             continue
         seat = game.seats[number]
-        shape = shapes.known[shape_within(terms, load(seat.hand), seat.distance, shapes)]
-        describe_traits(terms, shape, unseen_by(game, seat), traits)
+        shape = shapes.known[shape_within(rules, load(seat.hand), seat.distance, shapes)]
+        describe_hand_inputs(rules, shape, unseen_by(game, seat), traits)
         if step == 0:
             kinds[0], kinds[1], kinds[2] = shape.opening_outs, shape.opening_steps, shape.outs
             kinds[3], kinds[4], kinds[5] = shape.pure_outs, bonus_outs(shape), shape.pair_outs
-            kinds[6], kinds[7] = terms.gems, terms.gems & shape.hand.once
+            kinds[6], kinds[7] = rules.gems, rules.gems & shape.hand.once
             kinds[8], kinds[9] = JOKER_BIT, HONOURS
         elif number == follower:
-            thrown = ~(kinds[0] | kinds[2] | kinds[4] | terms.gems | JOKER_BIT)
+            thrown = ~(kinds[0] | kinds[2] | kinds[4] | rules.gems | JOKER_BIT)
             kinds[10], kinds[11] = shape.opening_outs & thrown, shape.outs & thrown
             kinds[12], kinds[13] = bonus_outs(shape) & thrown, shape.pair_outs & thrown
         if number == judged:
-            feed(units, 0, traits, TRAIT_COUNT)
+            feed(units, 0, traits, HAND_INPUTS)
             sooner = False
             continue
         if step == 0:
-            feed(units, _MOVER, traits, TRAIT_COUNT)
-        for index in range(TRAIT_COUNT):
+            feed(units, _MOVER, traits, HAND_INPUTS)
+        for index in range(HAND_INPUTS):
             evaluator.sums[index] += field_at(traits, index)
         turn.turns_to_wait += sooner
         turn.rivals_winning += traits.winning
@@ -121,7 +126,7 @@ def describe_position(game: Game, judged: int, shapes: Shapes, evaluator: Evalua
         turn.sooner_outs_one_away += sooner * traits.outs_one_away
         turn.least_distance = min(turn.least_distance, seat.distance)
     per_rival = (_MEAN_PARTS << 16) // rivals + 1
-    for index in range(TRAIT_COUNT):
+    for index in range(HAND_INPUTS):
         units.inputs[_RIVALS + index] = as_input(evaluator.sums[index] * per_rival >> 16)
     top = 0 if pile_top(game) == NO_CARD else 1 << pile_top(game)
     turn.top_opens, turn.top_helps = kinds[0] & top != 0, kinds[2] & top != 0

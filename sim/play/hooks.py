@@ -15,9 +15,9 @@ from dragulji.sim.base.cards import ALL_CARDS, card_name
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.machine.jit import callback
 from dragulji.sim.machine.records import dtype_of, type_of
-from dragulji.sim.play.choosing import INHERIT, WHICH_DISCARD, Desk, Hook
+from dragulji.sim.observation.user_view import DECISIONS, UserView
+from dragulji.sim.play.choosing import INHERIT, WHICH_DISCARD, Consultation, Hook
 from dragulji.sim.play.seated_policy import SeatedPolicy, UsersFunction
-from dragulji.sim.seen.user_view import DECISIONS, UserView
 
 HOOK_SIGNATURE = types.int64(type_of(UserView))
 _ViewBytes = ctypes.c_uint8 * dtype_of(UserView).itemsize
@@ -56,7 +56,7 @@ def hook_for(policies: Sequence[SeatedPolicy]) -> Hook:
 @lru_cache(maxsize=256)
 def _chained(number: int, function: Hook, rest: Hook) -> Hook:
     def hook(view: UserView) -> int:
-        return int(function(view)) if view._call.function == number else rest(view)
+        return int(function(view)) if view.call.function == number else rest(view)
 
     compiled: Hook = njit(HOOK_SIGNATURE, nogil=True)(hook)
     return compiled
@@ -66,7 +66,7 @@ def _chained(number: int, function: Hook, rest: Hook) -> Hook:
 def _into_python() -> Hook:
     def hook(view: UserView) -> int:
         # Only whole numbers cross over: numba may crash if Ctrl-C comes as it converts a record.
-        number, address = view._call.function, _address_of(view)
+        number, address = view.call.function, _address_of(view)
         with objmode(answer="int64"):
             answer = _interpret(number, address)
         return answer
@@ -90,7 +90,7 @@ _address_of = intrinsic(_typed_address)
 
 
 def explain_failure(
-    error: Exception, policies: Sequence[SeatedPolicy], desk: Desk, deal: int
+    error: Exception, policies: Sequence[SeatedPolicy], desk: Consultation, deal: int
 ) -> PolicyError:
     cause: BaseException | None = error
     while isinstance(cause, SystemError):  # Ctrl-C, if it came as numba was calling Python
@@ -107,11 +107,11 @@ def explain_failure(
         what = f"returned {answer}, which is neither True nor False"
     elif answer not in ALL_CARDS:
         what = f"returned {answer}, which is not a card"
-    elif view._view.barred >> answer & 1:
+    elif view.observed.barred >> answer & 1:
         what = f"threw back {card_name(answer)}, which it took from the pile"
     else:
         what = f"discarded {card_name(answer)}, which it does not hold"
     return PolicyError(
-        f"policy {policies[desk.asking].name}, deal {deal}, seat {view._view.seat + 1}, "
-        f"round {view._view['round']}: {DECISIONS[desk.decision]}(view) {what}"
+        f"policy {policies[desk.asking].name}, deal {deal}, seat {view.observed.seat + 1}, "
+        f"round {view.observed['round']}: {DECISIONS[desk.decision]}(view) {what}"
     )

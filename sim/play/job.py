@@ -18,10 +18,10 @@ from dragulji.sim.bots.decisions import PolicyRecord
 from dragulji.sim.game.outcome import LUCK_KINDS, SeatResult
 from dragulji.sim.game.recording import OUTCOME_FIELDS
 from dragulji.sim.game.state import Game
+from dragulji.sim.hand.deal_rules import rules_by_open_card
 from dragulji.sim.hand.melds import MELD_KINDS
-from dragulji.sim.hand.terms import terms_by_open_card
-from dragulji.sim.learnt.network import Layers, fill_network
 from dragulji.sim.machine.records import dtype_of, new, new_array
+from dragulji.sim.network.layers import Layers, fill_network
 from dragulji.sim.play.batch import BranchRecord, Order, play_batch
 from dragulji.sim.play.hooks import HOOK_SIGNATURE, explain_failure, hook_for
 from dragulji.sim.play.seated_policy import SeatedPolicy, fill_policy
@@ -171,7 +171,7 @@ def call_kernel(
     if job.evaluator:
         fill_network(work.evaluator.network, job.evaluator)
     stop = stop_flag() if stop is None else stop
-    terms = terms_by_open_card(job.rules)
+    terms = rules_by_open_card(job.rules)
     with _compiling:
         policies, branches = _records(job)
         arguments = order, terms, policies, starts, branches, stop, work, *more

@@ -105,7 +105,7 @@ def deal_cards(
     players: int,
     start: StartRecord,
     hero: int,
-    terms_by_open_card: Array,
+    rules_by_open_card: Array,
     policies: Array,
     work: Workspace,
     hook: Hook,
@@ -113,7 +113,7 @@ def deal_cards(
     """Begin a deal. False if no fitting hands were found."""
     pack, script = work.pack, work.script
     size = gather_pack(load(start.placed), pack) - (start.open_card == NO_CARD)
-    begin_deal(game, key, players, terms_by_open_card, start.open_card, pack)
+    begin_deal(game, key, players, rules_by_open_card, start.open_card, pack)
     fill_record(script, 0)
     hand_known = kinds(load(start.hand)) != 0
     used = fitted = 0
@@ -134,7 +134,7 @@ def deal_cards(
             for kind in range(len(MELD_KINDS)):
                 seat.result.arrived[kind] = NEVER
             note_features(game, seat, seat.result.dealt)
-            note_arrivals(game.seen.terms, seat, 0)
+            note_arrivals(game.seen.rules, seat, 0)
     insert_block(game.stock, pack, used, size - used)
     return True
 

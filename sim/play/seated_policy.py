@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dragulji.sim.bots import decisions
-from dragulji.sim.learnt.network import Layers, fill_network
+from dragulji.sim.network.layers import Layers, fill_network
+from dragulji.sim.observation.conditions import parse_condition
+from dragulji.sim.observation.user_view import DECISIONS
 from dragulji.sim.play.choosing import Hook
-from dragulji.sim.seen.conditions import parse_condition
-from dragulji.sim.seen.user_view import DECISIONS
 
 # "never", "always", a condition, or a keep model's weights as [ahead, behind, term].
 FoldChoice = str | NDArray[np.float64]

@@ -5,11 +5,11 @@ from dragulji.sim.game.outcome import LUCK_SCALE
 from dragulji.sim.game.showing import show_table
 from dragulji.sim.game.state import Game
 from dragulji.sim.hand.bag import load, minus, store
+from dragulji.sim.hand.deal_rules import held_gem_chips
 from dragulji.sim.hand.layout import gems_kept_on_folding
-from dragulji.sim.hand.terms import held_gem_chips
-from dragulji.sim.learnt.network import OUTPUT_PLACES
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.streams import PATTERN, below, turn_key
+from dragulji.sim.network.layers import OUTPUT_FRACTION_BITS
 from dragulji.sim.play.evaluator import evaluate
 from dragulji.sim.play.workspace import Workspace
 
@@ -26,20 +26,20 @@ def value_at_start(game: Game, hero: int, work: Workspace) -> int:
     value = evaluate(game, hero, work.desk.scratch.shapes, work.evaluator)
     store(seat.hand, hand)
     seat.distance = distance
-    return value * (LUCK_SCALE >> OUTPUT_PLACES)
+    return value * (LUCK_SCALE >> OUTPUT_FRACTION_BITS)
 
 
 @helper
 def chips_on_leaving(game: Game, action: int) -> int:
     """Roughly, for the player to move: as if each rival were paid for the gems now held."""
-    terms = game.seen.terms
-    chips = -terms.pass_fee_chips if action == PASS else -terms.drop_fee_chips
+    rules = game.seen.rules
+    chips = -rules.pass_fee_chips if action == PASS else -rules.drop_fee_chips
     for number in range(game.players):
         hand = load(game.seats[number].hand)
         if number == game.turn:
-            chips += (game.players - 1) * held_gem_chips(terms, gems_kept_on_folding(terms, hand))
+            chips += (game.players - 1) * held_gem_chips(rules, gems_kept_on_folding(rules, hand))
         else:
-            chips -= held_gem_chips(terms, hand)
+            chips -= held_gem_chips(rules, hand)
     return chips
 
 

@@ -7,8 +7,8 @@ from dragulji.sim.game.state import Game
 from dragulji.sim.hand.bag import load, minus, spread
 from dragulji.sim.machine.jit import helper
 from dragulji.sim.machine.records import Array
+from dragulji.sim.observation.move import EncodedMove
 from dragulji.sim.play.workspace import Workspace
-from dragulji.sim.seen.move import Move
 
 # A row has these columns, and then the 16 cards. Cards and distance are from before the turn.
 # `index` is the deal's place among those played together.
@@ -21,7 +21,7 @@ _CARDS = len(TURN_COLUMNS)
 
 
 @helper
-def log_turn(game: Game, move: Move, work: Workspace, log: Array) -> None:
+def log_turn(game: Game, move: EncodedMove, work: Workspace, log: Array) -> None:
     """Call it just before the move that ends a turn."""
     work.logged += 1
     if work.logged > len(log):

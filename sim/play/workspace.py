@@ -9,7 +9,7 @@ from dragulji.sim.bots.scratch import MOST_OPTIONS
 from dragulji.sim.game.state import Game
 from dragulji.sim.hand.layout import Laying
 from dragulji.sim.machine.records import Array, Record
-from dragulji.sim.play.choosing import Desk
+from dragulji.sim.play.choosing import Consultation
 from dragulji.sim.play.evaluator import Evaluator
 
 
@@ -38,6 +38,6 @@ class Workspace(Record):
     spare_pack: Annotated[Array, np.int8, PACK_SIZE]
     set_aside: Annotated[Array, np.int64, 3 * MOST_OPTIONS]  # the moves that a lesson tries
     evaluator: Evaluator
-    desk: Desk
+    desk: Consultation
     start: Game  # where the branches part
     game: Game

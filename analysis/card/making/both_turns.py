@@ -6,18 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from dragulji.analysis.hands.features import FactRows, meets
-from dragulji.analysis.solving.best_reply import Models
-from dragulji.analysis.solving.equilibrium import Solver
-from dragulji.analysis.solving.keep_samples import (
+from dragulji.analysis.experiments.best_reply import Models
+from dragulji.analysis.experiments.keep_or_fold import (
     ROUNDS,
-    Samples,
-    decision_job,
-    join_samples,
+    KeepSamples,
+    fitting_job,
     left_unplayed,
     take_samples,
 )
-from dragulji.analysis.stats.luck import Floats
+from dragulji.analysis.experiments.solver import Solver
+from dragulji.analysis.hands.features import FactRows, meets
+from dragulji.analysis.stats.regression import Floats
 from dragulji.analysis.text.messages import _
 
 Folding = Mapping[str, str] | Models  # by decision: a condition, or a solution's weights
@@ -28,8 +27,8 @@ class BothTurns:
     """Of a player who never folds, so each hand that a card might keep comes to round three."""
 
     deals: range
-    first: Samples
-    third: Samples
+    first: KeepSamples
+    third: KeepSamples
 
     @property
     def earlier(self) -> NDArray[np.intp]:
@@ -53,11 +52,11 @@ class BothTurns:
 def take_both_turns(solver: Solver, models: Models, deals: range, *, played: bool) -> BothTurns:
     """At the table of these models. Unless `played` both ways, they have no gain or luck."""
     label = _("Measuring the card") if played else _("Sampling hands")
-    players, found = (solver.table(models), solver.card_play, solver.players), []
+    lineup, found = solver.table(models).with_heroes(solver.lineup.hero), []
     for decision in ROUNDS:
-        job = decision_job(solver.rules, *players, decision, solver.seed)
+        job = fitting_job(lineup, decision, solver.seed)
         job = job if played else left_unplayed(job)
-        found.append(join_samples(solver.workers.run(job, deals, take_samples, label, 500)))
+        found.append(KeepSamples.joined(solver.workers.run(job, deals, take_samples, label, 500)))
     return BothTurns(deals, *found)
 
 
@@ -65,5 +64,5 @@ def folded_by(condition: str, facts: FactRows) -> NDArray[np.bool]:
     return np.zeros(len(facts), bool) if condition == "never" else meets(condition, facts)
 
 
-def _folds(rule: str | Floats, samples: Samples) -> NDArray[np.bool]:
+def _folds(rule: str | Floats, samples: KeepSamples) -> NDArray[np.bool]:
     return folded_by(rule, samples.facts) if isinstance(rule, str) else samples.values(rule) < 0

@@ -6,9 +6,9 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
+from dragulji.analysis.experiments.keep_or_fold import KeepSamples
 from dragulji.analysis.policies.point_count import ANY_HAND, PointCount
-from dragulji.analysis.solving.keep_samples import Samples
-from dragulji.analysis.stats.luck import Floats
+from dragulji.analysis.stats.regression import Floats
 
 # Rivals are counted in halves. Among good players, about half of those yet to decide will pass.
 HALF, WHOLE = 1, 2
@@ -25,12 +25,12 @@ _PRICE_OF_PAIRS = 0.012  # they take longest to count
 _PRICE_OF_HALF_RIVALS = 0.01
 
 
-def is_opened(samples: Samples) -> NDArray[np.bool_]:
+def is_opened(samples: KeepSamples) -> NDArray[np.bool_]:
     gap = samples.fact("opening_gap")
     return np.asarray((gap == 0) | ((gap == 1) & (samples.fact("pile_opens") == 1)))
 
 
-def counted_items(samples: Samples) -> NDArray[np.int64]:
+def counted_items(samples: KeepSamples) -> NDArray[np.int64]:
     """A column for each thing that earns points."""
     fact = samples.fact
     items = fact("finishing_outs"), fact("opening_pairs"), fact("wilds") - fact("gems")
@@ -38,7 +38,7 @@ def counted_items(samples: Samples) -> NDArray[np.int64]:
 
 
 def fit_count(
-    samples: Samples, values: Floats, players: int, undecided: Sequence[int]
+    samples: KeepSamples, values: Floats, players: int, undecided: Sequence[int]
 ) -> PointCount:
     """Try every small set of points, each with its best thresholds.
 
@@ -49,7 +49,7 @@ def fit_count(
 
 
 def _fit(
-    samples: Samples, values: Floats, players: int, undecided: int
+    samples: KeepSamples, values: Floats, players: int, undecided: int
 ) -> tuple[float, PointCount]:
     open_to_doubt = ~is_opened(samples)
     halves = 2 * samples.fact("ahead") + undecided * samples.fact("behind")

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from dragulji.analysis.card.glance import EXCEPTIONS, Glance, GlanceLine
 from dragulji.analysis.card.making.both_turns import BothTurns
+from dragulji.analysis.experiments.best_reply import Models
+from dragulji.analysis.experiments.keep_or_fold import KeepSamples
 from dragulji.analysis.hands.features import meets
-from dragulji.analysis.solving.best_reply import Models
-from dragulji.analysis.solving.keep_samples import Samples
-from dragulji.analysis.stats.luck import Floats
+from dragulji.analysis.stats.regression import Floats
 
 # The kinds of hand that each line may be about.
 _PASS_LINES = (("two_short",), ("one_short_few_outs", "one_short"))
@@ -60,7 +60,7 @@ def fit_glances(turns: BothTurns, models: Models, players: int) -> dict[str, Gla
     return max(map(completed, range(len(drops.lines))), key=lambda each: each[0])[1]
 
 
-def _menu(samples: Samples, hands: Sequence[str], crowds: Sequence[str], players: int) -> _Menu:
+def _menu(samples: KeepSamples, hands: Sequence[str], crowds: Sequence[str], players: int) -> _Menu:
     sizes = [(crowd, n) for crowd in crowds for n in range(1 + (crowd == "still_in"), players)]
     lines = [
         GlanceLine(hand, *size, unless)

@@ -2,17 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import reduce
+from operator import add
 
 import numpy as np
 
 from dragulji.analysis.card.edition import KINDS, CardWorth, Wordings
 from dragulji.analysis.card.making.both_turns import Folding, take_both_turns
-from dragulji.analysis.compute.judging import judged_controls
 from dragulji.analysis.compute.workers import split
-from dragulji.analysis.solving.best_reply import Models
-from dragulji.analysis.solving.equilibrium import Solver
-from dragulji.analysis.stats.intervals import Estimate, RatioSums, around
-from dragulji.analysis.stats.luck import SteadySums, fold_products, without_luck
+from dragulji.analysis.experiments.best_reply import Models
+from dragulji.analysis.experiments.luck import luck_control
+from dragulji.analysis.experiments.solver import Solver
+from dragulji.analysis.stats.accumulator import Accumulator
+from dragulji.analysis.stats.intervals import Estimate
 from dragulji.sim.game.outcome import LUCK_SCALE
 
 _DEALS_IN_MEMORY = 50_000
@@ -23,35 +25,30 @@ _SOLUTION = "solution"
 class Trial:
     """The gains over never folding of some ways to fold, all in the same deals."""
 
-    names: list[str]
-    sums: SteadySums
+    sums: Accumulator
 
     def gain(self, name: str, less: str | None = None) -> Estimate:
-        return self.sums.mean(self._column(name), None if less is None else self._column(less))
+        return self.sums.mean(name) if less is None else self.sums.difference(name, less)
 
     def share(self, name: str, of: str) -> Estimate | None:
-        whole, top, bottom = self.gain(of), self._column(name), self._column(of)
-        if not whole.low > 2 * whole.margin:
-            return None
-        pairs = (0, 0), (0, top), (0, bottom), (top, top), (top, bottom), (bottom, bottom)
-        ratio = RatioSums(*(float(self.sums.products[at]) for at in pairs))
-        return around(ratio.value, ratio.margin)
-
-    def _column(self, name: str) -> int:
-        return 1 + self.names.index(name)
+        whole = self.gain(of)
+        return self.sums.ratio(name, of) if whole.low > 2 * whole.margin else None
 
 
 def try_out(solver: Solver, models: Models, ways: Mapping[str, Folding], deals: range) -> Trial:
-    """At the table of these models."""
-    products = 0
-    for part in split(deals, _DEALS_IN_MEMORY):
+    """Try the ways of folding at the table of these models."""
+
+    def sums_of(part: range) -> Accumulator:
         turns = take_both_turns(solver, models, part, played=True)
-        found = [turns.gain_and_luck(way) for way in ways.values()]
-        gains, luck = [each[:, 0] for each in found], [each[:, 1:] * LUCK_SCALE for each in found]
-        rows = np.rint(np.column_stack([np.ones(len(part)), *gains, *luck])).astype(np.int64)
-        products += fold_products(rows, part)
-    controls = judged_controls(rows.shape[1] - 1 - len(ways))
-    return Trial(list(ways), without_luck(products, controls))
+        found = {name: turns.gain_and_luck(way) for name, way in ways.items()}
+        controls = {
+            (name, kind): luck_control(np.rint(luck * LUCK_SCALE))
+            for name, each in found.items()
+            for kind, luck in enumerate(each[:, 1:].T)
+        }
+        return Accumulator.of({name: each[:, 0] for name, each in found.items()}, part, controls)
+
+    return Trial(reduce(add, map(sums_of, split(deals, _DEALS_IN_MEMORY))))
 
 
 def try_cards(

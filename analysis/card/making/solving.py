@@ -8,16 +8,14 @@ from dragulji.analysis.card.making.count_fitting import HALF, WHOLE, fit_count
 from dragulji.analysis.card.making.glance_fitting import fit_glances
 from dragulji.analysis.card.making.measuring import try_cards, worth_of
 from dragulji.analysis.compute.workers import Workers
+from dragulji.analysis.experiments.best_reply import Models
+from dragulji.analysis.experiments.solver import Solver, models_of
+from dragulji.analysis.model.setting import Setting
 from dragulji.analysis.policies.fold_rules import KeepModel
-from dragulji.analysis.policies.lineup import Opponents
-from dragulji.analysis.policies.policy import BEST_POLICY, Policy, without_folding
-from dragulji.analysis.solving.best_reply import Models
-from dragulji.analysis.solving.equilibrium import Solver, models_of
-from dragulji.analysis.solving.keep_samples import Samples
+from dragulji.analysis.policies.policy import BEST_POLICY, Policy
 from dragulji.analysis.text.messages import _, ngettext
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.progress import notice
-from dragulji.sim.base.rules import Rules
 
 # A card has few numbers to fit, so it needs far fewer deals than a solution that is played itself.
 _DEALS_TO_SOLVE_ON, _DEALS_TO_FIT_ON = (4000, 200_000), (2000, 40_000)
@@ -26,20 +24,16 @@ _DEALS_TO_SOLVE_ON, _DEALS_TO_FIT_ON = (4000, 200_000), (2000, 40_000)
 def make_edition(
     workers: Workers,
     solution: Policy | None,
-    opponents: Opponents | None,
-    players: int,
-    rules: Rules,
+    setting: Setting,
     seed: int,
     deals: int,
 ) -> Edition:
     """It is measured on the first `deals` deals, and solved and fitted on later ones."""
-    others = opponents.seated(players, rules) if opponents else None
-    card_play = without_folding(solution or Policy(BEST_POLICY))._seated(players, rules)
-    solver = Solver(workers, rules, players, card_play, others, seed)
+    solver = setting.solver(workers, solution or Policy(BEST_POLICY), seed)
     fitting, solving = range(deals, deals + _within(deals, *_DEALS_TO_FIT_ON)), range(0)
     with threadpool_limits(1):
         if solution:
-            models = _models_in(solution, opponents, solver)
+            models = _models_in(solution, setting)
         else:
             solving = range(fitting.stop, fitting.stop + _within(deals, *_DEALS_TO_SOLVE_ON))
             notice(
@@ -51,7 +45,9 @@ def make_edition(
                     len(solving),
                 )
             )
-            models = solver.settled(models_of(BEST_POLICY, players), solving, near_start=False)
+            models = solver.settled(
+                models_of(BEST_POLICY, setting.players), solving, near_start=False
+            )
         wordings = fit_wordings(solver, models, fitting)
         worth = worth_of(try_cards(solver, models, wordings, range(deals)))
     return Edition(wordings, worth, deals, seed, solved_deals=len(solving))
@@ -60,28 +56,28 @@ def make_edition(
 def fit_wordings(solver: Solver, models: Models, deals: range) -> Wordings:
     turns = take_both_turns(solver, models, deals, played=False)
     first, kept = turns.first, ~turns.folds(models)[0][turns.earlier]
-    third = Samples(*(column[kept] for column in vars(turns.third).values()))
+    third = turns.third.where(kept)
     # Given opponents may pass too seldom for half rivals to be worth counting.
-    undecided = (HALF, WHOLE) if solver.opponents else (HALF,)
+    undecided = (HALF,) if solver.is_equilibrium else (HALF, WHOLE)
     counts = {
-        "pass": fit_count(first, first.values(models["pass"]), solver.players, undecided),
-        "drop": fit_count(third, third.values(models["drop"]), solver.players, (WHOLE,)),
+        "pass": fit_count(first, first.values(models["pass"]), solver.lineup.players, undecided),
+        "drop": fit_count(third, third.values(models["drop"]), solver.lineup.players, (WHOLE,)),
     }
-    return Wordings(counts, fit_glances(turns, models, solver.players))
+    return Wordings(counts, fit_glances(turns, models, solver.lineup.players))
 
 
 def _within(deals: int, fewest: int, most: int) -> int:
     return max(fewest, min(deals, most))
 
 
-def _models_in(solution: Policy, opponents: Opponents | None, solver: Solver) -> Models:
-    solved = solution._seated(solver.players, solver.rules)
+def _models_in(solution: Policy, setting: Setting) -> Models:
+    solved = setting.seat(solution).hero
     if isinstance(solved.passing, str) or isinstance(solved.dropping, str):
         raise InputError(
             _("{policy} is not a solution; make one with dragulji solve", policy=solution.name)
         )
-    model = solution._fold_rule("pass", solver.players)
-    if isinstance(model, KeepModel) and model.opponents and not opponents:
+    model = solution.fold_rule("pass", setting.players)
+    if isinstance(model, KeepModel) and model.opponents and not setting.rivals:
         notice(
             _(
                 "Note: {policy} was solved against {opponents}. Name them as the opponents, or the "

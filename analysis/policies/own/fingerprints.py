@@ -27,7 +27,6 @@ from dragulji.analysis.policies.own.user_code import (
     is_users,
     outer_values,
 )
-from dragulji.sim.base.errors import InputError
 from dragulji.sim.machine.numba_internals import jitable_options
 
 _MOST_PARTS = 2_000_000  # of objects; what lies beyond is left to the stored rows
@@ -39,27 +38,22 @@ class Fingerprint:
 
     digest: str = ""
     of: str = "source"  # or "bytecode", if some function has no source, as at Python's prompt
-    first_release: str = ""  # the digest that Dragulji 0.1 stored, which was always of bytecode
     objects: str = ""  # of the lists, models and so on that plain Python reaches, if any
 
     def with_function(self, decision: str, function: Any) -> "Fingerprint":
         walk = _Walk(function)
         text = " ".join(walk.value(function, None))
-        released, objects = "", self.objects
-        with suppress(RecursionError, InputError):  # in a library, so it never compiled
-            released = " ".join(_as_first_released(function, set()))
+        objects = self.objects
         if walk.met_objects:
             objects = _chained(objects, decision + _ObjectWalk(function).digest())
         return Fingerprint(
             _chained(self.digest, decision + text),
             self.of if walk.all_source else "bytecode",
-            _chained(self.first_release, decision + released),
             objects,
         )
 
     def with_text(self, text: str) -> "Fingerprint":
-        digest, released = _chained(self.digest, text), _chained(self.first_release, text)
-        return replace(self, digest=digest, first_release=released)
+        return replace(self, digest=_chained(self.digest, text))
 
     def to_table(self) -> dict[str, str]:
         table = {"digest": self.digest, "of": self.of}
@@ -67,9 +61,9 @@ class Fingerprint:
 
     def matches(self, stored: Mapping[str, Any], python: str | None) -> bool | None:
         """Whether it is the one stored under that Python; None if there is no telling."""
-        if stored["digest"] == (self.digest if "of" in stored else self.first_release):
+        if stored["digest"] == self.digest:
             return bool(stored.get("objects", self.objects) == self.objects)
-        if "of" in stored and stored["of"] != self.of:
+        if stored.get("of") != self.of:
             return None
         comparable = stored.get("of") == "source" or python == platform.python_version()
         return False if comparable else None
@@ -211,24 +205,3 @@ def _is_packaged_python(value: object) -> bool:
         and is_installed(value.__code__.co_filename)
         and jitable_options(value) is None
     )
-
-
-def _as_first_released(value: Any, seen: set[int]) -> Iterator[str]:
-    """Stored runs hold digests of this text, so it must never change."""
-    value = value.py_func if is_jitted(value) else value
-    if isinstance(value, np.ndarray):
-        yield hashlib.sha256(value.tobytes()).hexdigest()
-    elif isinstance(value, int | float | str | np.generic):
-        yield repr(value)
-    elif isinstance(value, tuple | frozenset):
-        for item in value if isinstance(value, tuple) else sorted(value, key=repr):
-            yield from _as_first_released(item, seen)
-    elif isinstance(value, CodeType):
-        yield f"{value.co_code!r}{value.co_names}"
-        yield from _as_first_released(value.co_consts, seen)
-    elif inspect.isfunction(value) and id(value) not in seen:
-        seen.add(id(value))
-        if not str(value.__module__).startswith(("dragulji.", "numba.", "numpy.")):
-            names = [name for code in code_within(value.__code__) for name in code.co_names]
-            outer = [*map(value.__globals__.get, names), *cell_values(value)]
-            yield from _as_first_released((value.__code__, value.__defaults__, *outer), seen)

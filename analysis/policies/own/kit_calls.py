@@ -16,7 +16,7 @@ from dragulji.sim.base.cards import ALL_CARDS, MAX_PLAYERS, NO_CARD
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.machine.jit import Function, kernel
 from dragulji.sim.machine.records import type_of
-from dragulji.sim.seen.user_view import UserView
+from dragulji.sim.observation.user_view import UserView
 
 _CARDS = frozenset((*ALL_CARDS, NO_CARD))
 
@@ -53,8 +53,8 @@ def _compiled(function: Any) -> Callable[..., Any]:
 
 def _view(function: str, view: object) -> NDArray[np.uint8]:
     if isinstance(view, PythonView):
-        return view._bytes
-    if isinstance(view, np.void) and "_view" in (view.dtype.names or ()):  # inside `objmode`
+        return view.raw
+    if isinstance(view, np.void) and "observed" in (view.dtype.names or ()):  # inside `objmode`
         return np.frombuffer(bytearray(view.tobytes()), np.uint8)
     raise InputError(
         f"kit.{function} takes the view that a decision function is given, and so works only "

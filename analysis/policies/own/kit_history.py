@@ -7,12 +7,12 @@ from dragulji.sim.base.actions import PILE, STOCK
 from dragulji.sim.base.cards import LANE, NO_CARD
 from dragulji.sim.hand.bag import copies, load
 from dragulji.sim.machine.jit import helper
-from dragulji.sim.seen.user_view import UserView
+from dragulji.sim.observation.user_view import UserView
 
 
 @helper
 def _from_zero(view: UserView, seat: int) -> int:
-    if not 1 <= seat <= view._view.players:
+    if not 1 <= seat <= view.observed.players:
         raise ValueError("a helper of dragulji.kit was given a seat that is not at the table")
     return seat - 1
 
@@ -21,7 +21,7 @@ def _from_zero(view: UserView, seat: int) -> int:
 @helper
 def status(view: UserView, seat: int) -> int:
     """PLAYING, PASSED or DROPPED."""
-    found: int = view._view.history.seats[_from_zero(view, seat)].status
+    found: int = view.observed.history.seats[_from_zero(view, seat)].status
     return found
 
 
@@ -40,7 +40,7 @@ def declined(view: UserView, seat: int) -> list[int]:
 @checked_in_python
 def discarded(view: UserView, seat: int) -> list[int]:
     """The cards that the seat threw, one for each round."""
-    history, who = view._view.history, _from_zero(view, seat)
+    history, who = view.observed.history, _from_zero(view, seat)
     return [
         0 + turn.discard  # as wide as any other card
         for turn in history.turns[: history.length]
@@ -51,12 +51,12 @@ def discarded(view: UserView, seat: int) -> list[int]:
 @checked_in_python
 def shown(view: UserView, seat: int) -> list[int]:
     """The seat's cards that everyone knows: pick-ups still held, or the gems kept on leaving."""
-    known = load(view._view.history.seats[_from_zero(view, seat)].shown)
+    known = load(view.observed.history.seats[_from_zero(view, seat)].shown)
     return [card for card in range(4 * LANE) for _ in range(copies(known, 1 << card))]
 
 
 def _offers(view: UserView, seat: int, action: int) -> list[int]:
-    history, who = view._view.history, _from_zero(view, seat)
+    history, who = view.observed.history, _from_zero(view, seat)
     return [
         0 + turn.offered
         for turn in history.turns[: history.length]

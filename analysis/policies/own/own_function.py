@@ -23,10 +23,10 @@ from dragulji.sim.base.errors import InputError, unknown_name
 from dragulji.sim.base.progress import notice_once
 from dragulji.sim.machine.numba_internals import cloudpickle
 from dragulji.sim.machine.records import type_of
+from dragulji.sim.observation.user_view import UserView
 from dragulji.sim.play.choosing import Hook
 from dragulji.sim.play.hooks import DecisionError, PolicyError
 from dragulji.sim.play.seated_policy import SeatedPolicy
-from dragulji.sim.seen.user_view import UserView
 
 
 class OwnFunction:
@@ -76,9 +76,9 @@ class OwnFunction:
 
     def interpret(self, view: NDArray[np.uint8]) -> int:
         shown = PythonView(view)
-        given = shown._record["_call"]["arguments"] if self.parameters else ()
+        given = shown.record["call"]["arguments"] if self.parameters else ()
         keywords = {
-            name: int(value) if parameter._is_whole() else float(value)
+            name: int(value) if parameter.is_whole() else float(value)
             for (name, parameter), value in zip(self.parameters.items(), given, strict=False)
         }
         try:
@@ -146,14 +146,14 @@ class OwnFunction:
         return [
             types.Omitted(each.default)
             if each.name not in self.parameters
-            else (types.int64 if self.parameters[each.name]._is_whole() else types.float64)
+            else (types.int64 if self.parameters[each.name].is_whole() else types.float64)
             for each in others
         ]
 
     def _given_its_arguments(self, function: Any) -> Hook:
         # numba cannot unpack keywords, so the call is written out. The names are identifiers.
         keywords = "".join(
-            f", {name}={'int' * parameter._is_whole()}(view._call.arguments[{at}])"
+            f", {name}={'int' * parameter.is_whole()}(view.call.arguments[{at}])"
             for at, (name, parameter) in enumerate(self.parameters.items())
         )
         hook: Hook = njit(eval(f"lambda view: function(view{keywords})", {"function": function}))

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from dragulji.sim.base.errors import InputError
-from dragulji.sim.seen.user_view import MAX_PARAMETERS
+from dragulji.sim.observation.user_view import MAX_PARAMETERS
 
 _WORDS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 _LARGEST_WHOLE = 2**53  # they reach a kernel as floats
@@ -32,11 +32,11 @@ class Parameter:
         given = [self.value, *(limit for limit in (self.low, self.high) if limit is not None)]
         if not all(_is_number(each) and not math.isnan(each) for each in given):
             raise InputError(f"a Parameter takes a number and its limits, not {given}")
-        low, high = self._limits()
+        low, high = self.limits()
         if not (low <= self.value <= high and low < high):
             raise InputError(f"a Parameter needs low <= value <= high and low < high: {self}")
 
-    def _limits(self) -> tuple[float, float]:
+    def limits(self) -> tuple[float, float]:
         if isinstance(self.value, bool | np.bool_):
             return 0, 1
         return (
@@ -44,22 +44,22 @@ class Parameter:
             math.inf if self.high is None else self.high,
         )
 
-    def _is_whole(self) -> bool:
+    def is_whole(self) -> bool:
         given = (self.value, self.low, self.high)
         return all(isinstance(each, Integral | np.bool_ | None) for each in given)
 
-    def _read(self, name: str, typed: object) -> float:
+    def read(self, name: str, typed: object) -> float:
         """The value as the function gets it: an int if it is whole."""
-        number, (low, high) = as_number(typed), self._limits()
+        number, (low, high) = as_number(typed), self.limits()
         if not (low <= number <= high and math.isfinite(number)):
             span = f" from {low:g} to {high:g}" * (math.isfinite(low) or math.isfinite(high))
             raise InputError(f"{name} must be a number{span}, not {typed!r}")
-        if self._is_whole() and (number % 1 or abs(number) > _LARGEST_WHOLE):
+        if self.is_whole() and (number % 1 or abs(number) > _LARGEST_WHOLE):
             raise InputError(
                 f"{name} must be a whole number, not {typed!r}; to allow fractions, "
                 f"write its default as {float(self.value)}"
             )
-        return int(number) if self._is_whole() else number
+        return int(number) if self.is_whole() else number
 
 
 def as_number(value: Any) -> float:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from dragulji.analysis.card.card import Card, card_page, card_worth
+from dragulji.analysis.card.card import Card, card_page
 from dragulji.analysis.card.edition import KINDS
 from dragulji.analysis.card.pocket import own_pocket_page, pocket_page
 from dragulji.analysis.display.blocks import (
@@ -36,7 +36,7 @@ def card_blocks(data: Data) -> list[Block]:
         for size, card in table.cards.items():
             for each in KINDS:
                 row = {"table": kind, "players": size, "card": each, "deals": card.deals}
-                for name, figure in vars(card_worth(_as(card, each))).items():
+                for name, figure in vars(_as(card, each).worth).items():
                     row |= figure.columns(name) if figure else {}
                 rows.append(row)
     cards = {
@@ -63,7 +63,7 @@ def card_blocks(data: Data) -> list[Block]:
 
 def _as(card: Card, kind: str) -> Card:
     """The full or the simple card of the same making, in the language in force."""
-    return replace(card, _kind=kind, _lang=current_language())
+    return replace(card, kind=kind, _lang=current_language())
 
 
 def _page(name: str, html: str) -> Attachment:
@@ -80,16 +80,16 @@ def _cards(size: int, kind: str, made: Card) -> list[Block]:
         ]
         if each == "full" and not card.table:
             for lang, text in _FOR_A_PHONE.items():
-                html = own_pocket_page(lang, size, card._edition, card._rules)
+                html = own_pocket_page(lang, size, card.edition, card.setting.rules)
                 links.append(Link(text, _page(f"{name}-pocket-{lang}", html)))
-        back = Foldable(_("The words, an example, and what it is worth"), card._back())
-        blocks += [Inset([*card._front(), back]), Links(links)]
+        back = Foldable(_("The words, an example, and what it is worth"), card.back())
+        blocks += [Inset([*card.front(), back]), Links(links)]
     return blocks
 
 
 def wrong_card_blocks(data: Data, size: int) -> list[Block]:
     """Nothing under house rules: cards that are solved anew are not tried at the other table."""
-    tight, loose = (card_worth(data.tables[kind].cards[size]) for kind in (TIGHT, LOOSE))
+    tight, loose = (data.tables[kind].cards[size].worth for kind in (TIGHT, LOOSE))
     if not (tight.other_table_gain and loose.other_table_gain):
         return []
     assert tight.other_table_cost and loose.other_table_cost
@@ -133,7 +133,7 @@ def wrong_card_advice(tight_card: Estimate, loose_card: Estimate) -> str:
 
 def card_finding(data: Data, size: int, kind: str) -> Finding:
     card = data.tables[kind].cards[size]
-    gains = {each: Cell(card_worth(_as(card, each)).gain, card.deals) for each in KINDS}
+    gains = {each: Cell(_as(card, each).worth.gain, card.deals) for each in KINDS}
     full, simple = (show_chips(gains[each].figure) for each in ("full", "simple"))
     if claims_of(gains).sign("full") <= 0:
         level = _("It shows no clear gain over never folding ({chips} chips a deal).", chips=full)

@@ -22,8 +22,8 @@ from dragulji.analysis.report.content import (
     plot_block,
 )
 from dragulji.analysis.report.data import Data, deals_for
-from dragulji.analysis.stats.figures import estimate_in
-from dragulji.analysis.studies.chase_prices import ANY, EFFORTS, TARGETS, meld_name, paying_title
+from dragulji.analysis.stats.intervals import estimate_in
+from dragulji.analysis.studies.chasing import ANY, EFFORTS, TARGETS, meld_name, paying_title
 from dragulji.analysis.text.messages import N_, _, ngettext
 from dragulji.analysis.text.wording import listed
 

@@ -33,8 +33,7 @@ from dragulji.analysis.report.kinds import file_name, usual_table_note
 from dragulji.analysis.report.play import GAPS, Play
 from dragulji.analysis.report.sections.seats import seat_blocks
 from dragulji.analysis.stats.differences import means_differ
-from dragulji.analysis.stats.figures import THIN_DEALS, estimate_in
-from dragulji.analysis.stats.intervals import UNKNOWN
+from dragulji.analysis.stats.intervals import THIN_DEALS, UNKNOWN, estimate_in
 from dragulji.analysis.studies.classes import CLASSES, OPENINGS, shown_label, shown_name
 from dragulji.analysis.text.messages import N_, _, ngettext
 from dragulji.sim.base.cards import RANK_NAMES

@@ -2,10 +2,10 @@
 
 from dragulji.analysis.display.blocks import Block, Heading, Items, TextTable
 from dragulji.analysis.report.content import Section
-from dragulji.analysis.studies.house_rules import changed_rules, shown_rule
+from dragulji.analysis.studies.house_rules import shown_rule
 from dragulji.analysis.text.messages import _
 from dragulji.analysis.text.wording import figure_text
-from dragulji.sim.base.rules import Chips, Rules
+from dragulji.sim.base.rules import Chips, Rules, changed_rules
 
 
 def game_section(rules: Rules) -> Section:

@@ -18,7 +18,7 @@ from dragulji.analysis.report.kinds import LOOSE, file_name, usual_table_note
 from dragulji.analysis.report.sections.cards import card_blocks, card_finding
 from dragulji.analysis.report.sections.fold_findings import fold_finding
 from dragulji.analysis.studies.classes import HAND_CLASS
-from dragulji.analysis.studies.keep_values import KeepValues
+from dragulji.analysis.studies.keep import KeepValues
 from dragulji.analysis.text.messages import _
 
 
@@ -66,15 +66,15 @@ def keep_section(data: Data) -> Section:
 
 
 def _by_gems(table: TableData) -> KeepValues:
-    return table.passing._regrouped(*HAND_CLASS)
+    return table.passing.regrouped(*HAND_CLASS)
 
 
 def _by_seat(table: TableData) -> KeepValues:
-    return table.passing._regrouped("opening", "seat")
+    return table.passing.regrouped("opening", "seat")
 
 
 def _by_playing(table: TableData) -> KeepValues:
-    return table.dropping._regrouped("opening", "playing")._by_reach()
+    return table.dropping.regrouped("opening", "playing").by_reach()
 
 
 def _first_turn(kind: str, table: TableData) -> list[Block]:
@@ -85,7 +85,7 @@ def _first_turn(kind: str, table: TableData) -> list[Block]:
 
 
 def _third_turn(kind: str, table: TableData) -> list[Block]:
-    by_gems = table.dropping._regrouped(*HAND_CLASS)._by_reach()
+    by_gems = table.dropping.regrouped(*HAND_CLASS).by_reach()
     maps = {"round-3-by-playing": _by_playing(table)}
     return _heat_maps(kind, maps if kind == LOOSE else maps | {"round-3": by_gems})
 
@@ -94,8 +94,8 @@ def _heat_maps(kind: str, tables: dict[str, KeepValues]) -> list[Block]:
     maps: dict[int, list[Block]] = {}
     for name, values in tables.items():
         numbers = csv_links(file_name(kind, name), values.table)
-        for size in values._sizes:
-            if values._at(size)._cells:
+        for size in values.sizes:
+            if values.at(size).cells:
                 plot = plot_block(
                     file_name(kind, f"{name}-{size}"), values.plot(players=size), numbers
                 )
@@ -112,12 +112,12 @@ def _gems(kind: str, table: TableData) -> list[Block]:
 
 def _turning_fee(data: Data) -> list[Block]:
     table = data.usual
-    by_opening = table.passing._regrouped("opening")
+    by_opening = table.passing.regrouped("opening")
     numbers = csv_links("round-1-by-opening", by_opening.table)
     shown = by_opening, _by_gems(table), _by_seat(table)
     ceilings = {
         size: fee_ceiling(
-            size, (cell for v in shown for cell in v._at(size)._figures("turning_fee").values())
+            size, (cell for v in shown for cell in v.at(size).figures("turning_fee").values())
         )
         for size in data.plan.sizes
     }
@@ -151,14 +151,14 @@ def _findings(data: Data) -> Iterator[Finding]:
         for size in data.plan.sizes:
             found = []
             for decision, values in (("pass", _by_gems(table)), ("drop", _by_playing(table))):
-                cells = values._at(size)._figures().items()
+                cells = values.at(size).figures().items()
                 found.append(fold_finding({(k[1], k[2]): cell for k, cell in cells}, decision))
             found += [card_finding(data, size, kind), _gem_finding(table, size)]
             yield from (each._replace(size=size, kind=kind) for each in found)
 
 
 def _gem_finding(table: TableData, size: int) -> Finding:
-    claims = table.gems._claims(size)
+    claims = table.gems.claims(size)
     better = claims.clear(1) and not claims.clear(-1)
     advice = _("Prize a gem above a joker.") if better else _("Gems and jokers.")
-    return Finding(advice, table.gems._finding(size))
+    return Finding(advice, table.gems.finding(size))

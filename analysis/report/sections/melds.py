@@ -31,7 +31,7 @@ from dragulji.analysis.report.content import (
 from dragulji.analysis.report.data import Data, by_size, deals_for
 from dragulji.analysis.report.kinds import usual_table_note
 from dragulji.analysis.report.play import Play
-from dragulji.analysis.stats.figures import estimate_in
+from dragulji.analysis.stats.intervals import estimate_in
 from dragulji.analysis.text.messages import N_, _, ngettext
 from dragulji.analysis.text.wording import figure_text
 

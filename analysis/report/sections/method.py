@@ -28,8 +28,8 @@ from dragulji.analysis.report.data import Data, deals_for
 from dragulji.analysis.report.forms import PREFIXES
 from dragulji.analysis.report.kinds import LOOSE, LOOSE_PLAYER
 from dragulji.analysis.report.plan import ReportPlan
-from dragulji.analysis.stats.figures import THIN_DEALS
-from dragulji.analysis.studies.sizes import sizes_text
+from dragulji.analysis.stats.intervals import THIN_DEALS
+from dragulji.analysis.studies.notes import sizes_text
 from dragulji.analysis.text.messages import N_, _, ngettext
 from dragulji.analysis.text.wording import figure_text, listed
 from dragulji.sim.base.errors import InputError
@@ -65,7 +65,7 @@ def method_section(data: Data, flags: Sequence[str]) -> Section:
         again.append(_("It reads the files linked below."))
     if plan.run:
         again.append(_("It needs the stored run."))
-    if any(each._spec.functions for each in plan.policies):
+    if any(each.spec.functions for each in plan.policies):
         again.append(_("It needs your policy's code."))
     headers = _("Study"), _("In Python"), _("Deals a table"), _("Void in all")
     numbers = csv_links("samples", samples.astype({"void_deals": "Int64"}))
@@ -226,15 +226,15 @@ def _command(plan: ReportPlan) -> tuple[list[str], list[Link]]:
 
     if plan.run:
         words += ["--run", plan.run_name]
-        for name in dict.fromkeys(p.name for p in plan.policies if p._spec.functions):
+        for name in dict.fromkeys(p.name for p in plan.policies if p.spec.functions):
             words += ["--policy", name]
     else:
         words += ["--players", *map(str, plan.sizes)]
         for seat, policy in enumerate(plan.policies, 1):
-            named = policy._spec.functions or _is_its_name(policy, plan.focus)
+            named = policy.spec.functions or _is_its_name(policy, plan.focus)
             words += [
                 "--policy" if seat == 1 else "--opponents",
-                policy.name if named else beside(f"policy-{seat}.toml", policy._text()),
+                policy.name if named else beside(f"policy-{seat}.toml", policy.to_toml()),
             ]
         if plan.rules != Rules():
             words += ["--rules", beside("rules.toml", rules_text(plan.rules))]
@@ -246,6 +246,6 @@ def _is_its_name(policy: Policy, players: int) -> bool:
     if re.search(r"(?i)\.(py|toml)", policy.name):  # a name is never a reason to open a file
         return False
     try:
-        return Policy(policy.name)._resolved(players) == policy._resolved(players)
+        return Policy(policy.name).resolved(players) == policy.resolved(players)
     except InputError:
         return False

@@ -17,7 +17,7 @@ from dragulji.analysis.report.sections.play_rules import (
     wordings,
 )
 from dragulji.analysis.stats.claims import Claims
-from dragulji.analysis.stats.figures import THIN_DEALS, sign_of
+from dragulji.analysis.stats.intervals import THIN_DEALS, sign_of
 from dragulji.analysis.studies.card_play.study import CardPlay
 from dragulji.analysis.studies.card_play.worths import LESSONS, Worths
 from dragulji.analysis.text.messages import _, ngettext
@@ -64,7 +64,7 @@ def play_section(data: Data) -> Section:
     return Section(_("What to take and what to throw"), blocks, findings)
 
 
-def _claims(worths: Worths) -> Claims[str]:
+def claims(worths: Worths) -> Claims[str]:
     """A rule that seldom matters has few samples, however many deals were played."""
     thin = [name for name, each in worths.lessons.items() if each.changed < THIN_DEALS]
     return Claims({name: each.gain for name, each in worths.lessons.items()}, thin)
@@ -72,7 +72,7 @@ def _claims(worths: Worths) -> Claims[str]:
 
 def verdict(lesson: str, worths: Worths) -> tuple[str, str]:
     """Whether to follow the rule, and what that rests on."""
-    (gain, changed), sign = worths.lessons[lesson], _claims(worths).sign(lesson)
+    (gain, changed), sign = worths.lessons[lesson], claims(worths).sign(lesson)
     chips = show_chips(gain, digits=2)
     if changed < THIN_DEALS:
         said = _("It mattered in too few deals to be priced.")
@@ -162,7 +162,7 @@ def _edges(study: CardPlay, numbers: CsvLinks) -> TextTable:
 
 def play_findings(study: CardPlay, size: int) -> Iterator[Finding]:
     worths, yardstick = study.worths[size], study.yardstick[size]
-    if _claims(worths).sign(_HEADLINED) > 0:
+    if claims(worths).sign(_HEADLINED) > 0:
         evidence = _(
             "Leaving such cards gains {chips} chips a deal against {rivals}, with nobody folding.",
             chips=show_chips(worths.lessons[_HEADLINED].gain),

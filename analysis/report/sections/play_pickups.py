@@ -6,7 +6,7 @@ from dragulji.analysis.display.blocks import Block, Heading, TextTable
 from dragulji.analysis.display.figures import show_share
 from dragulji.analysis.report.content import BySize, CsvLinks, csv_links
 from dragulji.analysis.stats.claims import Claims
-from dragulji.analysis.stats.figures import THIN_DEALS
+from dragulji.analysis.stats.intervals import THIN_DEALS
 from dragulji.analysis.studies.card_play.pickups import Pickups
 from dragulji.analysis.studies.card_play.study import CardPlay
 from dragulji.analysis.text.messages import _, ngettext

@@ -18,7 +18,7 @@ from dragulji.analysis.report.content import (
 from dragulji.analysis.report.data import Data
 from dragulji.analysis.report.kinds import usual_table_note
 from dragulji.analysis.stats.claims import Claims
-from dragulji.analysis.stats.figures import estimate_in
+from dragulji.analysis.stats.intervals import estimate_in
 from dragulji.analysis.studies.house_rules import CONTROL, shown_rule
 from dragulji.analysis.text.messages import N_, _
 
@@ -51,7 +51,7 @@ def rules_section(data: Data) -> Section:
         ),
         *usual_table_note(data.plan.kinds),
         plot_block("effects", effects.plot(), numbers),
-        replace(effects._text_table(), links=numbers),
+        replace(effects.text_table(), links=numbers),
         Heading(_("Points that were not varied")),
         _(
             "Every figure here takes these as given. Their effect was not measured, so if your "

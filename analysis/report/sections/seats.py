@@ -21,7 +21,7 @@ from dragulji.analysis.report.content import (
 from dragulji.analysis.report.data import Data, by_size
 from dragulji.analysis.report.kinds import LOOSE, file_name
 from dragulji.analysis.report.play import Play
-from dragulji.analysis.stats.figures import THIN_DEALS, estimate_in, negated, sign_of
+from dragulji.analysis.stats.intervals import THIN_DEALS, estimate_in, negated, sign_of
 from dragulji.analysis.text.messages import _
 
 

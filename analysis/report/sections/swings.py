@@ -48,8 +48,7 @@ from dragulji.analysis.report.kinds import file_name
 from dragulji.analysis.report.sections.league import league_cells
 from dragulji.analysis.report.sections.seats import seat_findings
 from dragulji.analysis.stats.differences import samples_to_show
-from dragulji.analysis.stats.figures import THIN_DEALS, sign_of
-from dragulji.analysis.stats.intervals import UNKNOWN, Estimate, standard_error
+from dragulji.analysis.stats.intervals import THIN_DEALS, UNKNOWN, Estimate, sign_of, standard_error
 from dragulji.analysis.text.messages import _, ngettext
 from dragulji.analysis.text.wording import figure_text
 
@@ -73,7 +72,7 @@ def swings_section(data: Data) -> Section:
         numbers = csv_links(file_name(kind, "swings"), pd.DataFrame(rows))
         kinds[kind] = [BySize({n: _swings(data, kind, n, found[n], numbers) for n in found})]
         findings += [
-            _finding(size, found[size][_USUAL_LENGTH])._replace(size=size, kind=kind)
+            finding(size, found[size][_USUAL_LENGTH])._replace(size=size, kind=kind)
             for size in found
         ]
     claims = claims_of(league_cells(data))
@@ -209,7 +208,7 @@ def _deals_needed(deals: Estimate) -> str:
     return _("{value} ({low} to {high})", value=value, low=low, high=high)
 
 
-def _finding(size: int, evenings: Evenings) -> Finding:
+def finding(size: int, evenings: Evenings) -> Finding:
     if math.isnan(evenings.bring.high):
         too_few = _("There are too few deals here to tell an evening's swings.")
         return Finding(_("The swings."), too_few)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from dragulji.analysis.deals.choices import Choices
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy, without_folding
+from dragulji.analysis.records.choices import Choices
 from dragulji.analysis.studies.card_play.worths import LESSONS, THUMB, without_rule
 from dragulji.sim.base.actions import OVER, PILE
 from dragulji.sim.base.cards import NO_CARD
@@ -13,7 +13,7 @@ from dragulji.sim.base.rules import Rules
 from dragulji.sim.game.stepper import Stepper
 from dragulji.sim.hand.bag import bag_of, minus, plus
 from dragulji.sim.hand.bits import cards_in, completions, opening_cards, openings_lacking
-from dragulji.sim.hand.terms import terms_of, wilds_in
+from dragulji.sim.hand.deal_rules import deal_rules, wilds_in
 
 _MOST_WILDS = 2
 _Move = tuple[int, int]  # an action, and its card or NO_CARD
@@ -89,7 +89,7 @@ def _example(table: Stepper, deal: int, move: _Move, otherwise: _Move) -> Exampl
 
 def _is_plain(lesson: str, example: Example, rules: Rules) -> bool:
     """Whether the hand is a usual one, and a reader can see the point without a distance."""
-    hand, terms = bag_of(example.hand), terms_of(example.open_card, rules)
+    hand, terms = bag_of(example.hand), deal_rules(example.open_card, rules)
     if wilds_in(terms, hand) > _MOST_WILDS:
         return False
     if lesson != "leave_melds":

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dragulji.analysis.compute.workers import Workers
-from dragulji.analysis.policies.lineup import Opponents
+from dragulji.analysis.model.setting import Setting
 from dragulji.analysis.policies.policy import Policy
 from dragulji.analysis.stats.intervals import UNKNOWN, Estimate, RatioSums
 from dragulji.analysis.studies.card_play.worths import THUMB
@@ -23,7 +23,7 @@ from dragulji.sim.hand.bits import (
     openings_through,
     same_rank,
 )
-from dragulji.sim.hand.terms import terms_by_open_card
+from dragulji.sim.hand.deal_rules import rules_by_open_card
 from dragulji.sim.play.job import TURN_LOG, Fields
 from dragulji.sim.play.turn_log import TURN_COLUMNS
 
@@ -49,12 +49,9 @@ class Pickups:
     for_opening: dict[str, Share]  # by TELLS
 
 
-def read_pickups(
-    workers: Workers, rivals: Opponents, players: int, deals: int, seed: int, rules: Rules
-) -> Pickups:
-    hero = Policy(THUMB)._seated(players, rules)
-    fields = ("open_card", "void", TURN_LOG)
-    job = rivals.never_folding().seated(players, rules).job(rules, [hero], seed, fields)
+def read_pickups(workers: Workers, setting: Setting, deals: int, seed: int) -> Pickups:
+    hero, rules = Policy(THUMB), setting.rules
+    job = setting.never_folding(hero).seat(hero).job(seed, ("open_card", "void", TURN_LOG))
     *rows, (void, *_) = workers.total(job, range(deals), partial(_sums, rules), "Pick-ups", _CHUNK)
     sums = (RatioSums(deals, *row) for row in rows)
     shares = [Share(each.as_rate() if each.bottom else UNKNOWN, int(each.bottom)) for each in sums]
@@ -68,7 +65,7 @@ def _sums(rules: Rules, fields: Fields, deals: range) -> Any:
     """For each share, `RatioSums` with the deal as the sample; and a row for the void deals."""
     log: Any = fields[TURN_LOG].astype(np.int64)
     turn = dict(zip(TURN_COLUMNS, log.T, strict=False))
-    terms = terms_by_open_card(rules).view(np.ndarray)
+    terms = rules_by_open_card(rules).view(np.ndarray)
     open_card = fields["open_card"][turn["index"], 0, 0]
     top, took = _mask(turn["pile_top"]), turn["action"] == PILE
     picked, refused = _pasts(turn, (len(deals), fields["open_card"].shape[2]))

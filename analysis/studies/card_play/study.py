@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from dragulji.analysis.compute.workers import Workers
-from dragulji.analysis.policies.lineup import Opponents
+from dragulji.analysis.model.setting import Setting
+from dragulji.analysis.policies.opponents import Opponents
 from dragulji.analysis.policies.policy import Policy
 from dragulji.analysis.studies.card_play.examples import Example, find_examples
 from dragulji.analysis.studies.card_play.pickups import Pickups, read_pickups
@@ -44,10 +45,16 @@ def card_play(
     played = {n: deals * _FULL_TABLE // max(n, _FULL_TABLE) for n in sizes}
     searched = min(_MOST_SEARCHED, 1 + deals // _DEALS_TO_A_SEARCHED_ONE)
     return CardPlay(
-        worths={n: lesson_worths(scheduler, rivals, n, played[n], seed, rules) for n in sizes},
-        yardstick={n: lesson_worths(scheduler, greedy, n, played[n], seed, rules) for n in sizes},
+        worths={
+            n: lesson_worths(scheduler, Setting(n, rules, rivals), played[n], seed) for n in sizes
+        },
+        yardstick={
+            n: lesson_worths(scheduler, Setting(n, rules, greedy), played[n], seed) for n in sizes
+        },
         pickups={
-            n: read_pickups(scheduler, rivals, n, played[n] // _DEALS_TO_A_READ_ONE, seed, rules)
+            n: read_pickups(
+                scheduler, Setting(n, rules, rivals), played[n] // _DEALS_TO_A_READ_ONE, seed
+            )
             for n in sizes
         },
         examples=find_examples(focus, searched, seed, rules),

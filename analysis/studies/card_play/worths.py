@@ -4,14 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from dragulji.analysis.compute.paired import hero_values
 from dragulji.analysis.compute.workers import Workers
-from dragulji.analysis.policies.lineup import Opponents
+from dragulji.analysis.experiments.paired import hero_values
+from dragulji.analysis.model.setting import Setting
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy, without_folding
-from dragulji.analysis.stats.intervals import UNKNOWN, Estimate, RatioSums, around, mean_from_sums
-from dragulji.sim.base.rules import Rules
+from dragulji.analysis.stats.accumulator import Accumulator
+from dragulji.analysis.stats.intervals import UNKNOWN, Estimate
 from dragulji.sim.play.job import Fields
 
 THUMB, YARDSTICK = "thumb", "greedy"
@@ -50,41 +48,30 @@ def without_rule(lesson: str) -> Policy:
     return Policy(f"{THUMB}:{lesson}=0")
 
 
-def lesson_worths(
-    workers: Workers, rivals: Opponents, players: int, deals: int, seed: int, rules: Rules
-) -> Worths:
+def lesson_worths(workers: Workers, setting: Setting, deals: int, seed: int) -> Worths:
     """One player takes each seat in turn, and plays every deal in each way."""
     ways = [Policy(THUMB), *map(without_rule, LESSONS), Policy(BEST_POLICY), Policy(YARDSTICK)]
-    heroes = [without_folding(each)._seated(players, rules) for each in ways]
-    job = rivals.never_folding().seated(players, rules).job(rules, heroes, seed, ("chips", "void"))
-    totals, squares, changed, (products, void, *_) = workers.total(
-        job, range(deals), _sums, f"{players} players", _CHUNK
-    )
-    *gains, thumb, expert = (
-        mean_from_sums(deals, *sums) for sums in zip(totals, squares, strict=True)
-    )
-    ratio = RatioSums(deals, totals[-2], totals[-1], squares[-2], products, squares[-1])
-    # The delta method needs a bottom that is well clear of zero.
-    is_sound = expert.value > 2 * expert.margin
+    setting = setting.never_folding(ways[0])
+    job = setting.seat(*map(without_folding, ways)).job(seed, ("chips", "void"))
+    sums = workers.total(job, range(deals), _sums, f"{setting.players} players", _CHUNK)
+    expert = sums.mean("expert")
     return Worths(
-        rivals=rivals.counted(players),
+        rivals=setting.rivals.counted(setting.players) if setting.rivals else "",
         deals=deals,
-        void_deals=void,
-        lessons={name: Worth(gains[at], changed[at]) for at, name in enumerate(LESSONS)},
-        thumb_edge=thumb,
+        void_deals=sums.total("void"),
+        lessons={name: Worth(sums.mean(name), sums.total((name, "changed"))) for name in LESSONS},
+        thumb_edge=sums.mean("thumb"),
         expert_edge=expert,
-        share=around(ratio.value, ratio.margin) if is_sound else UNKNOWN,
+        # The delta method needs a bottom that is well clear of zero.
+        share=sums.ratio("thumb", "expert") if expert.value > 2 * expert.margin else UNKNOWN,
     )
 
 
-def _sums(fields: Fields, deals: range) -> Any:
-    """[sum, gain], for the gain of each rule and then the edges of thumb and expert.
-
-    The last row has the sum of the products of the two edges, and the void deals.
-    """
-    chips = hero_values(fields["chips"], deals).astype(np.int64)
-    gains = np.hstack([chips[:, :1] - chips[:, 1:-2], chips[:, [0, -2]] - chips[:, -1:]])
-    rest = np.zeros(gains.shape[1], np.int64)
-    rest[:2] = gains[:, -2] @ gains[:, -1], fields["void"].any(axis=(1, 2)).sum()
-    sums = gains.sum(axis=0), (gains**2).sum(axis=0), (gains != 0).sum(axis=0), rest
-    return np.stack(sums).astype(object)
+def _sums(fields: Fields, deals: range) -> Accumulator:
+    """Sum the gain of each rule, and the edges of thumb and expert over the yardstick."""
+    thumb, *without, expert, yardstick = hero_values(fields["chips"], deals).T
+    gains = {name: thumb - each for name, each in zip(LESSONS, without, strict=True)}
+    changed: dict[Any, Any] = {(name, "changed"): gain != 0 for name, gain in gains.items()}
+    edges = {"thumb": thumb - yardstick, "expert": expert - yardstick}
+    void: Any = fields["void"].any(axis=(1, 2))
+    return Accumulator.of(changed | gains | edges | {"void": void}, deals)

@@ -4,19 +4,18 @@ from collections.abc import Callable
 
 import dragulji as dg
 from dragulji._study.as_json import blocks_json
-from dragulji._study.asked import Asked
 from dragulji._study.desk import Desk, Json
 from dragulji._study.playing.evening import Sitting
 from dragulji._study.playing.games import sitting_of
-from dragulji.analysis.deals.record import DealRecord
-from dragulji.analysis.deals.saving import records_text
-from dragulji.analysis.display.shown import blocks_of
+from dragulji._study.request import ApiRequest
+from dragulji.analysis.records.record import DealRecord
+from dragulji.analysis.records.saving import records_text
 from dragulji.analysis.text.messages import _, current_language
 
 
-def record(desk: Desk, asked: Asked) -> Json:
+def record(desk: Desk, request: ApiRequest) -> Json:
     """As the player saw it, so it may be saved in the middle of a deal."""
-    sittings = _sittings(desk, asked)
+    sittings = _sittings(desk, request)
     records = [_named(each, each.table.record(each.seat)) for each in sittings]
     return {
         "text": records_text(records, current_language()),
@@ -24,27 +23,27 @@ def record(desk: Desk, asked: Asked) -> Json:
     }
 
 
-def review(desk: Desk, asked: Asked, send: Callable[[Json], None]) -> None:
+def review(desk: Desk, request: ApiRequest, send: Callable[[Json], None]) -> None:
     """The quick review, or with `deep` one that plays the doubtful decisions out."""
     seat: str | None = None
-    if asked.has("game"):
+    if request.has("game"):
         # Luck is reckoned from every hand, which may be done only once a deal is over.
-        sittings = [each for each in _sittings(desk, asked) if each.table.over]
+        sittings = [each for each in _sittings(desk, request) if each.table.over]
         if not sittings:
             raise dg.InputError(_("a deal is reviewed once it is over"))
         records = [_named(each, each.table.record()) for each in sittings]
         seat = sittings[0].evening.names[0]
     else:
-        records = asked.records(asked.rules(desk.rules))
-    quick, lang = not asked.flag("deep"), current_language()
+        records = request.records(request.rules(desk.rules))
+    quick, lang = not request.flag("deep"), current_language()
     found = dg.review(records, seat=seat, quick=quick, lang=lang, threads=desk.threads)
-    send({"blocks": blocks_json(blocks_of(found)), "page": found.to_html()})
+    send({"blocks": blocks_json(found.blocks()), "page": found.to_html()})
 
 
-def _sittings(desk: Desk, asked: Asked) -> list[Sitting]:
+def _sittings(desk: Desk, request: ApiRequest) -> list[Sitting]:
     """The deal that is named, or else the whole evening."""
-    last = sitting_of(desk, asked)
-    earlier = () if asked.has("deal") else range(1, last.deal)
+    last = sitting_of(desk, request)
+    earlier = () if request.has("deal") else range(1, last.deal)
     return [*(Sitting(last.evening, deal) for deal in earlier), last]
 
 

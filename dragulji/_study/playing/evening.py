@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 import dragulji as dg
-from dragulji._study.asked import NotFoundError
 from dragulji._study.desk import choice_of
+from dragulji._study.request import NotFoundError
 from dragulji.analysis.text.messages import _
 from dragulji.sim.base.rules import stored_rules
 

@@ -6,15 +6,17 @@ import time
 from dataclasses import replace
 
 import dragulji as dg
-from dragulji._study.asked import Asked, NotFoundError, OutdatedError
 from dragulji._study.desk import MOST_DEALS, MOST_LETTERS, Desk, Json
 from dragulji._study.playing.evening import Evening, Sitting
-from dragulji._study.playing.reckoning import reckoning_of, standings_of
+from dragulji._study.playing.settlement_view import settlement_view, standings_of
 from dragulji._study.practice import ledger
-from dragulji._study.pricing import Priced, best_of
+from dragulji._study.pricing import best_of, kind_of, quick_prices
+from dragulji._study.request import ApiRequest, NotFoundError, OutdatedError
 from dragulji._study.view import view_of
+from dragulji.analysis.evaluation.evaluate import Evaluation
+from dragulji.analysis.evaluation.words import say_loss, say_move
 from dragulji.analysis.files.headings import plain_words
-from dragulji.analysis.review.words import say_loss, say_move
+from dragulji.analysis.model.move import Move
 from dragulji.analysis.text.messages import _, ngettext
 
 _RIVALS = ("Ana", "Bora", "Ceca", "Đorđe", "Ema", "Filip", "Goca", "Ivan", "Jana")
@@ -22,7 +24,7 @@ _GAMES_LISTED = 50
 _WORTH_A_WARNING = 1.0  # chips
 
 
-def listing(desk: Desk, asked: Asked) -> Json:
+def listing(desk: Desk, request: ApiRequest) -> Json:
     with desk.store.reading() as history:
         rows = history.execute("SELECT id FROM games ORDER BY id DESC LIMIT ?", (_GAMES_LISTED,))
         evenings = [Evening.load(history, row["id"]) for row in rows.fetchall()]
@@ -42,9 +44,12 @@ def listing(desk: Desk, asked: Asked) -> Json:
     }
 
 
-def start(desk: Desk, asked: Asked) -> Json:
-    opponents, rules = asked.line_up(), asked.rules(desk.rules)
-    length, names = asked.number("deals", 1, MOST_DEALS, default=1), _names(asked, len(opponents))
+def start(desk: Desk, request: ApiRequest) -> Json:
+    opponents, rules = request.line_up(), request.rules(desk.rules)
+    length, names = (
+        request.number("deals", 1, MOST_DEALS, default=1),
+        _names(request, len(opponents)),
+    )
     with desk.store.reading() as history:
         luck = desk.luck("game", history.execute("SELECT max(id) FROM games").fetchone()[0])
     seed, seat = luck.getrandbits(62), luck.randint(1, len(names))
@@ -62,34 +67,36 @@ def start(desk: Desk, asked: Asked) -> Json:
     return _state(sitting)
 
 
-def show(desk: Desk, asked: Asked) -> Json:
-    return _state(sitting_of(desk, asked))
+def show(desk: Desk, request: ApiRequest) -> Json:
+    return _state(sitting_of(desk, request))
 
 
-def forget(desk: Desk, asked: Asked) -> Json:
+def forget(desk: Desk, request: ApiRequest) -> Json:
     with desk.store.writing() as history:
-        history.execute("DELETE FROM games WHERE id = ?", (asked.number("game"),))
-    return listing(desk, asked)
+        history.execute("DELETE FROM games WHERE id = ?", (request.number("game"),))
+    return listing(desk, request)
 
 
-def move(desk: Desk, asked: Asked) -> Json:
+def move(desk: Desk, request: ApiRequest) -> Json:
     """With `tutor`, a costly move is not made, and the answer is a warning."""
-    sitting = _to_move(desk, asked)
-    action, place = asked.one_of("action", sitting.table.legal_actions), _place(sitting)
-    tutor, priced = asked.flag("tutor"), _priced(sitting)
-    tried = ledger.table_decision(place, sitting.table, sitting.evening.rules, priced, action)
-    price = priced[action]
-    if tutor and price.is_mistake and price.loss.value >= _WORTH_A_WARNING:
+    sitting = _to_move(desk, request)
+    action = request.one_of("action", sitting.table.legal_actions)
+    tutor, prices, made = request.flag("tutor"), _prices(sitting), Move.parse(action)
+    tried, loss = (
+        ledger.table_decision(_place(sitting), sitting.table, prices, made),
+        prices.losses[made],
+    )
+    if tutor and prices.is_mistake(made) and loss.value >= _WORTH_A_WARNING:
         with desk.store.writing() as history:
             tried.keep(history)
         said = _(
             "Your move, '{played}', loses {loss} chips against '{best}'.",
-            played=say_move(action),
-            loss=say_loss(price.loss),
-            best=say_move(priced.best),
+            played=say_move(made),
+            loss=say_loss(loss),
+            best=say_move(prices.best),
         )
         return {
-            "warning": {"verdict": said, "best": priced.best, "reasons": priced.reasons(action)}
+            "warning": {"verdict": said, "best": str(prices.best), "reasons": prices.reasons(made)}
         }
     sitting.play(action)
     sitting.let_rivals_play()
@@ -99,17 +106,17 @@ def move(desk: Desk, asked: Asked) -> Json:
     return _state(sitting)
 
 
-def hint(desk: Desk, asked: Asked) -> Json:
-    sitting = _to_move(desk, asked)
-    priced = _priced(sitting)
+def hint(desk: Desk, request: ApiRequest) -> Json:
+    sitting = _to_move(desk, request)
+    prices = _prices(sitting)
     with desk.store.writing() as history:
-        ledger.note_hint(history, _place(sitting), priced.kind())
-    return best_of(priced)
+        ledger.note_hint(history, _place(sitting), kind_of(prices))
+    return best_of(prices)
 
 
-def next_deal(desk: Desk, asked: Asked) -> Json:
+def next_deal(desk: Desk, request: ApiRequest) -> Json:
     """The deal after `deal`. If another tab has begun it, that is the answer."""
-    last = sitting_of(desk, asked)
+    last = sitting_of(desk, request)
     if not last.table.over or last.deal == last.evening.length:
         raise dg.InputError(_("there is no next deal to begin now"))
     if last.deal < len(last.evening.actions):
@@ -121,18 +128,18 @@ def next_deal(desk: Desk, asked: Asked) -> Json:
     return _state(sitting)
 
 
-def sitting_of(desk: Desk, asked: Asked) -> Sitting:
+def sitting_of(desk: Desk, request: ApiRequest) -> Sitting:
     """The latest deal, unless the request names one."""
     with desk.store.reading() as history:
-        evening = Evening.load(history, asked.number("game"))
-    deal = asked.number("deal", 1, default=len(evening.actions))
+        evening = Evening.load(history, request.number("game"))
+    deal = request.number("deal", 1, default=len(evening.actions))
     if deal > len(evening.actions):
         raise NotFoundError(_("that deal has not been dealt"))
     return Sitting(evening, deal)
 
 
-def _to_move(desk: Desk, asked: Asked) -> Sitting:
-    sitting, answers = sitting_of(desk, asked), (asked.number("deal"), asked.number("number"))
+def _to_move(desk: Desk, request: ApiRequest) -> Sitting:
+    sitting, answers = sitting_of(desk, request), (request.number("deal"), request.number("number"))
     if sitting.table.over or answers != (sitting.deal, len(sitting.actions)):
         raise _outdated()
     return sitting
@@ -154,12 +161,12 @@ def _place(sitting: Sitting) -> str:
     return f"game {sitting.evening.id}, deal {sitting.deal}, move {len(sitting.actions)}"
 
 
-def _priced(sitting: Sitting) -> Priced:
-    return Priced(sitting.table.record(sitting.seat), sitting.evening.rules)
+def _prices(sitting: Sitting) -> Evaluation:
+    return quick_prices(sitting.table.record(sitting.seat), sitting.evening.opponents)
 
 
-def _names(asked: Asked, rivals: int) -> list[str]:
-    own = " ".join(asked.text("name", MOST_LETTERS).split()) or _("Guest")
+def _names(request: ApiRequest, rivals: int) -> list[str]:
+    own = " ".join(request.text("name", MOST_LETTERS).split()) or _("Guest")
     others = [name for name in _RIVALS if plain_words(name) != plain_words(own)]
     names = [own, *others[:rivals]]
     unfit = dg.InputError(_("a record cannot hold the name {name!r}; try another", name=own))
@@ -176,13 +183,15 @@ def _names(asked: Asked, rivals: int) -> list[str]:
 def _state(sitting: Sitting) -> Json:
     evening, deal, table = sitting.evening, sitting.deal, sitting.table
     names = evening.by_seat(evening.names, deal)
-    view = view_of(table.record(sitting.seat), sitting.seat, evening.rules, names)
+    view = view_of(table.record(sitting.seat), sitting.seat, names)
     totals = evening.by_seat(evening.totals(deal - 1), deal)
     styles = evening.by_seat(["", *evening.opponents], deal)
     for seat, total, style in zip(view["seats"], totals, styles, strict=True):
         seat |= {"total": total, "style": style}
     can_win = any(action.startswith("out") for action in table.legal_actions)
-    wins = [each for each in _priced(sitting).moves if each.startswith("out")] if can_win else []
+    wins = (
+        [str(each) for each in _prices(sitting).losses if each.action == "out"] if can_win else []
+    )
     return {
         "id": evening.id,
         "deal": deal,
@@ -192,5 +201,5 @@ def _state(sitting: Sitting) -> Json:
         "legal": table.legal_actions,
         "win": wins[0] if wins else None,
         "fees": {"pass": evening.rules.chips.pass_fee, "drop": evening.rules.chips.drop_fee},
-        "result": reckoning_of(sitting) | standings_of(evening, deal) if table.over else None,
+        "result": settlement_view(sitting) | standings_of(evening, deal) if table.over else None,
     }

@@ -6,19 +6,26 @@ import time
 
 import dragulji as dg
 from dragulji._study.as_json import blocks_json
-from dragulji._study.asked import Asked, NotFoundError, OutdatedError
 from dragulji._study.desk import Desk, Json
 from dragulji._study.practice import ledger
 from dragulji._study.practice.finding import find_exercise
-from dragulji._study.pricing import KINDS, Priced, network_note
+from dragulji._study.pricing import (
+    KINDS,
+    answers_to,
+    at_table,
+    network_note,
+    options_json,
+    quick_prices,
+)
+from dragulji._study.request import ApiRequest, NotFoundError, OutdatedError
 from dragulji._study.view import view_of
-from dragulji.analysis.deals.moments import next_moment
-from dragulji.analysis.deals.record import DealRecord
 from dragulji.analysis.display.blocks import Block, Items
-from dragulji.analysis.display.shown import blocks_of
-from dragulji.analysis.review.words import say_loss, say_move
+from dragulji.analysis.evaluation.evaluate import Evaluation, is_mistake
+from dragulji.analysis.evaluation.words import say_loss, say_move
+from dragulji.analysis.model.move import Move
+from dragulji.analysis.records.record import DealRecord
 from dragulji.analysis.text.messages import N_, _, current_language, ngettext
-from dragulji.sim.base.rules import stored_rules
+from dragulji.sim.base.rules import changed_rules, stored_rules
 
 _MIXED = "mixed"
 _QUESTIONS = {
@@ -29,9 +36,9 @@ _QUESTIONS = {
 }
 
 
-def next_drill(desk: Desk, asked: Asked) -> Json:
+def next_drill(desk: Desk, request: ApiRequest) -> Json:
     """It stays the same until it is answered."""
-    wanted, players = asked.one_of("kind", (_MIXED, *KINDS), _MIXED), asked.players()
+    wanted, players = request.one_of("kind", (_MIXED, *KINDS), _MIXED), request.players()
     with desk.store.reading() as history:
         made = history.execute("SELECT count(*) FROM drills").fetchone()[0]
         kind = KINDS[ledger.answers_given(history) % len(KINDS)] if wanted == _MIXED else wanted
@@ -40,50 +47,56 @@ def next_drill(desk: Desk, asked: Asked) -> Json:
         exercise = find_exercise(kind, players, desk.rules, desk.luck("drill", made))
         with desk.store.writing() as history:
             drill = _unanswered(history, wanted, players) or _load(history, exercise.keep(history))
-    record, rules = _position(drill)
-    moment = next_moment(record)
-    assert moment is not None
+    record = _record_of(drill)
+    prices = quick_prices(record)
     return {
         "id": drill["id"],
         "tries": drill["tries"],
         "kind": drill["kind"],
         "question": _(_QUESTIONS[drill["kind"]]),
-        "view": view_of(record, moment.seat, rules),
-        "legal": sorted(Priced(record, rules).answers(drill["kind"])),  # their order would tell
+        "view": view_of(record, prices.position.seat),
+        "legal": sorted(map(str, answers_to(drill["kind"], prices))),  # their order would tell
     }
 
 
-def answer(desk: Desk, asked: Asked) -> Json:
+def answer(desk: Desk, request: ApiRequest) -> Json:
     with desk.store.reading() as history:
-        drill = _load(history, asked.number("drill"))
-    record, rules = _position(drill)
-    kind, priced = drill["kind"], Priced(record, rules)
-    answers = priced.answers(kind)
-    action = asked.one_of("action", sorted(answers))
-    price, place = priced[action], f"drill {drill['id']}, try {asked.number('tries')}"
-    attempt = ledger.Attempt(place, "repeat" if drill["tries"] else "drill", kind, action, price)
+        drill = _load(history, request.number("drill"))
+    record, kind = _record_of(drill), drill["kind"]
+    prices = quick_prices(record)
+    answers = {move: at_table(prices, move) for move in answers_to(kind, prices)}
+    best, given = (
+        next(iter(answers)),
+        Move.parse(request.one_of("action", sorted(map(str, answers)))),
+    )
+    loss, place = (
+        prices.losses[answers[given]],
+        f"drill {drill['id']}, try {request.number('tries')}",
+    )
+    attempt = ledger.Attempt(place, "repeat" if drill["tries"] else "drill", kind, given, loss)
     with desk.store.writing() as history:
-        if asked.number("tries") != drill["tries"] or not attempt.keep(history):
+        if request.number("tries") != drill["tries"] or not attempt.keep(history):
             raise OutdatedError(_("That drill has been answered already. Here is the next."))
-        ledger.reschedule(history, drill, not price.is_mistake)
-    names = {"played": say_move(action), "best": say_move(answers[0]), "loss": say_loss(price.loss)}
-    if action == answers[0]:
+        ledger.reschedule(history, drill, not is_mistake(loss))
+
+    names = {"played": say_move(given), "best": say_move(best), "loss": say_loss(loss)}
+    if given == best:
         verdict = _("Your move, '{played}', is the one advised.", **names)
-    elif price.is_mistake:
+    elif is_mistake(loss):
         verdict = _("Your move, '{played}', loses {loss} chips against '{best}'.", **names)
     else:
         verdict = _("Your move, '{played}', is about as good as '{best}'.", **names)
-    wrong = [action] if price.is_mistake else [each for each in answers if priced[each].is_mistake]
+    wrong = [answers[given]] if is_mistake(loss) else [*filter(prices.is_mistake, answers.values())]
     return {
-        "right": not price.is_mistake,
-        "best": answers[0],
+        "right": not is_mistake(loss),
+        "best": str(best),
         "verdict": verdict,
-        "reasons": next(filter(None, map(priced.reasons, wrong[:3])), []),
-        "options": priced.options(answers),
+        "reasons": next(filter(None, map(prices.reasons, wrong[:3])), []),
+        "options": options_json(prices, answers),
         "note": network_note(),
-        "card": _pocket_card(drill, record, priced, rules),
+        "card": _pocket_card(drill, record, prices),
         "record": record.to_text(current_language()),
-        "rules": rules.to_dict(),
+        "rules": record.rules.to_dict(),
     }
 
 
@@ -126,13 +139,13 @@ def _load(history: sqlite3.Connection, drill: int) -> sqlite3.Row:
     return found
 
 
-def _position(drill: sqlite3.Row) -> tuple[DealRecord, dg.Rules]:
-    rules = stored_rules(json.loads(drill["rules"]))
-    return dg.read_records(drill["record"].encode(), rules)[0], rules
+def _record_of(drill: sqlite3.Row) -> DealRecord:
+    return dg.read_records(drill["record"].encode(), stored_rules(json.loads(drill["rules"])))[0]
 
 
-def _pocket_card(drill: sqlite3.Row, record: DealRecord, priced: Priced, rules: dg.Rules) -> Json:
-    if move := drill["by_thumb"]:
+def _pocket_card(drill: sqlite3.Row, record: DealRecord, prices: Evaluation) -> Json:
+    if drill["by_thumb"]:
+        move = Move.parse(drill["by_thumb"])
         says = [
             _(
                 "The pocket card is about passing and dropping only. "
@@ -143,11 +156,14 @@ def _pocket_card(drill: sqlite3.Row, record: DealRecord, priced: Priced, rules: 
         working: list[Block] = []
     else:
         card = dg.card(drill["players"], lang=current_language())
-        asked = card.ask(record=record.to_dict() | {"rules": {}})
-        move, says = asked.action, [_("By the pocket card: {verdict}", verdict=asked.reason)]
-        working = [*blocks_of(asked), Items(card.lines[drill["kind"]], numbered=True)]
-    if priced[move].is_mistake:
+        verdict = card.ask(record=record.to_dict() | {"rules": {}})
+        move, says = (
+            Move(verdict.action),
+            [_("By the pocket card: {verdict}", verdict=verdict.reason)],
+        )
+        working = [*verdict.blocks(), Items(card.lines[drill["kind"]], numbered=True)]
+    if prices.is_mistake(at_table(prices, move)):
         says.append(_("Here that is a mistake."))
-    if rules != dg.Rules():
+    if changed_rules(record.rules).keys() - {"withhold_opening"}:
         says.append(_("That advice is for the default rules."))
     return {"says": " ".join(says), "blocks": blocks_json(working)}

@@ -7,7 +7,9 @@ from itertools import islice
 import dragulji as dg
 from dragulji._study.desk import choice_of
 from dragulji._study.practice.ledger import Exercise
-from dragulji._study.pricing import LEAVING, Priced
+from dragulji._study.pricing import LEAVING, answers_to, at_table, quick_prices
+from dragulji.analysis.evaluation.evaluate import Evaluation
+from dragulji.analysis.model.move import FROM_PILE, Move
 from dragulji.analysis.text.messages import _
 from dragulji.sim.base.actions import DROP_ROUND, PASS_ROUND
 
@@ -27,10 +29,10 @@ def find_exercise(kind: str, players: int, rules: dg.Rules, luck: random.Random)
     for looked, table in enumerate(islice(_positions(kind, players, rules, luck), _MOST_POSITIONS)):
         if second_best and looked > _PATIENCE:
             break
-        priced = Priced(table.record(table.seat), rules)
-        if _is_instructive(kind, table, priced, rules):
-            found = Exercise.at(table, kind, rules)
-            if kind == "discard" or (priced.best == rarer) == wants_rarer:
+        prices = quick_prices(table.record(table.seat))
+        if _is_instructive(kind, table, prices):
+            found = Exercise.at(table, kind)
+            if kind == "discard" or (prices.best.action == rarer) == wants_rarer:
                 return found
             second_best = second_best or found
     if second_best is None:
@@ -56,16 +58,16 @@ def _positions(kind: str, players: int, rules: dg.Rules, luck: random.Random) ->
             table.apply(choice_of(table, "expert"))
 
 
-def _is_instructive(kind: str, table: dg.Table, priced: Priced, rules: dg.Rules) -> bool:
-    """The tempting answer is a sure mistake, but no gross one."""
-    answers = priced.answers(kind)
+def _is_instructive(kind: str, table: dg.Table, prices: Evaluation) -> bool:
+    """Tell whether the tempting answer is a sure mistake, but no gross one."""
+    answers = [at_table(prices, each) for each in answers_to(kind, prices)]
     tempting = answers[1]
     if kind == "discard":
-        if sum(not priced[move].is_mistake for move in answers) > _MOST_RIGHT_DISCARDS:
+        if sum(not prices.is_mistake(move) for move in answers) > _MOST_RIGHT_DISCARDS:
             return False
-        tempting = choice_of(table, "greedy")
-    if not priced[tempting].is_mistake or priced[tempting].loss.value > OBVIOUS[kind]:
+        tempting = Move.parse(choice_of(table, "greedy"))
+    if not prices.is_mistake(tempting) or prices.losses[tempting].value > OBVIOUS[kind]:
         return False
-    if kind == "draw" and tempting == "pile":  # a card that is no use tempts nobody
-        return table.pile_top in dg.Hand(table.cards, table.open, rules=rules).outs
+    if kind == "draw" and tempting == FROM_PILE:  # a card that is no use tempts nobody
+        return table.pile_top in dg.Hand(table.cards, table.open, rules=prices.position.rules).outs
     return True

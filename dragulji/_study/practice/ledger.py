@@ -7,7 +7,10 @@ from dataclasses import dataclass
 
 import dragulji as dg
 from dragulji._study.desk import choice_of
-from dragulji._study.pricing import LEAVING, Price, Priced
+from dragulji._study.pricing import LEAVING, kind_of
+from dragulji.analysis.evaluation.evaluate import Evaluation, is_mistake
+from dragulji.analysis.model.move import Move
+from dragulji.analysis.stats.intervals import Estimate
 
 _DAY = 24 * 3600
 # A mistake comes back after so many other drills. Each right answer then earns the next pause.
@@ -24,10 +27,11 @@ class Exercise:
     by_thumb: str | None
 
     @classmethod
-    def at(cls, table: dg.Table, kind: str, rules: dg.Rules) -> "Exercise":
+    def at(cls, table: dg.Table, kind: str) -> "Exercise":
         by_thumb = None if kind in LEAVING else choice_of(table, "thumb")
-        record = json.dumps(table.record(table.seat).to_dict())
-        return cls(kind, len(table.chips), record, json.dumps(rules.to_dict()), by_thumb)
+        record = table.record(table.seat)
+        stored = json.dumps(record.to_dict()), json.dumps(record.rules.to_dict())
+        return cls(kind, len(table.chips), *stored, by_thumb)
 
     def keep(self, history: sqlite3.Connection, was_missed: bool = False) -> int:
         due = (time.time(), answers_given(history) + DRILLS_BETWEEN) if was_missed else (None, 0)
@@ -43,15 +47,15 @@ class Attempt:
     place: str
     source: str
     kind: str
-    action: str
-    price: Price | None  # None if there was no choice
+    move: Move
+    loss: Estimate | None  # None if there was no choice
     to_repeat: Exercise | None = None
 
     def keep(self, history: sqlite3.Connection) -> bool:
         """Only the first at a place counts: a move made after a warning is the tutor's."""
-        if self.price is None:
+        if self.loss is None:
             return False
-        what = self.source, self.kind, self.action, self.price.loss.value, self.price.is_mistake
+        what = self.source, self.kind, str(self.move), self.loss.value, is_mistake(self.loss)
         added = history.execute(
             "INSERT OR IGNORE INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
             (self.place, time.time(), *what),
@@ -61,12 +65,10 @@ class Attempt:
         return bool(added)
 
 
-def table_decision(
-    place: str, table: dg.Table, rules: dg.Rules, priced: Priced, action: str
-) -> Attempt:
-    kind, price = priced.kind(action), priced[action]
-    again = Exercise.at(table, kind, rules) if price.is_mistake else None
-    return Attempt(place, "table", kind, action, price if len(priced.moves) > 1 else None, again)
+def table_decision(place: str, table: dg.Table, prices: Evaluation, made: Move) -> Attempt:
+    kind, loss = kind_of(prices, made), prices.losses[made] if len(prices.losses) > 1 else None
+    again = Exercise.at(table, kind) if prices.is_mistake(made) else None
+    return Attempt(place, "table", kind, made, loss, again)
 
 
 def note_hint(history: sqlite3.Connection, place: str, kind: str) -> None:

@@ -4,19 +4,19 @@ import math
 import sqlite3
 from collections.abc import Sequence
 
-from dragulji._study.asked import Asked
 from dragulji._study.desk import Desk, Json
 from dragulji._study.practice.drills import say_waiting
 from dragulji._study.pricing import KINDS
+from dragulji._study.request import ApiRequest
 from dragulji.analysis.display.figures import show_chips, show_number
-from dragulji.analysis.review.words import say_kind
+from dragulji.analysis.evaluation.words import say_kind
 from dragulji.analysis.stats.intervals import mean_of
 from dragulji.analysis.text.messages import _
 
 _FEWEST_POINTS, _MOST_POINTS, _USUAL_RUN = 4, 12, 5
 
 
-def progress(desk: Desk, asked: Asked) -> Json:
+def progress(desk: Desk, request: ApiRequest) -> Json:
     """Drills are picked to be hard, so they are never mixed with play."""
     with desk.store.reading() as history:
         rows = history.execute(

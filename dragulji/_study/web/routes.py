@@ -17,11 +17,11 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 import dragulji as dg
-from dragulji._study.asked import Asked, NotFoundError, OutdatedError
 from dragulji._study.asking import advice, following
 from dragulji._study.desk import MOST_BYTES, Desk, Json
 from dragulji._study.playing import afterwards, games
 from dragulji._study.practice import drills, progress
+from dragulji._study.request import ApiRequest, NotFoundError, OutdatedError
 from dragulji._study.store import StoreError
 from dragulji._study.warming import Warming
 from dragulji._study.web.guard import Door, Guard
@@ -31,7 +31,7 @@ from dragulji.analysis.text.messages import ENGLISH, LANGUAGES, _, speaking
 
 STATIC = Path(__file__).parents[1] / "static"
 
-_ANSWERS: dict[str, Callable[[Desk, Asked], Json]] = {
+_ANSWERS: dict[str, Callable[[Desk, ApiRequest], Json]] = {
     "GET /setup": page.setup,
     "GET /rules": rules_page.rules,
     "GET /games": games.listing,
@@ -73,7 +73,7 @@ def make_app(desk: Desk, door: Door, warming: Warming) -> ASGIApp:
         lang = lang if lang in LANGUAGES else desk.lang or ENGLISH
         with speaking(lang):
             try:
-                asked = Asked(await _fields_of(request) | request.path_params)
+                asked = ApiRequest(await _fields_of(request) | request.path_params)
                 if is_stream:
                     lines = streams.lines(partial(work, desk, asked), lang)
                     return StreamingResponse(lines, media_type="application/x-ndjson")

@@ -4,8 +4,8 @@ from babel import Locale
 
 import dragulji as dg
 from dragulji._study import desk as limits
-from dragulji._study.asked import Asked
 from dragulji._study.desk import OPPONENTS, Desk, Json
+from dragulji._study.request import ApiRequest
 from dragulji._study.words.sentences import page_words
 from dragulji.analysis.text.messages import (
     LANGUAGES,
@@ -58,7 +58,7 @@ _CARD_OF_SUIT = {
 }
 
 
-def setup(desk: Desk, asked: Asked) -> Json:
+def setup(desk: Desk, request: ApiRequest) -> Json:
     return {
         "lang": current_language(),
         "served_lang": desk.lang,

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import dragulji as dg
 from dragulji._study.as_json import blocks_json
-from dragulji._study.asked import Asked
 from dragulji._study.desk import Desk, Json
+from dragulji._study.request import ApiRequest
 from dragulji._study.view import open_card_view
 from dragulji._study.words.page import changed_switches, say_chip_value
 from dragulji.analysis.display.blocks import Block, CardGroup, Cards, Heading, Items, TextTable
@@ -27,7 +27,7 @@ MELDS = {
 NOT_MELDS = "9H 10H JH", "AS 2S 3S", "8S 8S 8D", "KC JK 7S"
 
 
-def rules(desk: Desk, asked: Asked) -> Json:
+def rules(desk: Desk, request: ApiRequest) -> Json:
     sections = [_aim(), _wilds(), _turn(), _melds(), _bonuses(), _leaving(), _paying(desk.rules)]
     if changes := changed_switches(desk.rules):
         sections.append(iter([Heading(_("House rules")), Items(changes)]))

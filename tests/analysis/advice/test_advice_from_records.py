@@ -3,7 +3,6 @@ import json
 import pytest
 
 import dragulji as dg
-from dragulji.analysis.advice.rollouts import price
 from dragulji.analysis.compute.cluster_tasks import pack, play_packed
 from dragulji.analysis.compute.workers import Threads
 from dragulji.sim.base.cards import card_name

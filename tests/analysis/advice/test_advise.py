@@ -1,7 +1,6 @@
 import pytest
 
 import dragulji as dg
-from dragulji.analysis.advice import effort, race
 
 FAIR = "4H 5H 6H 9S 9D KC QC 2S 3D 8C JH AS 10D 5C JK 7S"
 GREAT = "3H 4H 5H 6H 9S 9D 9C KC QC JC 2S 3S JK 7S AH 5D"

@@ -4,13 +4,11 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from typer import Option
 
-from dragulji.analysis.advice import race as racing
-from dragulji.analysis.advice.advise import answer
+from dragulji._study.practice.drills import answer
 from dragulji.analysis.advice.answer import Question
-from dragulji.analysis.advice.effort import Plan
-from dragulji.analysis.advice.options import Option
-from dragulji.analysis.advice.rollouts import price
+from dragulji.analysis.evaluation.plan import RolloutPlan
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.play.job import CHIP_FIELDS, HELD_CARDS, JUDGED_LUCK, Branch, Job
 
@@ -53,7 +51,7 @@ def plan_of(count, seed, chain=8):
     options = [Option("discard", card) for card in range(count)]
     branches = tuple(Branch((0,), action="discard", card=card) for card in range(count))
     job = Job(Rules(), (), branches, seed, (), deals_per_start=chain)
-    return Plan(POSITION, job, dict.fromkeys(options, 1000), 1000)
+    return RolloutPlan(POSITION, job, dict.fromkeys(options, 1000), 1000)
 
 
 def share(found):

@@ -2,11 +2,11 @@ import random
 import re
 
 import pytest
+from typer import Option
 
 import dragulji as dg
-from dragulji.analysis.advice.options import Option, options_of
-from dragulji.analysis.advice.position import Position
-from dragulji.analysis.advice.reasons import reasons
+from dragulji.analysis.evaluation.reasons import reasons
+from dragulji.analysis.model.position import Position
 from dragulji.sim.base.cards import ALL_CARDS, CARD_BY_NAME, NO_CARD, card_name, copies_in_play
 
 FAIR = "4H 5H 6H 9S 9D KC QC 2S 3D 8C JH AS 10D 5C JK 7S"

@@ -16,9 +16,9 @@ from dragulji.analysis.card.making.count_fitting import (
     is_opened,
 )
 from dragulji.analysis.card.words import say_count
-from dragulji.analysis.compute.paired import hero_values
+from dragulji.analysis.experiments.keep_or_fold import take_samples
+from dragulji.analysis.experiments.paired import hero_values
 from dragulji.analysis.policies.point_count import ANY_HAND, PointCount
-from dragulji.analysis.solving.keep_samples import decision_job, take_samples
 from dragulji.sim.play.job import Branch, Job, play_deals
 
 COUNT = PointCount(3, 0, 1, -2, 2, undecided=1, needs=((3, ANY_HAND), (5, 1), (10, 9)))
@@ -32,7 +32,7 @@ def keeps(count, samples):
 
 @pytest.fixture(scope="module")
 def table():
-    player = dg.Policy("greedy", pass_=COUNT.condition())._seated(6, dg.Rules())
+    player = dg.Policy("greedy", pass_=COUNT.condition()).seated(6, dg.Rules())
     job = decision_job(dg.Rules(), player, player, 6, "pass", 1)
     return player, take_samples(play_deals(job, 0, 3000), range(3000))
 

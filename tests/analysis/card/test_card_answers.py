@@ -8,8 +8,6 @@ import pytest
 from card_hands import as_typed, random_question
 
 import dragulji as dg
-from dragulji.analysis.card.counting import count_spot
-from dragulji.analysis.card.spot import described_spot
 from dragulji.analysis.hands.features import fact_columns, first_turn_facts
 
 FILLER = "2C 10C KC 2D 9D 2S JS"

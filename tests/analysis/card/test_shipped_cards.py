@@ -17,12 +17,11 @@ from dragulji.analysis.card.making.both_turns import take_both_turns
 from dragulji.analysis.card.making.glance_fitting import fit_glances
 from dragulji.analysis.card.shipped import shipped_edition, shipped_models, solver_at
 from dragulji.analysis.card.words import say_glance_line
-from dragulji.analysis.compute.paired import hero_values
 from dragulji.analysis.compute.workers import Threads
 from dragulji.analysis.display.figures import show_chips
+from dragulji.analysis.experiments.paired import hero_values
 from dragulji.analysis.hands.features import meets
 from dragulji.analysis.policies.presets import shipped_count
-from dragulji.analysis.solving import keep_samples
 from dragulji.sim.play.job import play_deals
 
 
@@ -99,7 +98,7 @@ def test_the_search_recovers_planted_lines(monkeypatch):
     def values(samples, rule):
         return np.where(meets(rule.condition(), samples.facts), -9.0, 9.0)
 
-    monkeypatch.setattr(keep_samples.Samples, "values", values)
+    monkeypatch.setattr(keep_samples.KeepSamples, "values", values)
     assert fit_glances(turns, planted, 5) == planted
 
 

@@ -244,7 +244,7 @@ def test_a_workers_threads_take_turns_at_a_plain_python_policy():
         return inside.pop(0) >= 5
 
     mine = dg.Policy("greedy", should_pass=should_pass, compiled=False)
-    job = Job(dg.Rules(), (mine._seated(2, dg.Rules()),), (Branch((0, 0)),), 0, ("chips",))
+    job = Job(dg.Rules(), (mine.seated(2, dg.Rules()),), (Branch((0, 0)),), 0, ("chips",))
     packed = cluster_tasks.pack(job, lambda fields, deals: fields["chips"].tolist())
     tasks = [[range(100)], [range(100, 200)]]
     alone = [cluster_tasks.play_packed(packed, task) for task in tasks]

@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 import dragulji as dg
-from dragulji.analysis.compute import judging
-from dragulji.analysis.compute.paired import paired_gain
 from dragulji.analysis.compute.workers import Threads
+from dragulji.analysis.experiments.paired import paired_gain
 from dragulji.analysis.stats.intervals import Estimate
 from dragulji.sim.play.job import Branch, Job, play_deals
 
@@ -19,9 +18,9 @@ def figure(row, name):
 
 
 def paired(threads):
-    heroes = tuple(dg.Policy(name)._seated(2, dg.Rules()) for name in ("opener", "racer"))
+    heroes = tuple(dg.Policy(name).seated(2, dg.Rules()) for name in ("opener", "racer"))
     job = Job(dg.Rules(), heroes, (Branch((0, 0), 1), Branch((0, 0), 0)), 1, ("chips",))
-    return paired_gain(Threads(threads), job, range(2000), "")[0]
+    return paired_gain(Threads(threads), job, range(2000), "")
 
 
 def advice(threads):

@@ -111,11 +111,11 @@ def test_an_observation_is_what_the_seats_record_says(players, deals):
 
 
 def test_moving_hidden_cards_changes_no_observation():
-    elsewhere = dg.Table(4, seed=99)._deal.game
+    elsewhere = dg.Table(4, seed=99).stepper.game
     for step, game in enumerate(positions(4, 3)):
-        seat, state = step % 4, game.table._deal.game
+        seat, state = step % 4, game.table.stepper.game
         before = game.observe(f"player_{seat}")
-        whole = game.table._deal._games.view(np.ndarray).view(np.uint8)
+        whole = game.table.stepper._games.view(np.ndarray).view(np.uint8)
         saved = whole.copy()
         for other in {0, 1, 2, 3} - {seat}:
             state["seats"][other] = elsewhere["seats"][other]

@@ -13,7 +13,7 @@ from dragulji.analysis.files.safe_files import check_new, csv_bytes, remove_lock
 from dragulji.analysis.files.text_files import MAX_FILE_BYTES, read_text
 from dragulji.analysis.text.messages import speaking
 
-LATIN, CYRILLIC, WESTERN = "Đorđe;Čeda;7D\n", "Ђорђе;Чеда;7D\n", "Hélène;Muñoz;7D\n"
+LATIN, CYRILLIC = "Đorđe;Čeda;7D\n", "Ђорђе;Чеда;7D\n"
 
 
 @pytest.mark.parametrize(
@@ -21,7 +21,6 @@ LATIN, CYRILLIC, WESTERN = "Đorđe;Čeda;7D\n", "Ђорђе;Чеда;7D\n", "H�
     [
         *((LATIN, name) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1250")),
         *((CYRILLIC, name) for name in ("utf-16-le", "utf-32", "cp1251")),
-        (WESTERN, "cp1252"),
     ],
 )
 def test_encodings_are_recognised(tmp_path, text, encoding):

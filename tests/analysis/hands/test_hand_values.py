@@ -5,14 +5,14 @@ import pandas as pd
 import pytest
 
 import dragulji as dg
+from dragulji.analysis.experiments.keep_or_fold import KeepSamples
 from dragulji.analysis.hands.features import first_turn_facts
 from dragulji.analysis.notation.card_columns import read_plain
 from dragulji.analysis.notation.parser import parse_cards
-from dragulji.analysis.solving.keep_samples import Samples
 from dragulji.analysis.stats.intervals import mean_of
 from dragulji.sim.base.cards import CARD_BY_NAME
+from dragulji.sim.observation.conditions import FACT_NAMES
 from dragulji.sim.play.job import Branch, Job, Start, play_deals
-from dragulji.sim.seen.conditions import FACT_NAMES
 
 HAND = "4H 5H 6H 8H QH KH 6D 8D 9C 9S 2S 3S JC AC 7S JK"
 ONE = pd.DataFrame({"open": ["7D"], "cards": [HAND]})
@@ -39,8 +39,8 @@ def test_a_later_seats_gain_is_the_mean_over_the_tops_of_the_pile():
     tops, size = [CARD_BY_NAME[name] for name in pack], len(pack)
     opens, hands = np.full(size, CARD_BY_NAME["7D"]), np.tile(cards, (size, 1))
     facts = first_turn_facts(dg.Rules(), 6, opens, hands, 3, 1, tops)
-    weights = dg.Policy("expert")._seated(6, dg.Rules()).passing
-    each = Samples(None, facts, None, None, None).values(weights)
+    weights = dg.Policy("expert").seated(6, dg.Rules()).passing
+    each = KeepSamples(None, facts, None, None, None).values(weights)
     found = dg.hand_values(ONE, 6, 4, passed=1)
     assert found["keep_gain"].item() == pytest.approx(each.mean()) and each.std() > 0.5
     assert found[["playing", "ahead", "behind"]].to_numpy().tolist() == [[5, 2, 2]]
@@ -79,7 +79,7 @@ def test_rollouts_are_the_deals_of_each_hands_own_job(run):
     hands, opponents = run.hands(1)[:3], ["greedy:pass=distance>=5", "greedy:pass=wilds==0"]
     options = {"policy": "greedy", "opponents": opponents, "rollouts": 450, "seed": 7}
     values = dg.hand_values(hands.assign(gone=[0, 0, 1]), seat="seat", passed="gone", **options)
-    policies = tuple(dg.Policy(each)._seated(3, dg.Rules()) for each in ("greedy", *opponents))
+    policies = tuple(dg.Policy(each).seated(3, dg.Rules()) for each in ("greedy", *opponents))
     for seat, row in values.iterrows():
         cards = tuple(parse_cards(row["cards"]))
         start = Start(

@@ -7,7 +7,7 @@ import pytest
 from matplotlib import pyplot
 
 import dragulji as dg
-from dragulji.analysis.deals.played import record_deal
+from dragulji.analysis.records.played import record_deal
 from dragulji.analysis.stats.intervals import grouped_rate, mean_of, rate
 from dragulji.sim.base.actions import OUT
 from dragulji.sim.base.cards import CARD_BY_NAME, NO_CARD
@@ -35,7 +35,7 @@ def test_dealt_frequencies_match_the_exact_odds(open_name, house):
     rounds = (f"{kind}_round" for kind in MELD_KINDS)
     job = Job(
         rules,
-        (dg.Policy("greedy:pass=always")._seated(9, rules),),
+        (dg.Policy("greedy:pass=always").seated(9, rules),),
         (Branch((0,) * 9),),
         3,
         (*rounds, "marriage_cards", "gems", "gem_pair"),

@@ -11,13 +11,13 @@ import referee
 from matplotlib import pyplot
 
 import dragulji as dg
-from dragulji.analysis.deals.played import record_deal
 from dragulji.analysis.hands import arrivals
 from dragulji.analysis.notation.parser import parse_card, parse_cards
+from dragulji.analysis.records.played import record_deal
 from dragulji.sim.hand.hands import distance
 from dragulji.sim.machine.records import new
+from dragulji.sim.observation.conditions import FACT_NAMES
 from dragulji.sim.play.job import Branch, Job, Start, play_deals
-from dragulji.sim.seen.conditions import FACT_NAMES
 
 HAND = "4H 5H 9H 8H QH KH 6D 8D 9C 9S 2S 3S JC AC 7S JK"
 
@@ -148,7 +148,7 @@ def test_events_come_in_the_round_that_a_reading_of_the_record_gives(hand):
 def test_a_condition_knows_which_cards_were_seen_through_reshuffles_and_passes():
     """The log is cut at a turn whose view the simulator has recorded itself."""
     rules, policy = dg.Rules(), dg.Policy("greedy:pass=distance>=7")
-    table = (policy._seated(9, rules),), (Branch((0,) * 9),), 0
+    table = (policy.seated(9, rules),), (Branch((0,) * 9),), 0
     names = [f"at_{name}" for name in FACT_NAMES]
     job = Job(
         rules, *table, (*arrivals.TRACED_FIELDS, "reached", "reshuffles", *names), Start(5, 4)

@@ -10,14 +10,9 @@ from sklearn.linear_model import Ridge
 import dragulji as dg
 from dragulji.analysis.compute.workers import Threads
 from dragulji.analysis.matches import rotations
-from dragulji.analysis.matches.rotations import (
-    MatchPlan,
-    edge_from_products,
-    group_sums,
-    rotation_job,
-)
+from dragulji.analysis.matches.rotations import MatchPlan, group_sums, rotation_job
+from dragulji.analysis.stats.accumulator import RIDGE
 from dragulji.analysis.stats.intervals import mean_of
-from dragulji.analysis.stats.luck import RIDGE
 from dragulji.sim.game.outcome import LUCK_SCALE
 from dragulji.sim.play.job import LUCK_FIELDS, Branch, Job, play_deals
 
@@ -26,7 +21,7 @@ FOLDER = "greedy:pass=opening_gap>=2"
 
 
 def players_of(*names, seats, rules=RULES):
-    return tuple(dg.Policy(name)._seated(seats, rules) for name in names)
+    return tuple(dg.Policy(name).seated(seats, rules) for name in names)
 
 
 def job_of(a, b, seats, seed=1, rules=RULES):

@@ -6,11 +6,9 @@ import pytest
 import dragulji as dg
 from dragulji.analysis.compute.workers import Threads
 from dragulji.analysis.matches import rotations
-from dragulji.analysis.matches.tuning import _Table
-from dragulji.analysis.policies.lineup import read_opponents
+from dragulji.analysis.policies.opponents import read_opponents
 from dragulji.analysis.studies.chasing import chase_job
 from dragulji.analysis.training import generations
-from dragulji.analysis.training.generations import Course
 from dragulji.sim.play.job import play_deals
 
 PASSER = "greedy:pass=always"

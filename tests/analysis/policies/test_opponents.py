@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import dragulji as dg
-from dragulji.analysis.policies.lineup import read_opponents, sizes_to_fit, table_size
+from dragulji.analysis.policies.opponents import read_opponents, sizes_to_fit, table_size
 from dragulji.sim.play.job import Job, play_deals
 
 MIXED = ["greedy", "greedy", "random"]
@@ -41,7 +41,7 @@ def test_a_line_up_is_named_in_seat_order():
 def test_opponents_follow_the_hero_round_the_table():
     rules, table = dg.Rules(), ["racer", *MIXED]
     others = read_opponents(MIXED).seated(4, rules)
-    policies = (*others.policies, dg.Policy("racer")._seated(4, rules))
+    policies = (*others.policies, dg.Policy("racer").seated(4, rules))
     job = Job(rules, policies, (others.branch(),), 5, ("chips",))
     chips = play_deals(job, 0, 40)["chips"][:, 0]
     for hero in range(4):

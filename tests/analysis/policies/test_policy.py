@@ -13,14 +13,14 @@ from dragulji.analysis.policies.presets import ABOUT
 from dragulji.analysis.policies.spec import HARD_CHASE
 from dragulji.sim.base.actions import PASSED
 from dragulji.sim.bots.settings import SETTINGS
+from dragulji.sim.observation.conditions import FACT_NAMES
 from dragulji.sim.play.job import FACT_FIELDS, Branch, Job, Start, play_deals
-from dragulji.sim.seen.conditions import FACT_NAMES
 
 SAMPLE = SAMPLES / "policy-v1.toml"
 
 
 def play(policy, fields=("digest",), deals=60, start=Start()):  # noqa: B008
-    player = dg.Policy(policy)._seated(4, dg.Rules())
+    player = dg.Policy(policy).seated(4, dg.Rules())
     return play_deals(Job(dg.Rules(), (player,), (Branch((0,) * 4),), 1, fields, start), 0, deals)
 
 

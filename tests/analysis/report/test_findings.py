@@ -13,8 +13,7 @@ from dragulji.analysis.report.sections.keep import fee_ceiling
 from dragulji.analysis.report.sections.league import league_finding, league_title
 from dragulji.analysis.report.sections.rules import rules_finding
 from dragulji.analysis.stats.intervals import around
-from dragulji.analysis.studies.chase_prices import EFFORTS, TARGETS
-from dragulji.analysis.studies.keep_titles import keeping_title
+from dragulji.analysis.studies.chasing import EFFORTS, TARGETS
 
 
 def cell(value, margin=0.5, deals=1000):

@@ -9,7 +9,6 @@ from places import ROOT
 from recorded_deals import as_seen_by, played, without
 
 import dragulji as dg
-from dragulji.analysis.review import rollouts
 
 EVENING = ROOT / "docs" / "examples" / "evening.txt"
 # One card from going out, by the 7D or a wild.

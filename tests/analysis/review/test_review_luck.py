@@ -8,8 +8,7 @@ from recorded_deals import LEAVING, as_seen_by, played
 
 import dragulji as dg
 from dragulji.analysis.review.draw_odds import StockWatch
-from dragulji.analysis.review.judge import Judge
-from dragulji.analysis.review.sightings import Sightings
+from dragulji.analysis.review.positions import PositionCache
 from dragulji.analysis.stats.intervals import mean_of
 from dragulji.sim.base.actions import ACTIONS, DISCARD, GO_OUT
 from dragulji.sim.base.cards import ALL_CARDS, CARD_BY_NAME, JOKER, NO_CARD, card_name, gems_of
@@ -23,10 +22,10 @@ NEARLY = "3H 4H 5H 6H QH KH JK 6D 8D 9C 9S 9D 2S 3S 4S AC".split()  # noqa: SIM9
 def draws(deal):
     """For each draw that the record tells: the odds given, and the cards that really could come."""
     [record], players = dg.read_records(deal), len(deal["dealt"])
-    seen, watch = Sightings(record, Judge(players, RULES), 0), StockWatch(record)
+    seen, watch = PositionCache(record, Judge(players, RULES), 0), StockWatch(record)
     true = Stepper(players, players, deal["deal"], RULES)
     for moment in (each for each in seen.moments if not each.has_drawn):
-        move, game, stock = record._moves[moment.turn], None, true.game.stock
+        move, game, stock = record.turns[moment.turn], None, true.game.stock
         if move.action == "stock" and move.drawn is not None:
             game, block = seen.game(moment), stock.places[stock.height - 1]
             cards = cards_of(load(stock.left.view(np.recarray)[block]))

@@ -7,11 +7,9 @@ import pytest
 from recorded_deals import LEAVING, played
 
 import dragulji as dg
-from dragulji.analysis.deals.moments import cut_at
-from dragulji.analysis.reading.recorded import public_game
-from dragulji.analysis.review import rollouts
-from dragulji.analysis.review.judge import Judge
-from dragulji.analysis.review.sightings import Sightings
+from dragulji.analysis.belief.recorded import public_game
+from dragulji.analysis.records.decisions import cut_at
+from dragulji.analysis.review.positions import PositionCache
 
 START = "players 3\nopen 7D\n1 hand 3H 4H 5H 6H QH KH JK 6D 8D 9C 9S 9D 2S 3S 4S AC\n"
 
@@ -19,7 +17,7 @@ START = "players 3\nopen 7D\n1 hand 3H 4H 5H 6H QH KH JK 6D 8D 9C 9S 9D 2S 3S 4S
 @pytest.mark.parametrize("players", [3, 9])
 def test_a_position_cut_from_a_longer_past_is_the_one_read_from_the_record(players):
     [record] = dg.read_records(played(players, LEAVING)[0])
-    deal = Sightings(record, Judge(players, dg.Rules()), 0)
+    deal = PositionCache(record, Judge(players, dg.Rules()), 0)
     for moment in deal.moments:
         slow = public_game(cut_at(record, moment), dg.Rules())
         assert np.asarray(deal.game(moment)).tobytes() == np.asarray(slow).tobytes()

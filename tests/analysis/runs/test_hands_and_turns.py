@@ -10,11 +10,10 @@ from places import SAMPLES
 
 import dragulji as dg
 from dragulji.analysis.notation.parser import parse_card, parse_cards
-from dragulji.analysis.runs import again, card_tables
 from dragulji.analysis.stats.intervals import RatioSums, grouped_rate
 from dragulji.sim.hand.hands import distance
+from dragulji.sim.observation.conditions import FACT_NAMES
 from dragulji.sim.play.job import Branch, Job, Start, play_deals
-from dragulji.sim.seen.conditions import FACT_NAMES
 
 LINEUP = ["greedy:pass=distance>=5", "greedy:drop=distance>=3", "strong", "greedy:pass=wilds==0"]
 
@@ -115,13 +114,13 @@ def test_deals_that_no_longer_come_out_the_same_are_refused(run, monkeypatch):
     with pytest.raises(dg.InputError, match="deals 0-499: their checksum differs"):
         next(other.turns(batches=True))
     del other._folder.totals
-    other._lineup = [dg.Policy("greedy")] * 4
+    other.lineup = [dg.Policy("greedy")] * 4
     with pytest.raises(dg.InputError, match=r"no longer reproduces deal 6\d\d: seat"):
         other.turns(range(600, 700))
     with pytest.raises(dg.InputError, match=r"no longer reproduces deal \d+: seat"):
         other.turns()
-    made = type(run._manifest).job
-    monkeypatch.setattr(type(run._manifest), "job", lambda *given: replace(made(*given), seed=4))
+    made = type(run.manifest).job
+    monkeypatch.setattr(type(run.manifest), "job", lambda *given: replace(made(*given), seed=4))
     with pytest.raises(dg.InputError, match="no longer reproduces deal 0"):
         run.hands()
 
@@ -139,7 +138,7 @@ def test_bad_ranges_and_tables_too_large_are_refused_at_once(run, monkeypatch):
 def test_every_feature_is_what_a_pass_rule_would_see(run):
     names = [name for name in FACT_NAMES if name != "dropped"]
     rows = run.rows(names)
-    policies = tuple(dg.Policy(each)._seated(4, dg.Rules()) for each in LINEUP)
+    policies = tuple(dg.Policy(each).seated(4, dg.Rules()) for each in LINEUP)
     fields = ("reached", *(f"at_{name}" for name in names))
     for seat in range(4):
         job = Job(dg.Rules(), policies, (Branch((0, 1, 2, 3)),), 3, fields, Start(1, seat))

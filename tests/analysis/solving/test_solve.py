@@ -5,13 +5,13 @@ from scipy.optimize import fsolve
 from threadpoolctl import threadpool_limits
 
 import dragulji as dg
-from dragulji.analysis.compute.paired import hero_values
 from dragulji.analysis.compute.workers import Threads
+from dragulji.analysis.experiments.best_reply import damped_replies
+from dragulji.analysis.experiments.keep_or_fold import take_samples
+from dragulji.analysis.experiments.paired import hero_values
+from dragulji.analysis.experiments.solver import Solver, first_guess
 from dragulji.analysis.policies.fold_rules import MODEL_SHAPE
-from dragulji.analysis.solving.best_reply import damped_replies, moments
-from dragulji.analysis.solving.equilibrium import Solver, first_guess
 from dragulji.analysis.solving.exploitability import exploitability
-from dragulji.analysis.solving.keep_samples import decision_job, take_samples
 from dragulji.sim.play.job import Branch, Job, play_deals
 
 
@@ -57,7 +57,7 @@ def test_a_small_game_with_a_known_answer():
 
 
 def test_the_kernel_folds_exactly_where_the_model_is_negative():
-    strong = dg.Policy("greedy", pass_="solved")._seated(5, dg.Rules())
+    strong = dg.Policy("greedy", pass_="solved").seated(5, dg.Rules())
     deals = range(1500)
     samples = take_samples(
         play_deals(decision_job(dg.Rules(), strong, strong, 5, "pass", 1), 0, 1500), deals
@@ -69,7 +69,7 @@ def test_the_kernel_folds_exactly_where_the_model_is_negative():
 
 
 def test_the_exploitability_test_finds_the_gain_over_a_poor_strategy():
-    greedy = dg.Policy("greedy")._seated(4, dg.Rules())
+    greedy = dg.Policy("greedy").seated(4, dg.Rules())
     solver = Solver(Threads(2), dg.Rules(), 4, greedy, None, 1)
     never = dict.fromkeys(first_guess(), np.zeros(MODEL_SHAPE))
     table = solver.hero(never)
@@ -115,13 +115,13 @@ def test_a_dear_pass_is_never_taken():
 
 
 def test_strong_says_when_it_was_solved_for_other_rules(capsys):
-    dg.Policy("strong", name="careful")._seated(7, dg.Rules(gems_pay="held"))
+    dg.Policy("strong", name="careful").seated(7, dg.Rules(gems_pay="held"))
     assert "solved for the default rules" in capsys.readouterr().err
 
 
 def test_a_version_one_solution_still_opens():
     policy = dg.Policy(SAMPLES / "solution-v1.toml")
-    weights = policy._seated(2, dg.Rules()).passing
+    weights = policy.seated(2, dg.Rules()).passing
     assert weights[0, 1, 0] == -0.479
     assert not weights[1, 1].any()
 

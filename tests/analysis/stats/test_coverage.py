@@ -12,7 +12,7 @@ from dragulji.analysis.stats.intervals import (
     mean_from_sums,
     mean_of,
 )
-from dragulji.analysis.stats.luck import Controls, fold_products, luck_prices, without_luck
+from dragulji.analysis.stats.regression import control_coefficients
 from dragulji.analysis.stats.stopping import doubling_looks, sample_to_precision
 
 
@@ -110,7 +110,7 @@ def test_taking_out_luck_narrows_the_interval_and_still_covers(random):
 
 def test_luck_that_never_varies_has_no_price(random):
     luck = np.column_stack([random.normal(size=50), np.zeros(50)])
-    assert luck_prices(luck, 3 * luck[:, 0]) == pytest.approx([3, 0])
+    assert control_coefficients(luck, 3 * luck[:, 0]) == pytest.approx([3, 0])
 
 
 def test_stopping_at_a_precision_reaches_it_and_covers(random):

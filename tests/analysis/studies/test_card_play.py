@@ -7,7 +7,7 @@ import pytest
 
 import dragulji as dg
 from dragulji.analysis.compute.workers import Threads
-from dragulji.analysis.policies.lineup import read_opponents
+from dragulji.analysis.policies.opponents import read_opponents
 from dragulji.analysis.stats.intervals import mean_of
 from dragulji.analysis.studies.card_play.examples import find_examples
 from dragulji.analysis.studies.card_play.pickups import read_pickups

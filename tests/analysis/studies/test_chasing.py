@@ -5,8 +5,8 @@ import pytest
 from matplotlib import pyplot
 
 import dragulji as dg
-from dragulji.analysis.deals.played import record_deal
 from dragulji.analysis.policies.spec import HARD_CHASE
+from dragulji.analysis.records.played import record_deal
 from dragulji.analysis.stats.intervals import mean_of
 from dragulji.sim.base.cards import CARD_BY_NAME, JOKER, flanks_of, gems_of, marriage_of
 from dragulji.sim.play.job import Branch, Job
@@ -22,7 +22,7 @@ def prices():
 def hero_games(**settings):
     """Each deal played from the start, alone, with the changed policy in the hero's seat."""
     table = dg.Policy("strong:super_group=1,pass=never,drop=never")
-    players = tuple(p._seated(2, dg.Rules()) for p in (dg.Policy(table, **settings), table))
+    players = tuple(p.seated(2, dg.Rules()) for p in (dg.Policy(table, **settings), table))
     fields = ("chips", "laid_super_group", "turns")
     jobs = [Job(dg.Rules(), players, (Branch(seats),), 2, fields) for seats in ((0, 1), (1, 0))]
     for number in range(DEALS):

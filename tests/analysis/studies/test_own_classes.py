@@ -74,7 +74,7 @@ def test_luck_is_taken_out_of_the_samples_as_out_of_the_table(decision):
 def test_opponents_sit_in_order_after_the_player():
     names = ["greedy", "greedy:pass=always", "greedy:pass=wilds==0"]
     values = dg.keep_values(policy=names[0], opponents=names[1:], deals=90)
-    policies, gains = tuple(dg.Policy(n)._seated(3, dg.Rules()) for n in names), {}
+    policies, gains = tuple(dg.Policy(n).seated(3, dg.Rules()) for n in names), {}
     for seat in range(3):
         lineup = tuple((other - seat) % 3 for other in range(3))
         branches = Branch(lineup, action="keep"), Branch(lineup, action="pass")

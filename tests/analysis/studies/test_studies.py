@@ -24,7 +24,7 @@ def close_figures():
 
 
 def job_of(players, actions, fields, start, seed=0):
-    player = dg.Policy(FOLDER)._seated(players, dg.Rules())
+    player = dg.Policy(FOLDER).seated(players, dg.Rules())
     branches = tuple(Branch((0,) * players, action=action) for action in actions)
     return Job(dg.Rules(), (player,), branches, seed, fields, start)
 
@@ -82,7 +82,7 @@ def test_classes_add_up_and_threads_change_nothing():
     options = {"players": [4, 2], "policy": FOLDER, "deals": 2100}
     fine = dg.keep_values(by=["seat", "wilds"], threads=1, **options)
     coarse = dg.keep_values(by="seat", threads=3, **options)
-    assert fine._regrouped("seat").table.equals(coarse.table)
+    assert fine.regrouped("seat").table.equals(coarse.table)
     assert coarse.table.loc[(4, 1), "deals"] == 525
 
 
@@ -193,5 +193,5 @@ def test_a_plot_refuses_what_is_no_axes(ax):
 def test_the_last_two_classes_of_opening_can_be_read_as_one():
     values = dg.keep_values(by=["gems", "opening"], policy=FOLDER, deals=400)
     weak = values.samples.query("gems == 0 and (opening_gap > 1 or opening.str.contains('0-3'))")
-    row = values._by_reach().table.loc[4, "0", "0-3 outs"]
+    row = values.by_reach().table.loc[4, "0", "0-3 outs"]
     assert figure(row, "gain") == pytest.approx(t_interval(weak["gain"]))

@@ -9,16 +9,16 @@ from dragulji.analysis.training import fitting
 from dragulji.analysis.training import train as training
 from dragulji.sim.bots.options import OPTION_INPUTS
 from dragulji.sim.play.job import Branch, Job, play_deals
-from dragulji.sim.play.lessons import LessonJob
+from dragulji.sim.play.training_samples import TrainingJob
 
 SMALL = {"players": 2, "deals": 900, "generations": 2, "opponents": "greedy"}
 
 
 def lessons(horizon, deals=150):
-    table = (dg.Policy("strong:pass=never,drop=never")._seated(3, dg.Rules()),)
+    table = (dg.Policy("strong:pass=never,drop=never").seated(3, dg.Rules()),)
     job = dg.Rules(), table, (Branch((0, 0, 0)),), 2
     taught = play_deals(
-        LessonJob(*job, (), evaluator=shipped_evaluator(), horizon=horizon), 0, deals
+        TrainingJob(*job, (), evaluator=shipped_evaluator(), horizon=horizon), 0, deals
     )
     return taught, play_deals(Job(*job, ("chips", "turns")), 0, deals)
 
@@ -57,10 +57,10 @@ def test_fitting_finds_differences_under_a_shared_offset():
 def test_a_stopped_training_goes_on_to_the_same_policy(cli, tmp_path, monkeypatch):
     whole, improve = dg.train(**SMALL, threads=1), training.improve
 
-    def stop_at_the_second(workers, course, networks, generation):
+    def stop_at_the_second(workers, plan, networks, generation):
         if generation:
             raise KeyboardInterrupt
-        return improve(workers, course, networks, generation)
+        return improve(workers, plan, networks, generation)
 
     out = tmp_path / "mine.toml"
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
@@ -76,8 +76,8 @@ def test_a_stopped_training_goes_on_to_the_same_policy(cli, tmp_path, monkeypatc
 
 
 def test_a_cluster_trains_the_same_policy_from_strong_under_house_rules():
-    course = SMALL | {"generations": 1, "deals": 300, "rules": dg.Rules(gems_pay="held")}
-    local, cluster = (dg.train("strong", **course, scheduler=each) for each in (None, "local"))
+    plan = SMALL | {"generations": 1, "deals": 300, "rules": dg.Rules(gems_pay="held")}
+    local, cluster = (dg.train("strong", **plan, scheduler=each) for each in (None, "local"))
     assert local.policy._text() == cluster.policy._text()
 
 

@@ -11,10 +11,10 @@ from dragulji.analysis.policies import networks
 from dragulji.analysis.policies.policy import policy_from_spec
 from dragulji.analysis.policies.spec import PolicySpec
 from dragulji.sim.bots.valued_play import MAX_PILE_STREAK
-from dragulji.sim.learnt.circumstances import MoveTraits
-from dragulji.sim.learnt.network import Layer
-from dragulji.sim.learnt.traits import TRAIT_COUNT
 from dragulji.sim.machine.records import dtype_of
+from dragulji.sim.network.hand_features import HAND_INPUTS
+from dragulji.sim.network.layers import Layer
+from dragulji.sim.network.table_features import MoveTraits
 from dragulji.sim.play.job import JUDGED_LUCK, Branch, Job, play_deals
 
 STAYING = ":pass=never,drop=never"
@@ -24,7 +24,7 @@ def liking(trait):
     """A learnt policy whose network wants that trait of a move, and nothing else."""
     shipped = networks.shipped_player(networks.EXPERT).layers
     layers = tuple(Layer(0 * weights, 0 * biases) for weights, biases in shipped)
-    layers[0].weights[0, TRAIT_COUNT + dtype_of(MoveTraits).names.index(trait)] = 4096
+    layers[0].weights[0, HAND_INPUTS + dtype_of(MoveTraits).names.index(trait)] = 4096
     layers[1].weights[0, 0] = layers[2].weights[0, 0] = 1024
     return policy_from_spec(PolicySpec("learnt", network=networks.PlayerNetwork(layers)), trait)
 
@@ -47,7 +47,7 @@ def test_a_network_that_always_wants_the_pile_cannot_cycle():
 def test_the_scratch_space_carries_nothing_hidden():
     """Its view is tested apart. Besides that it has only remembered shapes, and the evaluator
     fills those with every hidden hand."""
-    table = (dg.Policy("expert")._seated(4, dg.Rules()),)
+    table = (dg.Policy("expert").seated(4, dg.Rules()),)
     plain = Job(dg.Rules(), table, (Branch((0,) * 4),), 1, ("digest",))
     judged = replace(plain, fields=("digest", JUDGED_LUCK), evaluator=networks.shipped_evaluator())
     fields = play_deals(judged, 0, 300)

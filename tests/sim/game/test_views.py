@@ -57,7 +57,7 @@ def move_hidden_cards(game, shuffler):
 def test_moving_hidden_cards_never_changes_a_view(players):
     shuffler = random.Random(0)
     for table in tables_in_play(players, 2, 130):
-        game, other = table._deal.game, copy.deepcopy(table._deal).game
+        game, other = table.stepper.game, copy.deepcopy(table.stepper).game
         move_hidden_cards(other, shuffler)
         show(other)
         assert other.seats.tobytes() != game.seats.tobytes()
@@ -80,7 +80,7 @@ def test_the_history_agrees_with_a_slow_reading_of_the_record(players):
 
     reshuffles, actions = 0, set()
     for table in tables_in_play(players, 8, 200):
-        history = table._deal.game.seen.history
+        history = table.stepper.game.seen.history
         if history.length % 10 or len(table.cards) > 16:
             continue
         turns, slow = slow_history(table.record().to_dict())

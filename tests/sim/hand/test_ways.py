@@ -10,15 +10,15 @@ from dragulji.sim.base.rules import Rules
 from dragulji.sim.hand import hands
 from dragulji.sim.hand.bag import bag_of, minus
 from dragulji.sim.hand.bits import SUITED, cards_in
+from dragulji.sim.hand.deal_rules import deal_rules
 from dragulji.sim.hand.search import after_discard, distance, may_go, prospects_of
-from dragulji.sim.hand.terms import terms_of
 from dragulji.sim.hand.ways import Ways
 from dragulji.sim.machine.records import new
 
 
 def check_discards(cards, open_card, rules):
     """Return the whole hand's ways, and how many outs were said to be sure."""
-    terms, hand, ways, sure = terms_of(open_card, rules), bag_of(cards), new(Ways), 0
+    terms, hand, ways, sure = deal_rules(open_card, rules), bag_of(cards), new(Ways), 0
     near = distance(terms, hand)
     assert prospects_of(terms, hand, near, False, ways).any
     for card in set(cards):

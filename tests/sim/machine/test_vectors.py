@@ -5,10 +5,10 @@ import runpy
 import numba
 import numpy as np
 
-from dragulji.sim.learnt.network import FIRST_UNITS, MOST_INPUTS, Network, Units
-from dragulji.sim.learnt.traits import TRAIT_COUNT, Traits
 from dragulji.sim.machine import jit, vectors
 from dragulji.sim.machine.records import dtype_of, new_array
+from dragulji.sim.network.hand_features import HAND_INPUTS, HandInputs
+from dragulji.sim.network.layers import FIRST_UNITS, MOST_INPUTS, Network, Units
 
 
 def network_of(forms):
@@ -17,7 +17,7 @@ def network_of(forms):
 
     @numba.njit
     def run(network, units, traits):
-        narrow_fields(units.inputs, 3, traits, TRAIT_COUNT, 127)
+        narrow_fields(units.inputs, 3, traits, HAND_INPUTS, 127)
         add_products(units.first_sums, network.first_biases, network.first, units.inputs)
         rectify(units.first, units.first_sums, 9, 200)
         add_products(units.second_sums, network.second_biases, network.second, units.first)
@@ -34,7 +34,7 @@ def test_instructions_agree_with_the_plain_forms(monkeypatch):
     for name in network.dtype.names:
         network[name] = random.integers(-900, 900, network[name].shape)
     for share in (0, 0.1, 0.5, 1) * 5:
-        traits = random.integers(-300, 300, TRAIT_COUNT, np.int32).view(dtype_of(Traits))
+        traits = random.integers(-300, 300, HAND_INPUTS, np.int32).view(dtype_of(HandInputs))
         units = new_array(Units, 2)
         units.inputs = random.integers(-127, 128, MOST_INPUTS) * (
             random.random(MOST_INPUTS) < share

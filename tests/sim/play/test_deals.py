@@ -12,18 +12,18 @@ from audit import audit
 from scipy import stats
 
 import dragulji as dg
+from dragulji.analysis.belief.recorded import RecordedBelief
 from dragulji.analysis.compute.workers import Threads
-from dragulji.analysis.deals.played import record_deal
-from dragulji.analysis.policies.lineup import read_policies, seated
+from dragulji.analysis.policies.opponents import read_policies
 from dragulji.analysis.policies.presets import ABOUT as PRESETS
-from dragulji.analysis.reading.recorded import RecordedReading
+from dragulji.analysis.records.played import record_deal
 from dragulji.analysis.runs.manifest import new_manifest
 from dragulji.analysis.runs.totals import TOTALLED_FIELDS, totals_of
 from dragulji.sim.base.actions import ACTIONS, STOCK
 from dragulji.sim.base.cards import CARD_BY_NAME, NO_CARD
+from dragulji.sim.belief.history import ObservedHistory, ObservedTurn
 from dragulji.sim.play.job import HELD_CARDS, TURN_LOG, Branch, Job, play_deals
 from dragulji.sim.play.turn_log import TURN_COLUMNS
-from dragulji.sim.reading.past import Past, PastTurn
 
 FOLDER = "greedy:pass=distance>=5 and wilds==0,drop=opening_gap>=2 and distance>=4"
 SOURCES = ["chips_gems", "chips_bonuses", "chips_penalties", "chips_fees"]
@@ -256,7 +256,7 @@ def test_one_seed_gives_one_checksum_at_any_threads_or_chunk_size():
     runs = [dg.simulate(3, 1200, lineup, seed=5, threads=n, rows=n < 5) for n in (1, 2, 5)]
     assert runs[0].to_dict() == runs[1].to_dict() == runs[2].to_dict()
     pd.testing.assert_frame_equal(runs[0].rows(), runs[1].rows())
-    job = runs[0]._manifest.job([*map(dg.Policy, lineup)], TOTALLED_FIELDS)
+    job = runs[0].manifest.job([*map(dg.Policy, lineup)], TOTALLED_FIELDS)
     for chunk in (7, 1200):
         assert Threads(2).total(job, range(1200), totals_of, "", chunk) == runs[0]._totals
     assert dg.simulate(3, 1200, lineup, seed=6, rows=False).checksum != runs[0].checksum
@@ -295,9 +295,9 @@ def positions(count):
         pack = [CARD_BY_NAME[card] for card in shuffler.permutation(referee.DECK)]
         open_card = pack.pop(next(at for at, c in enumerate(pack) if c != CARD_BY_NAME["JK"]))
         hand, drawn = tuple(pack[:16]), pack[16]
-        throws = [PastTurn(STOCK, NO_CARD, card) for card in pack[17:24]]
-        pasts = ((*hand, drawn), [PastTurn(STOCK, drawn)]), (hand, throws[:1]), (hand, throws)
-        yield from (RecordedReading(Past(open_card, *past), (), ()) for past in pasts)
+        throws = [ObservedTurn(STOCK, NO_CARD, card) for card in pack[17:24]]
+        pasts = ((*hand, drawn), [ObservedTurn(STOCK, drawn)]), (hand, throws[:1]), (hand, throws)
+        yield from (RecordedBelief(ObservedHistory(open_card, *past), (), ()) for past in pasts)
 
 
 def first_move(players, start, deal):
@@ -311,7 +311,7 @@ def first_move(players, start, deal):
 
 @pytest.mark.parametrize("preset", [name for name in PRESETS if name not in ("random", "casual")])
 def test_moving_hidden_cards_never_changes_a_move(blind_rival, preset):
-    players = tuple(each._seated(3, dg.Rules()) for each in (blind_rival, dg.Policy(preset)))
+    players = tuple(each.seated(3, dg.Rules()) for each in (blind_rival, dg.Policy(preset)))
     seen = set()
     for start in positions(8):
         moves, hidden = zip(*(first_move(players, start, deal) for deal in range(8)), strict=True)
@@ -325,7 +325,7 @@ def test_moving_hidden_cards_never_changes_a_move(blind_rival, preset):
 def test_moving_hidden_cards_never_changes_a_random_move(preset):
     """Its choices go with the deal's number, so here the rivals' pass rule moves their cards."""
     rivals = [dg.Policy("greedy", pass_=rule) for rule in ("wilds>=2", "wilds<2")]
-    tables = [tuple(p._seated(3, dg.Rules()) for p in (r, dg.Policy(preset))) for r in rivals]
+    tables = [tuple(p.seated(3, dg.Rules()) for p in (r, dg.Policy(preset))) for r in rivals]
     for deal, start in enumerate(list(positions(30))[1::3]):
         (move, hidden), (same_move, other_hidden) = (first_move(t, start, deal) for t in tables)
         assert move == same_move and hidden != other_hidden

@@ -19,7 +19,7 @@ OPEN = CARD_BY_NAME["7D"]
 
 
 def job_of(start, *branches, policy="greedy", fields=("chips",)):
-    seated = dg.Policy(policy)._seated(3, dg.Rules())
+    seated = dg.Policy(policy).seated(3, dg.Rules())
     forced = tuple(Branch((0, 0, 0), None, *each) for each in branches or [()])
     return Job(dg.Rules(), (seated,), forced, 5, fields, start)
 

@@ -8,13 +8,12 @@ import pytest
 from awkward import numbers
 
 import dragulji as dg
-from dragulji.analysis.compute.paired import hero_rows, hero_values
+from dragulji.analysis.experiments.paired import hero_rows, hero_values
 from dragulji.analysis.policies.networks import shipped_evaluator
 from dragulji.sim.base.cards import CARD_BY_NAME
 from dragulji.sim.game.outcome import LUCK_SCALE
 from dragulji.sim.game.stock import Stock, draw, insert_block, next_draw_candidates, put_back
 from dragulji.sim.hand.bag import cards_of
-from dragulji.sim.learnt import network as nets
 from dragulji.sim.machine.records import new
 from dragulji.sim.play.evaluator import POSITION_INPUTS, POSITION_WIDTH
 from dragulji.sim.play.job import (
@@ -34,7 +33,7 @@ DRAWS = (JUDGED_LUCK, *LUCK_FIELDS)
 
 def job_of(policy, players, rules=None, start=None, fields=DRAWS, **more):
     rules = rules or dg.Rules()
-    table, branch = (dg.Policy(policy)._seated(players, rules),), Branch((0,) * players)
+    table, branch = (dg.Policy(policy).seated(players, rules),), Branch((0,) * players)
     fields = ("chips", "reached", "reshuffles", *fields)
     return Job(rules, table, (branch,), 5, fields, start or Start(), 1, shipped_evaluator(), **more)
 
@@ -125,11 +124,15 @@ def test_the_kernels_network_agrees_with_one_in_numpy():
 
     layers, network, units = shipped_evaluator(), new(nets.Network), new(nets.Units)
     nets.fill_network(network, layers)
-    places, random = (0, nets.UNIT_PLACES, nets.UNIT_PLACES), np.random.default_rng(1)
+    places, random = (0, nets.UNIT_FRACTION_BITS, nets.UNIT_FRACTION_BITS), np.random.default_rng(1)
     for largest in (1, 3, 10, nets.LARGEST_INPUT) * 25:
         values = units.inputs[:POSITION_INPUTS] = random.integers(0, largest + 1, POSITION_INPUTS)
         for number, (weights, biases) in enumerate(layers):
-            real = (weights @ values + biases) / 2 ** (nets.WEIGHT_PLACES[number] + places[number])
-            values = np.floor(real * 2**nets.UNIT_PLACES).clip(0, nets.LARGEST_UNIT).astype(int)
-        expected = np.floor(real * 2**nets.OUTPUT_PLACES).tolist()
+            real = (weights @ values + biases) / 2 ** (
+                nets.WEIGHT_FRACTION_BITS[number] + places[number]
+            )
+            values = (
+                np.floor(real * 2**nets.UNIT_FRACTION_BITS).clip(0, nets.LARGEST_UNIT).astype(int)
+            )
+        expected = np.floor(real * 2**nets.OUTPUT_FRACTION_BITS).tolist()
         assert outputs(network, units, len(expected)) == expected

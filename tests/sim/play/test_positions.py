@@ -7,7 +7,7 @@ import pytest
 from awkward import numbers
 
 from dragulji import Policy, Rules
-from dragulji.analysis.deals.played import record_deal
+from dragulji.analysis.records.played import record_deal
 from dragulji.sim.base.cards import ALL_CARDS, CARD_BY_NAME, copies_in_play
 from dragulji.sim.hand.bag import cards_of, load
 from dragulji.sim.play import job as jobs
@@ -19,7 +19,7 @@ PICKY = "greedy:pass=opening_gap>=2,drop=distance>=4"
 
 
 def job_from(start, players=4, fields=("chips", "reached"), policy=PICKY, action="keep"):
-    player = Policy(policy)._seated(players, Rules())
+    player = Policy(policy).seated(players, Rules())
     return Job(Rules(), (player,), (Branch((0,) * players, action=action),), 3, fields, start)
 
 

@@ -52,7 +52,7 @@ def test_it_is_the_same_under_every_python(tmp_path):
         "digest": "59d272b615f7d6d0",
         "of": "source",
     }
-    assert dg.Policy(f"{OWN}:mine")._resolved(4)["code"]["digest"] == "795524aa11d5f7f6"
+    assert dg.Policy(f"{OWN}:mine").resolved(4)["code"]["digest"] == "795524aa11d5f7f6"
 
 
 @pytest.mark.parametrize(

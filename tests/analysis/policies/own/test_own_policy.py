@@ -12,8 +12,8 @@ from places import ROOT
 
 import dragulji as dg
 from dragulji import kit
-from dragulji.analysis.deals.played import record_deal
 from dragulji.analysis.notation.parser import parse_cards
+from dragulji.analysis.records.played import record_deal
 from dragulji.sim.base.actions import DROPPED, OUT, PASSED
 from dragulji.sim.base.cards import ALL_CARDS, CARD_BY_NAME, card_name, copies_in_play
 from dragulji.sim.hand import hands
@@ -24,7 +24,7 @@ RULES = dg.Rules()
 
 
 def job_of(*policies, fields=("digest",), start=Start(), seed=1):  # noqa: B008
-    players = tuple(dg.Policy(each)._seated(len(policies), RULES) for each in policies)
+    players = tuple(dg.Policy(each).seated(len(policies), RULES) for each in policies)
     return Job(RULES, players, (Branch(tuple(range(len(policies)))),), seed, fields, start)
 
 
@@ -233,7 +233,7 @@ def test_a_policy_keeps_the_values_that_it_was_made_with():
         policies.append(dg.Policy("greedy", should_pass=lambda view: view.distance > limit))  # noqa: B023
     statuses = play_deals(job_of(*policies[:2], "greedy", fields=("status",)), 0, 20)["status"]
     assert (statuses[:, 0, 0] == PASSED).all() and PASSED not in statuses[:, 0, 1]
-    digests = [policy._resolved(3)["code"]["digest"] for policy in policies]
+    digests = [policy.resolved(3)["code"]["digest"] for policy in policies]
     assert digests[0] != digests[1] == digests[2]
 
 

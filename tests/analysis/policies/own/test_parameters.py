@@ -66,7 +66,7 @@ def test_a_policy_file_names_the_code_and_moves_with_it(tmp_path):
     code = shutil.copy(CODE, tmp_path / "a")
     dg.Policy(f"{code}:mine", far=4, late=0.5, drop="distance>=5").save(tmp_path / "a/tuned/p.toml")
     saved = (tmp_path / "a").rename(tmp_path / "b") / "tuned" / "p.toml"
-    assert dg.Policy(f"{saved}:code=run")._resolved(2) | {"name": ""} == sample._resolved(2) | {
+    assert dg.Policy(f"{saved}:code=run").resolved(2) | {"name": ""} == sample.resolved(2) | {
         "name": ""
     }
     assert tomllib.loads(saved.read_text())["version"] == 3

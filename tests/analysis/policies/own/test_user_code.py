@@ -167,7 +167,7 @@ def test_each_file_gets_the_modules_beside_it_as_they_are_now(tmp_path, monkeypa
         del sys.modules["limits"]
     for policy, far in zip(policies[:2], (4, 5), strict=True):
         assert checksum(policy) == checksum(f"strong:pass=distance>={far}")
-    first, second, edited = (policy._resolved(2)["code"] for policy in policies)
+    first, second, edited = (policy.resolved(2)["code"] for policy in policies)
     assert first != second == edited
 
 

@@ -1,0 +1,199 @@
+"""The belief from a described position rests on counts and loose cards, with no order of play.
+
+Each sample gets a history of its own that fits. Whatever the description leaves open is made up
+from the rivals' tendencies, so that the samples condition on what was told and on nothing else.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dragulji.analysis.belief.belief import Belief
+from dragulji.analysis.belief.recorded import gems_to_show
+from dragulji.analysis.belief.tendencies import Tendencies, tendencies_of
+from dragulji.analysis.model.described import STAYS, Fates, has_had, possible_fates
+from dragulji.analysis.model.move import CardTuple
+from dragulji.analysis.model.position import Position
+from dragulji.sim.base.actions import DROP, DROP_ROUND, PASS, PASS_ROUND, PILE, STOCK
+from dragulji.sim.base.cards import (
+    COPIES,
+    HAND_SIZE,
+    LANE,
+    NO_CARD,
+    PACK_SIZE,
+    gems_of,
+)
+from dragulji.sim.belief.history import ObservedHistory, ObservedTurn
+from dragulji.sim.play.job import Job
+
+_MOST_MADE_UP_PICKUPS = 6  # a rival's; more would pin down a hand that nobody described
+
+
+@dataclass
+class _Turn:
+    seat: int
+    action: int
+    drawn: int = NO_CARD
+    discard: int = NO_CARD
+
+
+@dataclass(frozen=True, eq=False)
+class DescribedBelief(Belief):
+    position: Position
+    buried: CardTuple  # the seen cards that are kept out of play
+
+    @cached_property
+    def fates(self) -> list[Fates]:
+        """The ways of leaving that leave room for the buried cards."""
+        at = self.position
+        return [each for each in possible_fates(at) if room_under_top(at, each) >= len(self.buried)]
+
+    def history(self, job: Job, generator: np.random.Generator) -> ObservedHistory:
+        at = self.position
+        tendencies = tendencies_of(job, at.seat - 1, at.open_card, at.round)
+        fates = self._pick_fates(tendencies, generator)
+        spare = self._unplaced()
+        untold = [s for s, fate in enumerate(fates, 1) if fate != STAYS and s not in at.shown]
+        gems = (gem for gem in gems_of(at.open_card) for _ in range(spare[gem]))
+        made_up = gems_to_show(gems, len(untold), at.open_card, generator)
+        np.subtract.at(spare, [gem for each in made_up for gem in each], 1)
+        shown = {**at.shown, **dict(zip(untold, made_up, strict=True))}
+
+        turns = list(self._turns(fates))
+        self._place_pickups(turns, fates, spare, tendencies, generator)
+        *reshuffled, pile = self._piles(turns, {seat: len(each) for seat, each in shown.items()})
+        # Sorted first, so that the order of typing changes nothing.
+        told = generator.permutation(sorted(self.buried)).astype(int).tolist()
+        top = [at.pile] * (at.pile != NO_CARD)
+        if pile and not top and len(at.hand) == HAND_SIZE:  # no seen card is there to be taken
+            top = _pick_cards(tendencies.thrown, spare, 1, generator)
+        room = max(0, len(pile) - len(top))
+        buried, told = told[room:], told[:room]
+        lying = _pick_cards(tendencies.thrown, spare, room - len(told), generator) + told
+        for turn, card in zip(pile, [*generator.permutation(lying).tolist(), *top], strict=False):
+            turn.discard = int(card)
+        for earlier in reshuffled:
+            cards = _pick_cards(tendencies.thrown, spare.copy(), len(earlier), generator)
+            for turn, card in zip(earlier, cards, strict=True):
+                turn.discard = card
+        past = [
+            ObservedTurn(
+                turn.action,
+                turn.drawn,
+                turn.discard,
+                *(shown[turn.seat] if turn.action < STOCK else ()),
+            )
+            for turn in turns
+        ]
+        return ObservedHistory(
+            at.open_card, at.hand, past, (*buried, *top[len(pile) :]), keeps_taken=True
+        )
+
+    def _pick_fates(self, tendencies: Tendencies, generator: np.random.Generator) -> Fates:
+        at = self.position
+        weights = np.ones(len(self.fates))
+        if at.dropped is None:
+            fates, playing = np.array(self.fates), at.players - at.passed
+            for seat in range(1, at.players + 1):
+                if seat != at.seat and has_had(at, seat, DROP_ROUND):
+                    chance = tendencies.dropping[playing]
+                    drops, stays = fates[:, seat - 1] == DROP, fates[:, seat - 1] == STAYS
+                    weights *= np.where(drops, chance, np.where(stays, 1 - chance, 1))
+                    playing = playing - drops
+        return self.fates[generator.choice(len(weights), p=weights / weights.sum())]
+
+    def _unplaced(self) -> NDArray[np.int64]:
+        """Return the copies of each card that the samples may place anywhere."""
+        free = self.position.unseen + (Counter(self.position.seen) - Counter(self.buried))
+        return np.bincount(list(free.elements()), minlength=4 * LANE)
+
+    def _turns(self, fates: Fates) -> Iterator[_Turn]:
+        at = self.position
+        last_round = {PASS: PASS_ROUND, DROP: DROP_ROUND, STAYS: at.round + 1}
+        for round_, seat in product(range(1, at.round + 1), range(1, at.players + 1)):
+            if has_had(at, seat, round_) and round_ <= last_round[fates[seat - 1]]:
+                yield _Turn(
+                    seat, fates[seat - 1] if round_ == last_round[fates[seat - 1]] else STOCK
+                )
+        if len(at.hand) > HAND_SIZE:
+            yield _Turn(at.seat, PILE if at.from_pile else STOCK, at.hand[-1])
+
+    def _place_pickups(
+        self,
+        turns: list[_Turn],
+        fates: Fates,
+        spare: NDArray[np.int64],
+        tendencies: Tendencies,
+        generator: np.random.Generator,
+    ) -> None:
+        at = self.position
+        draws = [turn for turn in turns if turn.action >= STOCK]
+        for seat in range(1, at.players + 1):
+            if seat == at.seat or fates[seat - 1] != STAYS:
+                continue
+            own = [turn for turn in draws[1:] if turn.seat == seat]
+            if not watched_the_pile(at):
+                count = min(_MOST_MADE_UP_PICKUPS, generator.binomial(len(own), tendencies.taking))
+                cards = _pick_cards(tendencies.taken, spare, count, generator)
+            else:
+                cards = sorted(at.taken.get(seat, ()))
+            choices = [own[place] for place in generator.permutation(len(own))] + draws[:1]
+            for turn, card in zip(choices, cards, strict=False):
+                turn.action, turn.drawn = PILE, card
+
+    def _piles(self, turns: list[_Turn], gems: Mapping[int, int]) -> list[list[_Turn]]:
+        """The turns whose discards lie in each reshuffled pile, and in the present one.
+
+        A discard that was taken is filled in on the way.
+        """
+        at = self.position
+        piles: list[list[_Turn]] = [[]]
+        height = PACK_SIZE - 1 - HAND_SIZE * at.players
+        for turn in turns:
+            if turn.action < STOCK:
+                height += HAND_SIZE - gems[turn.seat]
+                continue
+            if turn.action == PILE and piles[-1]:
+                piles[-1].pop().discard = turn.drawn
+            if turn.action == STOCK:
+                if not height:
+                    piles.append([piles[-1].pop()])
+                    height = len(piles[-2])
+                height -= 1
+            if turn is not turns[-1] or len(at.hand) == HAND_SIZE:
+                piles[-1].append(turn)
+        return piles
+
+
+def _pick_cards(
+    weights: NDArray[np.float64],
+    spare: NDArray[np.int64],
+    count: int,
+    generator: np.random.Generator,
+) -> list[int]:
+    """It takes them out of `spare`."""
+    copies = np.repeat(np.arange(len(spare)), spare)
+    # The least of exponential waits is a weighted choice without replacement.
+    cards = copies[np.argsort(generator.exponential(1 / weights[copies]))[:count]]
+    np.subtract.at(spare, cards, 1)
+    return [int(card) for card in generator.permutation(cards)]
+
+
+def room_under_top(position: Position, fates: Fates) -> int:
+    """Return how many cards can lie under the top of the pile, whatever gems are made up."""
+    stayers = fates.count(STAYS)
+    untold = position.players - stayers - len(position.shown)
+    gems = min(2 * COPIES, sum(map(len, position.shown.values())) + 2 * untold)
+    in_hands = HAND_SIZE * (stayers - 1) + len(position.hand)
+    has_top = position.pile != NO_CARD or len(position.hand) == HAND_SIZE
+    return PACK_SIZE - 1 - in_hands - gems - has_top
+
+
+def watched_the_pile(position: Position) -> bool:
+    """Tell whether the description lists every pick-up. Otherwise they are made up."""
+    return bool(position.taken or position.seen)

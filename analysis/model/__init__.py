@@ -1,0 +1,1 @@
+"""Every feature shares this model: a move, the table's setting, and a position."""

@@ -1,1 +1,0 @@
-"""What a player knows of a deal, as a source of games to play on from."""

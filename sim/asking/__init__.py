@@ -1,1 +1,0 @@
-"""Asking a policy for one move, from Python."""

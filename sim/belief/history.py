@@ -1,0 +1,55 @@
+"""What one player has seen of a deal so far: for Python, and for kernels."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+
+from dragulji.sim.base.cards import NO_CARD
+from dragulji.sim.hand.bag import StoredBag, bag_of, store
+from dragulji.sim.machine.records import Array, Record, new_array
+from dragulji.sim.observation.history import MAX_TURNS
+
+
+class ObservedTurn(NamedTuple):
+    """Whose turn it was follows from those before. Only the last may lack its discard."""
+
+    action: int  # PASS, DROP, STOCK or PILE
+    drawn: int = NO_CARD  # where it was seen
+    discard: int = NO_CARD
+    first_gem: int = NO_CARD  # shown on leaving
+    second_gem: int = NO_CARD
+
+
+ACTION, DRAWN, THROWN, FIRST_GEM, SECOND_GEM = range(len(ObservedTurn._fields))
+
+
+class ObservedHistory(NamedTuple):
+    """It ends where the player who saw it, the hero, is to move."""
+
+    open_card: int
+    hand: tuple[int, ...]  # the hero's now
+    turns: Sequence[ObservedTurn]
+    buried: tuple[int, ...] = ()  # said to be in the pile, though no turn put them there
+    keeps_taken: bool = False  # a discard like a card that was taken is then its hidden twin
+
+
+class ObservedHistoryRecord(Record):
+    open_card: int
+    hand: StoredBag
+    buried: StoredBag
+    keeps_taken: int
+    length: int
+    turns: Annotated[Array, np.int8, MAX_TURNS, len(ObservedTurn._fields)]
+
+
+def history_records(pasts: Sequence[ObservedHistory]) -> Any:
+    records = new_array(ObservedHistoryRecord, len(pasts))
+    for record, past in zip(records, pasts, strict=True):
+        record.open_card, record.length = past.open_card, len(past.turns)
+        record.keeps_taken = past.keeps_taken
+        store(record.hand, bag_of(past.hand))
+        store(record.buried, bag_of(past.buried))
+        if past.turns:
+            record.turns[: len(past.turns)] = past.turns
+    return records

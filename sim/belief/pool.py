@@ -1,0 +1,138 @@
+"""The cards that are free to go into the hand being grown, and how likely each is in a cell.
+
+Leavers show their gems, so those stay among cells of like origin. They tend to hold few jokers too,
+and by how much is found by asking their policies.
+"""
+
+from dragulji.sim.base.actions import NOBODY
+from dragulji.sim.base.cards import JOKER
+from dragulji.sim.belief.determinization import HELD, CardSlot, Determinization, is_restocked
+from dragulji.sim.belief.evidence import first_move_cost
+from dragulji.sim.belief.exchange import exchange
+from dragulji.sim.belief.initial import any_cell, next_random
+from dragulji.sim.hand.bag import Bag, add_to, copies, empty_bag, kinds, load, minus, plus, store
+from dragulji.sim.hand.bits import JOKER_BIT, first_card
+from dragulji.sim.hand.search import distance
+from dragulji.sim.machine.jit import helper, inline
+from dragulji.sim.machine.records import Array
+from dragulji.sim.machine.streams import below
+from dragulji.sim.play.choosing import Hook
+from dragulji.sim.play.workspace import Workspace
+
+_TRIES_TO_MATCH = 60  # a cell's origin, before any will do
+_TRIES_A_CARD = 400
+_FULL_WEIGHT = 64
+
+
+@inline
+def _is_free(cell: CardSlot) -> bool:
+    return cell.leaves == HELD and not cell.settled
+
+
+@inline
+def _has_like_origin(cell: CardSlot, other: CardSlot) -> bool:
+    return cell.reshuffled == other.reshuffled and (cell.leaver < 0) == (other.leaver < 0)
+
+
+@inline
+def _is_fresh(cell: CardSlot) -> bool:
+    """Whether nobody has held its card before."""
+    return cell.leaver == NOBODY and not cell.reshuffled
+
+
+@inline
+def _weight(determinization: Determinization, cell: CardSlot) -> int:
+    if cell.reshuffled:
+        return 0
+    return _FULL_WEIGHT if cell.leaver == NOBODY else determinization.leavers_weight
+
+
+@helper
+def weigh_leavers_jokers(
+    determinization: Determinization, policies: Array, work: Workspace, hook: Hook
+) -> None:
+    """How often a leaver would still have left, with a joker in place of one card."""
+    tried = still_left = 1
+    for number in range(0, determinization.cell_count, 2):
+        cell = determinization.cells[number]
+        if cell.leaver == NOBODY or cell.card == JOKER or determinization.rivals[cell.leaver].cost:
+            continue
+        rival, policy = determinization.rivals[cell.leaver], policies[work.lineup[cell.leaver]]
+        hand = plus(minus(load(rival.given_up), cell.card), JOKER)
+        before, key = (
+            distance(determinization.public.seen.rules, hand),
+            next_random(determinization),
+        )
+        tried += 1
+        still_left += not first_move_cost(
+            rival.turns[0], hand, before, key, policy, work.desk, hook
+        )
+    determinization.leavers_weight = max(1, _FULL_WEIGHT * still_left // tried)
+
+
+@helper
+def gather_pool(determinization: Determinization) -> None:
+    store(determinization.pool, empty_bag())
+    determinization.pool_weight = determinization.fresh_cells = 0
+    for number in range(determinization.cell_count):
+        cell = determinization.cells[number]
+        determinization.pool_weight += 0 if cell.settled else _weight(determinization, cell)
+        determinization.fresh_cells += not cell.settled and _is_fresh(cell)
+        if _is_free(cell):
+            add_to(determinization.pool, cell.card)
+
+
+@helper
+def random_card(determinization: Determinization, cell: CardSlot, left: Bag, drawn: int) -> int:
+    """One of those `left` that could be in the cell, after so many have been `drawn`.
+
+    The rivals drew the cards that they threw as well, so those count among the cards to draw: the
+    unseen ones alone are too good.
+    """
+    gone = min(drawn, determinization.fresh_cells - 1) if _is_fresh(cell) else 0
+    if below(
+        next_random(determinization), determinization.pool_weight - gone * _FULL_WEIGHT
+    ) < left.jokers * _weight(determinization, cell):
+        return JOKER
+    gems, is_plain = determinization.public.seen.rules.gems, False
+    for attempt in range(_TRIES_A_CARD):
+        source = any_cell(determinization)
+        any_origin = attempt >= _TRIES_TO_MATCH or (is_plain and not cell.reshuffled)
+        if source.settled or not (any_origin or _has_like_origin(cell, source)):
+            continue
+        card = 1 << source.card & (~0 if cell.reshuffled else ~JOKER_BIT)
+        if (
+            not (is_plain or card & gems)
+            and below(next_random(determinization), determinization.fresh_cells) < gone
+        ):
+            continue  # so many of these cells are in the hand already
+        was_thrown = source.leaves != HELD
+        if was_thrown and not is_plain and kinds(left) & card & ~gems:
+            return source.card
+        if was_thrown or not (is_plain or card & gems):
+            is_plain = True
+            continue
+        is_left = below(
+            next_random(determinization), copies(load(determinization.pool), card)
+        ) < copies(left, card)
+        if is_left and not (is_plain and card & gems):
+            return source.card
+    return first_card(kinds(left) or JOKER_BIT)
+
+
+@helper
+def fetch(determinization: Determinization, cell: CardSlot, cards: int) -> None:
+    """Exchange the cell with a free one that holds one of those cards, if the rules allow."""
+    first, gems = (
+        below(next_random(determinization), determinization.cell_count),
+        determinization.public.seen.rules.gems,
+    )
+    for step in range(determinization.cell_count):
+        other = determinization.cells[(first + step) % determinization.cell_count]
+        if not (_is_free(other) and cards >> other.card & 1):
+            continue
+        if is_restocked(other) and determinization.room[cell.card] <= 0:
+            continue
+        if other.leaver in (cell.leaver, NOBODY) or not gems >> cell.card & 1:
+            exchange(determinization, cell, other)
+            return
