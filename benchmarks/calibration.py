@@ -16,9 +16,9 @@ import numpy as np
 import pandas as pd
 
 import dragulji as dg
+from dragulji.analysis.belief.starts import start_of
 from dragulji.analysis.experiments.luck import judged
-from dragulji.analysis.model.position import Position
-from dragulji.analysis.records.decisions import cut_at, decision_points
+from dragulji.analysis.records.decisions import cut_at, decision_points, last_position
 from dragulji.analysis.records.played import record_deal
 from dragulji.sim.base.cards import NO_CARD
 from dragulji.sim.game.outcome import LUCK_SCALE
@@ -72,8 +72,8 @@ def pickups(record, seat):
 def true_game(record, seed):
     table = dg.Table(len(record.dealt), seed, record.number)
     for moment in decision_points(record):
-        table.apply(moment.made)
-    return np.asarray(table.stepper._games)
+        table.apply(str(moment.made))
+    return np.asarray(table.stepper.game).reshape(1)
 
 
 def play_on(job, start, deal, hero):
@@ -96,8 +96,8 @@ def measure(players, rivals, assumed, rounds, each, flags, seed):
     real, believed = table_job(players, rivals, seed), table_job(players, assumed, seed + 1)
     hands, chips = [], []
     for record, group in real_positions(real, rounds, each):
-        position, deal = Position.from_record(record, RULES), record.number
-        start = (replace(position, reading=None) if flags else position).start()
+        position, deal = last_position(record), record.number
+        start = start_of(replace(position, history=None) if flags else position)
         truth = TrueCards(true_game(record, seed))
         predicted, sampled = play_on(believed, start, deal, position.seat - 1)
         realised, held = play_on(replace(real, seed=seed + 1), truth, deal, position.seat - 1)

@@ -1,64 +1,97 @@
-"""CPU time to a given interval, against a release: `python -m benchmarks.luck CHECKOUT`.
+"""What judging luck saves, and whether the intervals cover: `python -m benchmarks.luck`.
 
-That time is in proportion to the seconds of a run times the square of its margin. Each checkout
-answers from a process of its own, and they take turns. `--coverage` counts the intervals that hold.
+The time to a given interval is in proportion to a run's seconds times the square of its margin.
 """
 
 import argparse
-import json
-import os
-import subprocess
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
-from statistics import mean
-from typing import Any
+import time
+from functools import partial
+from unittest.mock import patch
 
-from benchmarks import luck_cases
+import numpy as np
+
+import dragulji as dg
 from benchmarks.tables import print_table
+from dragulji.analysis.experiments.keep_or_fold import fitting_job, take_samples
+from dragulji.analysis.model.setting import read_setting
+from dragulji.sim.play.job import play_deals
 
-HERE = Path(__file__).resolve().parents[1]
-_TRUTH_SEED, _TRUTH_SIZE = 10**6, 150
-
-
-@contextmanager
-def serving(checkout: Path, *flags: str) -> Iterator[Any]:
-    """Gives a function from a case and a seed to its CPU seconds and margin."""
-    command = [sys.executable, luck_cases.__file__, str(checkout), *flags]
-    one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # idle BLAS threads spin, on our clock
-    pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, env=one_thread, **pipes) as process:
-
-        def ask(case: str, seed: int) -> Any:
-            print(json.dumps([case, seed]), file=process.stdin, flush=True)
-            if not (answer := process.stdout.readline()):
-                sys.exit(f"{checkout} could not run '{case}'")
-            return json.loads(answer)
-
-        yield ask
+HAND = "4H 5H 6H 9S 9D KC QC 2S 3D 8C JH AS 10D 5C JK 7S"
+_TRUTH_SEED, _TRUTH_SIZE, _WARM_UP = 10**6, 150, 100
 
 
-def report_times(cases: list[str], baseline: Any, ours: Any, against: str, repeats: int) -> None:
+def _edge(result):
+    return result.edge, result.edge_ci95[1] - result.edge
+
+
+def _mean_row(table, name):
+    squares = (table[f"{name}_high"] - table[name]) ** 2
+    return table[name].mean(), np.average(squares, weights=table["deals"]) ** 0.5
+
+
+def advice(policy, size, seed):
+    table = {"open": "7D", "opponents": policy, "policy": policy, "seat": 3, "passed": 1}
+    return _edge(dg.advise(HAND, rollouts=size, seed=seed, **table))
+
+
+def comparison(a, b, players, size, seed):
+    return _edge(dg.compare(a, b, players=players, deals=size, seed=seed))
+
+
+def keeping(size, seed):
+    return _mean_row(dg.keep_values(4, by="opening", deals=size, seed=seed).table, "gain")
+
+
+def gem(size, seed):
+    return _mean_row(dg.gem_worth(4, deals=size, seed=seed).table.loc[[(4, "keep")]], "worth")
+
+
+def solving(players, size, seed):
+    """The margin of the fitted keep-minus-pass is in proportion to what the fit leaves over."""
+    lineup = read_setting(players, None, None).seat(dg.Policy("expert"))
+    samples = take_samples(play_deals(fitting_job(lineup, "pass", seed), 0, size), range(size))
+    columns = np.column_stack([samples.values(lineup.hero.passing), samples.luck])
+    left = samples.gain - columns @ np.linalg.lstsq(columns, samples.gain, rcond=None)[0]
+    return samples.gain.mean(), 1.96 * left.std() / len(left) ** 0.5
+
+
+SAVINGS = {
+    "advise, keep or pass": (partial(advice, "expert"), 1500),
+    **{f"solve's fit, {n} players": (partial(solving, n), 2000) for n in (2, 4, 9)},
+    "keep_values": (keeping, 2000),
+    "gem_worth": (gem, 2000),
+    "compare expert strong": (partial(comparison, "expert", "strong", 4), 4000),
+}
+COVERAGE = {
+    "advise, strong, keep or pass": (partial(advice, "strong"), 200),
+    "compare strong chaser, 2 players": (partial(comparison, "strong", "chaser", 2), 400),
+}
+
+
+def _cost(run, size, repeats):
+    """Return the seconds of the quickest run, and the mean variance."""
+    run(_WARM_UP, 0)
+    seconds, variances = [], []
+    for seed in range(repeats):
+        started = time.process_time()
+        variances.append(run(size, seed)[1] ** 2)
+        seconds.append(time.process_time() - started)
+    return np.array([min(seconds), np.mean(variances)])
+
+
+def report_savings(repeats):
     rows = []
-    for case in cases:
-        runs = [(baseline(case, seed), ours(case, seed)) for seed in range(repeats)]
-        # Other work on the machine only ever adds time, so the quickest run is the truest.
-        (old_time, old_variance), (time, variance) = (
-            (min(seconds for seconds, _ in side), mean(margin**2 for _, margin in side))
-            for side in zip(*runs, strict=True)
-        )
-        ratios = time / old_time, variance / old_variance
-        rows.append((case, *(f"{each:.2f}" for each in (*ratios, ratios[0] * ratios[1]))))
-    if rows:
-        print_table(
-            (f"Against {against}", "Time a sample", "Variance", "Time to an interval"), rows
-        )
+    for name, (run, size) in SAVINGS.items():
+        with patch("dragulji.analysis.experiments.luck._SLOW_STYLES", ()):
+            plain = _cost(run, size, repeats)
+        ratios = _cost(run, size, repeats) / plain
+        rows.append((name, *(f"{each:.2f}" for each in (*ratios, ratios.prod()))))
+    print_table(("Against no evaluator", "Time a sample", "Variance", "Time to an interval"), rows)
 
 
-def report_coverage(seeds: int) -> None:
+def report_coverage(seeds):
     rows = []
-    for name, (run, size) in luck_cases.COVERAGE.items():
+    for name, (run, size) in COVERAGE.items():
         truth = run(_TRUTH_SIZE * size, _TRUTH_SEED)[0]
         found = [run(size, seed) for seed in range(seeds)]
         held = sum(abs(value - truth) <= margin for value, margin in found)
@@ -66,28 +99,15 @@ def report_coverage(seeds: int) -> None:
     print_table(("Estimate", "Size", "Intervals that hold", "Share"), rows)
 
 
-def main() -> None:
+def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks.luck", description=__doc__)
-    parser.add_argument("checkout", nargs="?", type=Path, help="a folder that holds the release")
-    parser.add_argument("--repeats", type=int, default=5, help="of each measurement (default 5)")
-    parser.add_argument("--only", default="", metavar="TEXT", help="the cases that have this text")
+    parser.add_argument("--repeats", type=int, default=3, help="of each measurement (default 3)")
     parser.add_argument("--coverage", type=int, metavar="SEEDS", help="instead: count intervals")
     options = parser.parse_args()
-    if options.repeats < 1 or (options.coverage is not None and options.coverage < 1):
-        parser.error("--repeats and --coverage must be above zero")
     if options.coverage:
-        return report_coverage(options.coverage)
-    if not options.checkout or not (options.checkout / "dragulji").is_dir():
-        parser.error("give the folder of a checkout of Dragulji")
-    released, expert = (
-        [case for case in cases if options.only in case]
-        for cases in (luck_cases.RELEASED, luck_cases.EXPERT)
-    )
-    with serving(HERE) as ours:
-        with serving(options.checkout.resolve()) as release:
-            report_times(released, release, ours, "the release", options.repeats)
-        with serving(HERE, "--unjudged") as unjudged:
-            report_times(expert, unjudged, ours, "no evaluator", options.repeats)
+        report_coverage(options.coverage)
+    else:
+        report_savings(options.repeats)
 
 
 if __name__ == "__main__":

@@ -7,16 +7,17 @@ means are therefore the truth.
 from dataclasses import replace
 from itertools import count
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 
 import dragulji as dg
 from benchmarks.tables import print_table
-from dragulji._study.practice.drills import answer
-from dragulji.analysis.advice.answer import Question
 from dragulji.analysis.compute.workers import Threads
+from dragulji.analysis.evaluation.plan import RolloutPlan, plan_rollouts
+from dragulji.analysis.policies.opponents import read_opponents
+from dragulji.analysis.records.decisions import last_position
 from dragulji.sim.base.cards import NO_CARD
-from dragulji.sim.evaluation.adviser import Plan
 from dragulji.sim.play.job import HELD_CARDS, TURN_LOG, Job, play_deals
 
 SEEDS, POOL = 100, 4000
@@ -24,7 +25,7 @@ POSITIONS = {"a draw in round 4": 16, "a discard in round 4": 17}  # by the card
 
 
 class Pool(Threads):
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: RolloutPlan) -> None:
         self.branches, self.chains = plan.job.branches, POOL // plan.chain
         job = replace(plan.job, fields=tuple(set(plan.job.fields) - {TURN_LOG}))
         self.fields = play_deals(job, 0, self.chains * plan.chain)
@@ -58,14 +59,16 @@ def position(cards: int) -> Any:
 
 def shares(cards: int) -> list[str]:
     record = position(cards)
-    plan = dg.advise(record=record)._plan
+    asked = last_position(record, read_opponents("expert"))
+    plan = plan_rollouts(asked, asked.legal_moves, dg.Policy("expert"), 0)
     pool = Pool(plan)
     truth = pool.truth
     ranked = sorted(truth, key=truth.__getitem__, reverse=True)
     played, found = ranked[len(ranked) // 2], []
-    question = Question("expert", "en", {}, next(o for o in plan.options if str(o) == played))
     for seed in range(1, SEEDS + 1):
-        advice = answer(pool, replace(plan, job=replace(plan.job, seed=seed)), question)
+        with patch("dragulji.analysis.evaluation.evaluate.plan_rollouts") as planned:
+            planned.return_value = replace(plan, job=replace(plan.job, seed=seed))
+            advice = dg.advise(record=record, played=played, scheduler=pool)
         options, loss = advice.options, truth[advice.best] - truth[played]
         real = options.index.map(truth)
         low, high = advice.loss_ci95 or (0, 0)

@@ -18,6 +18,7 @@ import dragulji as dg
 from benchmarks.tables import print_table
 from dragulji.analysis.records.played import record_deal
 from dragulji.analysis.records.record import DealRecord, seen_from
+from dragulji.analysis.review import review as reviewing
 from dragulji.analysis.stats.intervals import Estimate, around, mean_of, rate
 from dragulji.sim.play.job import Branch, Job
 
@@ -62,7 +63,7 @@ def report_losses(players: int, deals: int, heroes: list[str]) -> None:
 
 
 def report_rolled(players: int, deals: int, heroes: list[str]) -> None:
-    rollouts.BUDGET //= _LESS_EFFORT
+    reviewing.BUDGET //= _LESS_EFFORT
     rows, pairs = [], []
     for hero in heroes:
         records = own_views(hero, players, deals)

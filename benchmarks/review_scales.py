@@ -17,16 +17,27 @@ import pandas as pd
 import dragulji as dg
 from benchmarks.review import SEED, deals_of
 from benchmarks.tables import print_table
-from dragulji.analysis.evaluation.network import EXACT, SCALES, Gap, Opinion, gap_of, gap_of_folding
+from dragulji.analysis.evaluation.network import (
+    EXACT,
+    SCALES,
+    Gap,
+    Opinion,
+    gap_of,
+    gap_of_folding,
+    opinion_of,
+)
+from dragulji.analysis.experiments.lineup import Lineup
 from dragulji.analysis.experiments.luck import judged
-from dragulji.analysis.records.decisions import decision_points
+from dragulji.analysis.model.move import FROM_STOCK, Move
+from dragulji.analysis.model.setting import read_setting
+from dragulji.analysis.review.positions import PositionCache
 from dragulji.analysis.stats.intervals import mean_of
-from dragulji.sim.base.actions import ACTIONS, OVER
+from dragulji.sim.base.actions import OVER
 from dragulji.sim.game.outcome import LUCK_SCALE
 from dragulji.sim.game.state import Game
 from dragulji.sim.game.stepper import Stepper
 from dragulji.sim.machine.records import dtype_of
-from dragulji.sim.play.job import JUDGED_LUCK, Branch, GameSource, Job, play_deals
+from dragulji.sim.play.job import JUDGED_LUCK, GameSource, play_deals
 
 _HEROES = ("greedy", "opener", "casual", "random")
 _SHARES = {4: 1.0, 2: 0.25, 7: 0.25}  # of the deals, by table size
@@ -42,54 +53,49 @@ class _OneGame(GameSource):
         return np.tile(np.asarray(self.game).reshape(1).view(np.uint8), count).view(dtype_of(Game))
 
 
-def _make(deal: Stepper, move: str) -> None:
-    action, card = option_of(move)
-    deal.apply(ACTIONS.index(action), card)
-
-
-def _chips_after(move: str, deal: Stepper, judge: Judge, seed: int) -> float:
+def _chips_after(move: Move, deal: Stepper, lineup: Lineup, seed: int) -> float:
     seat, after = int(deal.game.turn), deepcopy(deal)
-    branch = Branch(
-        (0,) * judge.players, action="stock" if move == "stock" else "policy", judged=seat
-    )
-    if move != "stock":  # whose card is left to each rollout
-        _make(after, move)
+    if move != FROM_STOCK:  # whose card is left to each rollout
+        after.apply(move.code, move.card)
     if after.game.phase == OVER:
         return after.chips()[seat]
-    job = Job(judge.rules, (judge.expert,), (branch,), seed, ("chips",), _OneGame(after.game))
+    branch = lineup.branch(action="stock" if move == FROM_STOCK else "policy", judged=seat)
+    job = lineup.job(seed, ("chips",), [branch], start=_OneGame(after.game))
     fields = play_deals(judged(job), 0, _ROLLOUTS)
     return float((fields["chips"] - fields[JUDGED_LUCK] / LUCK_SCALE)[:, 0, seat].mean())
 
 
 def _slips(
-    opinion: Opinion, made: str | None, lot: random.Random
-) -> Iterator[tuple[Gap, str, str]]:
-    """Each with the better move and the worse. `made` is None for any seat but the weak one."""
-    chosen, leave, leaves = opinion.chosen, opinion.leave, opinion.keep_gain < 0
+    opinion: Opinion, made: Move | None, lot: random.Random
+) -> Iterator[tuple[Gap, Move, Move]]:
+    """Yield each with the better move and the worse. `made` is None but for the weak seat."""
+    chosen, leaves = opinion.chosen, opinion.keep_gain < 0
+    leave = next((move for move in opinion.position.legal_moves if move.leaves), None)
     if made and leave and leaves != (made == leave):
         yield gap_of_folding(opinion), *((leave, chosen) if leaves else (chosen, leave))
-    if made in opinion.moves and made != chosen:
+    if made in opinion.ratings and made != chosen:
         yield gap_of(made, opinion), chosen, made
-    misses = [m for m in opinion.moves if m != chosen and gap_of(m, opinion).case == "win"]
+    misses = [m for m in opinion.ratings if m != chosen and gap_of(m, opinion).case == "win"]
     if misses and not made:
         move = lot.choice(misses)
         yield gap_of(move, opinion), chosen, move
 
 
 def _samples(hero: str, players: int, deals: int) -> Iterator[tuple[Any, ...]]:
-    judge, lot = Judge(players, dg.Rules()), random.Random(SEED)
+    setting, lot = read_setting(players, "expert", None), random.Random(SEED)
+    lineup = setting.seat(dg.Policy("expert"))
     for number, (seat, record) in enumerate(deals_of(hero, "expert", players, deals)):
-        deal = Stepper(players, SEED, number, judge.rules)
-        for moment in decision_points(record):
-            own = moment.seat == seat
+        deal = Stepper(players, SEED, number, setting.rules)
+        cache = PositionCache(record, setting.rivals, SEED)
+        for point in cache.points:
+            own = point.seat == seat
             if own or deal.game.seen.distance <= 1:
-                for gap, *moves in _slips(
-                    judge.opinion(deal.game), moment.made if own else None, lot
-                ):
+                opinion = opinion_of(cache.position(point))
+                for gap, *moves in _slips(opinion, point.made if own else None, lot):
                     seed = lot.getrandbits(60)
-                    better, worse = (_chips_after(move, deal, judge, seed) for move in moves)
+                    better, worse = (_chips_after(move, deal, lineup, seed) for move in moves)
                     yield gap.case, gap.rivals, *gap.parts(), better - worse
-            _make(deal, moment.made)
+            deal.apply(point.made.code, point.made.card)
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ from statistics import median
 from numba import njit
 
 from dragulji.analysis.compute.workers import split
-from dragulji.analysis.policies.opponents import read_policies
+from dragulji.analysis.policies.opponents import for_each_seat, read_policies
 from dragulji.analysis.runs.manifest import Manifest, new_manifest
 from dragulji.analysis.runs.parts import PART_FIELDS
 from dragulji.analysis.runs.simulation import ROWS_IN_A_PART
@@ -44,7 +44,7 @@ def spread(values: Sequence[float], style: str) -> tuple[str, str]:
 
 def table_of(policy: str, players: int, deals: int = 1) -> tuple[Manifest, Job]:
     """A compiled job that settles each deal and records every column of a stored run."""
-    lineup = seated(read_policies(policy), players)
+    lineup = for_each_seat(read_policies(policy), players)
     manifest = new_manifest(deals, SEED, Rules(), lineup)
     job = manifest.job(lineup, PART_FIELDS)
     prepare(job)

@@ -6,6 +6,7 @@ from functools import cache
 from audit import kept_gems
 
 import dragulji as dg
+from dragulji.analysis.evaluation.plan import plan_rollouts
 
 LEAVING = "greedy:pass=distance>=5,drop=distance>=4"
 
@@ -38,3 +39,8 @@ def as_seen_by(deal, seat, with_gems=True):
 
 def without(deal, *keys):
     return {key: value for key, value in deal.items() if key not in keys}
+
+
+def plan_for(position, policy="greedy", rollouts=None):
+    """The rollouts that `advise` would plan with seed 0."""
+    return plan_rollouts(position, position.legal_moves, dg.Policy(policy), 0, rollouts)

@@ -22,7 +22,7 @@ _RIDGE, _RIDGE_TO_PRIOR = 3.0, 1000.0
 _SAMPLES_TO_STAND_ALONE = 1500.0
 
 
-def points(
+def moments(
     ahead: NDArray[np.int32], behind: NDArray[np.int32], columns: Floats, values: Floats
 ) -> Floats:
     """Sums of products of `columns`, [terms, mean-zero controls, gain], for each situation.

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from dragulji.analysis.compute.workers import Workers
-from dragulji.analysis.experiments.best_reply import Models, damped_replies, points
+from dragulji.analysis.experiments.best_reply import Models, damped_replies, moments
 from dragulji.analysis.experiments.keep_or_fold import (
     ROUNDS,
     KeepSamples,
@@ -102,4 +102,4 @@ def first_guess() -> Models:
 def _sample_moments(weights: Floats, fields: Fields, deals: range) -> Floats:
     samples = take_samples(fields, deals)
     columns = np.column_stack([samples.terms(), samples.luck, samples.gain])
-    return points(samples.fact("ahead"), samples.fact("behind"), columns, samples.values(weights))
+    return moments(samples.fact("ahead"), samples.fact("behind"), columns, samples.values(weights))

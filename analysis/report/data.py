@@ -167,7 +167,7 @@ def _studies(plan: ReportPlan, workers: Workers) -> Iterator[Callable[[str], dic
 
 def _card(players: int, opponents: Any, rules: Rules, **effort: Any) -> Card:
     """A shipped card brings its own figures, which are then the same wherever they stand."""
-    if table := shipped_table(read_setting(players, rules, opponents)):
+    if table := shipped_table(read_setting(players, opponents, rules)):
         effort |= {"deals": None, "seed": shipped_edition(table, players).seed}
     return card(players, opponents=opponents, rules=rules, **effort)
 

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from dragulji.analysis.card.edition import KINDS
-from dragulji.analysis.evaluation.evaluate import Evaluation
+from dragulji.analysis.evaluation.evaluate import KINDS, Evaluation
 from dragulji.analysis.model.move import Move
 from dragulji.analysis.model.position import Position
 from dragulji.analysis.stats.intervals import Estimate, around

@@ -11,6 +11,7 @@ from study_server import HAND, serving
 import dragulji as dg
 from dragulji._study import desk
 from dragulji._study.asking import advice
+from dragulji.analysis.evaluation import race
 
 QUESTION = {"cards": HAND, "open": "7D", "players": 2, "opponents": "greedy"}
 

@@ -1,10 +1,15 @@
 import json
 
+import numpy as np
 import pytest
+from recorded_deals import plan_for
 
 import dragulji as dg
 from dragulji.analysis.compute.cluster_tasks import pack, play_packed
 from dragulji.analysis.compute.workers import Threads
+from dragulji.analysis.evaluation.rollouts import roll_out
+from dragulji.analysis.policies.opponents import read_opponents
+from dragulji.analysis.records.decisions import last_position
 from dragulji.sim.base.cards import card_name
 from dragulji.sim.play.job import HELD_CARDS, play_deals
 
@@ -16,6 +21,10 @@ def table_after(moves):
     for _ in range(moves):
         table.apply(table.choice("greedy"))
     return table
+
+
+def plan_at(table, rollouts):
+    return plan_for(last_position(table.record(), read_opponents("greedy")), rollouts=rollouts)
 
 
 def played_out(seed):
@@ -35,7 +44,7 @@ def test_the_options_are_the_legal_moves_at_every_kind_of_turn():
         if kind not in kinds:
             kinds.add(kind)
             advice = dg.advise(record=table.record(), **QUICK)
-            assert sorted(advice.options.index) == sorted(set(legal) - wins)
+            assert sorted(advice.options.index) == sorted(legal)
             assert advice.to_dict()["seat"] == table.seat
     assert {(False, "pile"), (False, "stock")} < kinds and any(kind[0] is True for kind in kinds)
 
@@ -58,8 +67,10 @@ def test_only_what_the_seat_saw_counts_and_an_evening_gives_its_last_deal(cli, t
 def test_rivals_are_what_hand_says_of_the_sampled_hands():
     table = table_after(30)
     advice = dg.advise(record=table.record(), **QUICK | {"rollouts": 121})
-    assert (advice.rollouts, advice._plan.chain, advice.rivals.samples[0]) == (121, 3, 41)
-    hands = play_deals(advice._plan.job, 0, 121)[HELD_CARDS]
+    plan = plan_at(table, 121)
+    assert (advice.rollouts, plan.chain, advice.rivals.samples[0]) == (121, 3, 41)
+    own = {name: card for card, name in plan.names.items()}
+    hands = np.vectorize(own.get)(play_deals(plan.job, 0, 121)[HELD_CARDS])
     assert list(advice.rivals.seat) == [seat for seat in (1, 2, 3) if seat != table.seat]
     for rival in advice.to_dict()["rivals"]:
         held = [dg.Hand(map(card_name, hand), table.open) for hand in hands[:, rival["seat"] - 1]]
@@ -87,10 +98,10 @@ class Packed(Threads):
 
 
 def test_a_price_is_the_same_however_its_deals_are_split():
-    plan = dg.advise(record=table_after(14).record(), **QUICK)._plan
+    plan = plan_at(table_after(14), 100)
     whole, first, rest = (
-        price(Threads(2), plan, plan.options[:2], deals)
+        roll_out(Threads(2), plan, plan.options[:2], deals)
         for deals in (range(41), range(10), range(10, 41))
     )
-    remote = price(Packed(1), plan, whole.options, range(41))
+    remote = roll_out(Packed(1), plan, whole.options, range(41))
     assert len({sums.edge(*whole.options) for sums in (whole, first + rest, remote)}) == 1

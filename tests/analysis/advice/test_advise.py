@@ -1,6 +1,11 @@
 import pytest
+from recorded_deals import plan_for
 
 import dragulji as dg
+from dragulji.analysis.evaluation import plan as planning
+from dragulji.analysis.evaluation import race
+from dragulji.analysis.model.described import described_position
+from dragulji.analysis.model.setting import read_setting
 
 FAIR = "4H 5H 6H 9S 9D KC QC 2S 3D 8C JH AS 10D 5C JK 7S"
 GREAT = "3H 4H 5H 6H 9S 9D 9C KC QC JC 2S 3S JK 7S AH 5D"
@@ -62,12 +67,15 @@ def test_seventeen_cards_rank_each_distinct_discard():
     assert not {"discard 4H", "discard 5H", "discard 6H"} & set(options.index[:5])
 
 
-def test_a_winning_discard_goes_out():
-    advice = dg.advise(
-        "2H 3H 4H 5H 2C 3C 4C 9S 9H 9D KS KH KD QC QH QD 6S", round=4, rollouts=100, **TABLE
-    )
-    assert (advice.best, advice.options.out_rate.iloc[0]) == ("discard 6S", 1)
-    assert "Go out, discarding 6S" in str(advice)
+def test_going_out_and_staying_in_are_different_moves_and_a_bare_card_goes_out():
+    def advice(played):
+        cards = "2H 3H 4H 5H 2C 3C 4C 9S 9H 9D KS KH KD QC QH QD 6S"
+        return dg.advise(cards, round=4, rollouts=300, played=played, **TABLE)
+
+    bare, stays = advice("6S"), advice("discard 6S")
+    assert (bare.best, bare.loss, bare.options.out_rate["out 6S"]) == ("out 6S", 0, 1)
+    assert "Go out, discarding 6S" in str(bare)
+    assert stays.options.out_rate["discard 6S"] < 1 and stays.loss_ci95[0] > 0
 
 
 def test_at_a_big_table_the_seen_cards_that_matter_are_held_out():
@@ -104,7 +112,7 @@ def test_in_a_true_tie_either_will_do():
 
 def test_slower_play_and_more_options_get_fewer_rollouts():
     def most(cards, policy):
-        plan = dg.advise(cards, rollouts=100, open="7D", opponents=policy, policy=policy)._plan
+        plan = plan_for(described_position(read_setting(4, policy, None), cards, "7D"), policy)
         return plan.affords(plan.options, plan.budget)
 
     assert most(FAIR, "greedy") > most(FAIR, "strong") > most(FAIR, "expert") > 1500
@@ -116,7 +124,7 @@ def test_expert_plays_by_default():
 
 
 def test_close_discards_are_offered_together_and_bad_ones_get_few_rollouts(monkeypatch):
-    monkeypatch.setattr(effort, "_MOST_GAMES", 40_000)
+    monkeypatch.setattr(planning, "_MOST_GAMES", 40_000)
     advice = dg.advise(f"{FAIR} KD", **TABLE)
     options, said = advice.options, advice.to_dict()["verdict"]
     offered, avoided = (part.split(":")[1].split() for part in said.split(". ")[:2])

@@ -4,15 +4,20 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from typer import Option
 
-from dragulji._study.practice.drills import answer
-from dragulji.analysis.advice.answer import Question
+from dragulji.analysis.evaluation import evaluate as evaluating
+from dragulji.analysis.evaluation import race as racing
+from dragulji.analysis.evaluation.evaluate import Search, evaluate
 from dragulji.analysis.evaluation.plan import RolloutPlan
+from dragulji.analysis.evaluation.rollouts import roll_out
+from dragulji.analysis.model.move import Move
+from dragulji.analysis.stats.intervals import around
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.play.job import CHIP_FIELDS, HELD_CARDS, JUDGED_LUCK, Branch, Job
 
-POSITION = SimpleNamespace(seat=1, round=4, has_drawn=True, open_card=0)
+POSITION = SimpleNamespace(
+    seat=1, round=4, has_drawn=True, open_card=0, rules=Rules(), legal_moves=()
+)
 OUT_RATE = 0.3
 
 
@@ -48,10 +53,12 @@ class MadeUp:
 
 
 def plan_of(count, seed, chain=8):
-    options = [Option("discard", card) for card in range(count)]
+    options = [Move("discard", card) for card in range(count)]
     branches = tuple(Branch((0,), action="discard", card=card) for card in range(count))
     job = Job(Rules(), (), branches, seed, (), deals_per_start=chain)
-    return RolloutPlan(POSITION, job, dict.fromkeys(options, 1000), 1000)
+    return RolloutPlan(
+        POSITION, job, dict.fromkeys(options, 1000), 1000, {card: card for card in range(-1, 64)}
+    )
 
 
 def share(found):
@@ -64,7 +71,9 @@ def covers(estimate, truth):
 
 def test_intervals_cover_although_the_deals_of_a_chain_go_together():
     first, second = plan_of(2, 0).options
-    found = [price(MadeUp([1, 0]), plan_of(2, n), [first, second], range(323)) for n in range(400)]
+    found = [
+        roll_out(MadeUp([1, 0]), plan_of(2, n), [first, second], range(323)) for n in range(400)
+    ]
     assert {sums.count for sums in found} == {323}
     assert 0.92 <= share(covers(sums.mean({first: 1}), 1) for sums in found) <= 0.98
     assert 0.92 <= share(covers(sums.edge(first, second), 1) for sums in found) <= 0.98
@@ -87,22 +96,39 @@ def test_a_race_keeps_the_true_best_and_its_intervals_cover():
 def test_dropping_options_leaves_the_sums_of_the_others_as_they_were():
     plan = plan_of(4, 1)
     pair = plan.options[1::2]
-    whole, part = (price(MadeUp([0, 1, 2, 3]), plan, o, range(320)) for o in (plan.options, pair))
+    whole, part = (
+        roll_out(MadeUp([0, 1, 2, 3]), plan, o, range(320)) for o in (plan.options, pair)
+    )
     assert whole.only(pair).edge(*pair) == part.edge(*pair)
     assert whole.only(pair).rate("out", pair[0]) == part.rate("out", pair[0])
 
 
-def test_a_loss_is_not_inflated_by_picking_the_best():
-    def advice(seed):
-        plan = plan_of(6, seed)
-        question = Question("", "en", {}, plan.options[5])
-        return answer(MadeUp([0] * 5 + [-3]), plan, question, rollouts=320)
+def test_a_loss_is_not_inflated_by_picking_the_best(monkeypatch):
+    monkeypatch.setattr(evaluating, "plan_rollouts", lambda *given: plan_of(6, given[3]))
+    played, workers = Move("discard", 5), MadeUp([0] * 5 + [-3])
+    found = [
+        evaluate(POSITION, Search(workers, seed, None, rollouts=320), played) for seed in range(120)
+    ]
+    losses = [each.losses[played] for each in found]
+    assert share(loss.value for loss in losses) == pytest.approx(3, abs=0.25)
+    assert share(each.race.edge(played).value for each in found) > 3.5
+    assert share(covers(loss, 3) for loss in losses) >= 0.9
 
-    found = [advice(seed) for seed in range(120)]
-    on_the_same_deals = share(each._race.edge(each._played).value for each in found)
-    assert share(each.loss for each in found) == pytest.approx(3, abs=0.25)
-    assert on_the_same_deals > 3.5
-    assert share(low <= 3 <= high for low, high in (each.loss_ci95 for each in found)) >= 0.9
+
+def test_checking_the_network_counts_no_noise_as_a_loss(monkeypatch):
+    """Among equal moves, the one that did best in a sample seems to gain in that sample alone."""
+    moves = plan_of(4, 0).options
+    monkeypatch.setattr(evaluating, "plan_rollouts", lambda *given, budget: plan_of(4, given[3]))
+    monkeypatch.setattr(evaluating, "network_losses", lambda _: dict.fromkeys(moves, around(0, 5)))
+    found = [
+        evaluate(POSITION, Search(MadeUp([0] * 4), seed, None, budget=1), moves[3])
+        for seed in range(200)
+    ]
+    found = [each for each in found if each.best != moves[3]]
+    assert len(found) > 100
+    assert abs(share(each.losses[moves[3]].value for each in found)) < 0.25
+    assert share(each.race.edge(moves[3]).value for each in found) > 1
+    assert share(each.is_mistake(moves[3]) for each in found) < 0.08
 
 
 def test_options_that_play_alike_tie_exactly_with_luck_taken_out():

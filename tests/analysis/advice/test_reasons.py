@@ -2,11 +2,12 @@ import random
 import re
 
 import pytest
-from typer import Option
 
 import dragulji as dg
 from dragulji.analysis.evaluation.reasons import reasons
+from dragulji.analysis.model.move import Move
 from dragulji.analysis.model.position import Position
+from dragulji.analysis.model.setting import Setting
 from dragulji.sim.base.cards import ALL_CARDS, CARD_BY_NAME, NO_CARD, card_name, copies_in_play
 
 FAIR = "4H 5H 6H 9S 9D KC QC 2S 3D 8C JH AS 10D 5C JK 7S"
@@ -23,7 +24,7 @@ def position(hand, seen="", pile=None, taken=None, shown=None, round=4, **more):
     return Position(
         hand=cards(hand),
         open_card=CARD_BY_NAME["7D"],
-        players=4,
+        setting=Setting(4, RULES),
         seat=2,
         round=round,
         passed=len(shown or ()),
@@ -37,10 +38,8 @@ def position(hand, seen="", pile=None, taken=None, shown=None, round=4, **more):
 
 
 def why(where, better, worse):
-    moves = (
-        Option("discard", *cards(m)) if m in CARD_BY_NAME else Option(m) for m in (better, worse)
-    )
-    return " ".join(reasons(where, *moves, RULES))
+    moves = (Move("discard", *cards(m)) if m in CARD_BY_NAME else Move(m) for m in (better, worse))
+    return " ".join(reasons(where, *moves))
 
 
 @pytest.mark.parametrize(
@@ -91,7 +90,7 @@ def test_counts_of_outs_agree_with_hand_and_always_favour_the_better_discard():
 
 
 def test_a_card_from_the_pile_and_its_twin_may_go_only_to_go_out():
-    offered = [*map(str, options_of(position(f"{FAIR} 9S", from_pile=True), RULES))]
+    offered = [*map(str, position(f"{FAIR} 9S", from_pile=True).legal_moves)]
     assert len(offered) == 15 and "discard 9S" not in offered
     winner = position("2H 3H 4H 5H 2C 3C 4C 9S 9H 9D KS KH KD QC QH QD 6S", from_pile=True)
-    assert "out 6S" in map(str, options_of(winner, RULES))
+    assert "out 6S" in map(str, winner.legal_moves)

@@ -1,4 +1,4 @@
-"""Sampling hidden cards from a record, and from an outline."""
+"""Sampling hidden cards from a record, and from a description."""
 
 from collections import Counter
 from dataclasses import replace
@@ -9,9 +9,12 @@ from awkward import numbers
 from recorded_deals import LEAVING, as_seen_by, played, without
 
 import dragulji as dg
-from dragulji.analysis.belief.recorded import public_game
+from dragulji.analysis.belief.described import DescribedBelief
+from dragulji.analysis.belief.recorded import public_game, recorded_belief
+from dragulji.analysis.belief.starts import start_of
 from dragulji.analysis.model.position import Position
-from dragulji.analysis.records.decisions import cut_at, decision_points
+from dragulji.analysis.model.setting import Setting
+from dragulji.analysis.records.decisions import cut_at, decision_points, last_position
 from dragulji.analysis.records.sources import read_records
 from dragulji.sim.base.cards import ALL_CARDS, CARD_BY_NAME, copies_in_play, gems_of
 from dragulji.sim.hand.bag import cards_of, load
@@ -46,7 +49,7 @@ def cuts(players, policy, deals=3, each=4):
 def table_at(record):
     table = dg.Table(len(record.dealt), len(record.dealt), record.number)
     for moment in decision_points(record):
-        table.apply(moment.made)
+        table.apply(str(moment.made))
     return table
 
 
@@ -67,16 +70,20 @@ def assert_whole_pack(game):
     assert {len(held[seat]) for seat in rivals} == {16}
 
 
-def outline(players=4, **told):
+def belief_of(record):
+    return recorded_belief(last_position(record))
+
+
+def described(players=4, **told):
     plain = {"seat": 2, "round": 5, "passed": 0, "dropped": 0, "seen": (), "pile": -1}
     known = {"taken": {}, "shown": {}, "hand": HAND, "open_card": CARD_BY_NAME["7D"]}
-    return Position(players=players, **plain | known | told).start()
+    return start_of(Position(Setting(players, RULES), **plain | known | told))
 
 
 @pytest.mark.parametrize(("players", "policy"), TABLES)
 def test_a_retraced_view_is_the_one_that_the_game_shows(players, policy):
     for record, _ in cuts(players, policy):
-        view, true = public_game(record, RULES).seen, table_at(record).stepper.game.seen
+        view, true = public_game(last_position(record)).seen, table_at(record).stepper.game.seen
         for name in set(view.dtype.names) - {"random_key", "history"}:
             assert view[name].tobytes() == true[name].tobytes(), name
         assert view.history.seats.tobytes() == true.history.seats.tobytes()
@@ -89,9 +96,8 @@ def test_every_legal_past_gives_whole_games_that_can_be_played_on(players, polic
     for record, moment in cuts(players, policy, deals=2, each=3):
         true = table_at(record).stepper.game
         bare = read_records(without(as_seen_by(record.to_dict(), moment.seat, False), "chips"))[0]
-        flags = replace(Position.from_record(record, RULES), reading=None)
-        starts = reading_of(record, RULES), reading_of(bare, RULES), flags.outline(flags.buried)
-        assert Counter(flags.buried) == Counter(flags.seen)
+        flags = replace(last_position(record), history=None)
+        starts = belief_of(record), belief_of(bare), DescribedBelief(flags, flags.seen)
         for start in starts:
             game = games_from(start, players, 1)[0]
             assert_whole_pack(game)
@@ -107,12 +113,12 @@ def test_every_legal_past_gives_whole_games_that_can_be_played_on(players, polic
 def test_cards_that_the_player_never_saw_change_nothing():
     record, moment = next(cuts(4, LEAVING))
     seen = read_records(as_seen_by(record.to_dict(), moment.seat))[0]
-    first, second = (rivals_hands(job_from(reading_of(r, RULES), 4), 4) for r in (record, seen))
+    first, second = (rivals_hands(job_from(belief_of(r), 4), 4) for r in (record, seen))
     assert np.array_equal(first, second) and not np.array_equal(first[0], first[2])
 
 
 def test_chunks_change_no_sample():
-    job = job_from(outline(dropped=None), 4, LEAVING, length=3)
+    job = job_from(described(dropped=None), 4, LEAVING, length=3)
     parts = [play_deals(job, first, count)["chips"] for first, count in ((0, 2), (2, 5), (7, 1))]
     assert np.array_equal(np.concatenate(parts), play_deals(job, 0, 8)["chips"])
 
@@ -123,13 +129,13 @@ def test_after_a_reshuffle_the_stock_holds_what_the_pile_did():
         true = table_at(record).stepper.game
         if true.seen.history.reshuffles == 1:
             thrown = Counter(move.discard for move in record.turns)
-            stock = Counter(stock_of(games_from(reading_of(record, RULES), 9, 1)[0]))
+            stock = Counter(stock_of(games_from(belief_of(record), 9, 1)[0]))
             misplaced, total = misplaced + (stock - thrown).total(), total + stock.total()
     assert total > 10 and misplaced == 0
 
 
 def test_one_who_left_without_gems_gave_none_to_the_stock():
-    start = outline(9, seat=9, round=1, passed=6, shown=dict.fromkeys(range(1, 7), ()))
+    start = described(9, seat=9, round=1, passed=6, shown=dict.fromkeys(range(1, 7), ()))
     for game in games_from(start, 9, 6, policy=LEAVING):
         given_up = game.stock.cards[game.stock.block_start[1] : game.stock.block_start[7]]
         assert len(given_up) == 96 and not set(given_up.tolist()) & set(gems_of(CARD_BY_NAME["7D"]))
@@ -137,7 +143,7 @@ def test_one_who_left_without_gems_gave_none_to_the_stock():
 
 def test_a_pick_up_is_read_as_wanting_the_card():
     def share_with_partners(**told):
-        hands = rivals_hands(job_from(outline(seat=1, round=2, **told), 4, length=1), 150)[:, 1]
+        hands = rivals_hands(job_from(described(seat=1, round=2, **told), 4, length=1), 150)[:, 1]
         return np.isin(hands, numbers("QD KD")).any(axis=1).mean(), hands
 
     plain, _ = share_with_partners(seen=tuple(numbers("2C")))
@@ -153,14 +159,14 @@ def test_beliefs_come_true_on_average():
             if (moment.seat, moment.round, moment.has_drawn) == (1, 6, False):
                 before = cut_at(record, moment)
                 games = (
-                    games_from(reading_of(before, RULES), 3, 1)[0],
+                    games_from(belief_of(before), 3, 6, length=1),
                     table_at(before).stepper.game,
                 )
-                believed.append(games[0].seats["distance"][1:3].mean())
+                believed.append(np.mean([each.seats["distance"][1:3] for each in games[0]]))
                 real.append(games[1].seats["distance"][1:3].mean())
     gaps = np.subtract(believed, real)
     assert abs(gaps.mean()) < 3.5 * gaps.std() / np.sqrt(len(gaps)) < 0.3
-    assert np.corrcoef(believed, real)[0, 1] > 0.05
+    assert np.corrcoef(believed, real)[0, 1] > 0.3
 
 
 @pytest.mark.parametrize(
@@ -180,8 +186,8 @@ def test_beliefs_come_true_on_average():
         {"round": 3, "hand": (*HAND, 5), "from_pile": True, "shown": {1: ()}, "dropped": None},
     ],
 )
-def test_no_outline_is_too_unlikely(told):
-    for game in games_from(outline(**told), told.get("players", 4), 4):
+def test_no_description_is_too_unlikely(told):
+    for game in games_from(described(**told), told.get("players", 4), 4):
         assert_whole_pack(game)
         assert not Counter(told.get("seen", ())) - Counter(game.pile[: game.pile_height].tolist())
         assert bool(game.barred) == told.get("from_pile", False)

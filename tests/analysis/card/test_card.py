@@ -16,7 +16,8 @@ from dragulji.analysis.card.making.count_fitting import (
     is_opened,
 )
 from dragulji.analysis.card.words import say_count
-from dragulji.analysis.experiments.keep_or_fold import take_samples
+from dragulji.analysis.experiments.keep_or_fold import fitting_job, take_samples
+from dragulji.analysis.experiments.lineup import Lineup
 from dragulji.analysis.experiments.paired import hero_values
 from dragulji.analysis.policies.point_count import ANY_HAND, PointCount
 from dragulji.sim.play.job import Branch, Job, play_deals
@@ -33,7 +34,7 @@ def keeps(count, samples):
 @pytest.fixture(scope="module")
 def table():
     player = dg.Policy("greedy", pass_=COUNT.condition()).seated(6, dg.Rules())
-    job = decision_job(dg.Rules(), player, player, 6, "pass", 1)
+    job = fitting_job(Lineup.alike(player, 6, dg.Rules()), "pass", 1)
     return player, take_samples(play_deals(job, 0, 3000), range(3000))
 
 

@@ -8,7 +8,10 @@ import pytest
 from card_hands import as_typed, random_question
 
 import dragulji as dg
+from dragulji.analysis.card.counting import count_hand
 from dragulji.analysis.hands.features import fact_columns, first_turn_facts
+from dragulji.analysis.model.described import described_position
+from dragulji.analysis.model.setting import Setting
 
 FILLER = "2C 10C KC 2D 9D 2S JS"
 
@@ -75,8 +78,11 @@ def test_the_cards_found_add_up_to_the_engines_features(rules):
     questions = [random_question(rng, 4) for _ in range(400)]
     opens, hands = (np.array([each[key] for each in questions]) for key in ("open", "cards"))
     expected = fact_columns(first_turn_facts(rules, 4, opens[:, 0], hands, 0, 0))
-    spots = [described_spot(4, each["cards"], each["open"]) for each in map(as_typed, questions)]
-    found = fact_columns(np.vstack([count_spot(spot, rules).facts for spot in spots]))
+    spots = [
+        described_position(Setting(4, rules), each["cards"], each["open"])
+        for each in map(as_typed, questions)
+    ]
+    found = fact_columns(np.vstack([count_hand(spot).facts for spot in spots]))
     for name in ("opening_gap", "finishing_outs", "opening_pairs", "wilds", "gems", "ready_bonus"):
         assert found[name].tolist() == expected[name].tolist(), name
     assert len(set(found["ready_bonus"])) > 5
@@ -104,8 +110,8 @@ def test_the_answer_to_a_record_is_what_the_cards_policy_does(simple):
         ({"cards": f"{FILLER} {FILLER} 3H 4H 5H"}, "16 cards held before drawing, not 17"),
         ({"round": 2}, "not for round 2"),
         ({"seat": 5}, "seat must be from 1 to 4"),
-        ({"seat": 2, "passed": 2}, "passed must be from 0 to 1"),
-        ({"dropped": 1}, "dropped must be from 0 to 0"),
+        ({"seat": 2, "passed": 2}, "only 1 player can have acted"),
+        ({"dropped": 1}, "nobody drops before round 3"),
         ({"seat": 4, "passed": 3}, "already over"),
         ({"pile": "5H"}, "the pile is empty"),
         ({"seat": 2, "pile": "5H 6H"}, "top card alone"),

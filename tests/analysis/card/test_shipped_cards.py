@@ -19,6 +19,7 @@ from dragulji.analysis.card.shipped import shipped_edition, shipped_models, solv
 from dragulji.analysis.card.words import say_glance_line
 from dragulji.analysis.compute.workers import Threads
 from dragulji.analysis.display.figures import show_chips
+from dragulji.analysis.experiments import keep_or_fold
 from dragulji.analysis.experiments.paired import hero_values
 from dragulji.analysis.hands.features import meets
 from dragulji.analysis.policies.presets import shipped_count
@@ -73,13 +74,13 @@ def test_the_stored_figures_hold_on_other_deals():
 
 @pytest.mark.parametrize("table", TABLES)
 def test_trying_a_card_on_both_turns_is_playing_it(table, monkeypatch):
-    monkeypatch.setattr(keep_samples, "_FOLDS_PLAYED_ON", 1)
+    monkeypatch.setattr(keep_or_fold, "FOLDS_PLAYED_ON", 1)
     solver, models, deals = solver_at(table, Threads(1), 5, 3), shipped_models(table, 5), range(250)
     turns = take_both_turns(solver, models, deals, played=True)
     ways = [shipped_edition("tight", 5).wordings.conditions(kind) for kind in ("full", "simple")]
     for way in (models, *ways):
-        hero = replace(solver.card_play, passing=way["pass"], dropping=way["drop"])
-        job = solver.job(models, (hero, solver.card_play), ("chips",))
+        hero = replace(solver.lineup.hero, passing=way["pass"], dropping=way["drop"])
+        job = solver.table(models).with_heroes(hero, solver.lineup.hero).job(3, ("chips",))
         chips = hero_values(play_deals(job, 0, len(deals))["chips"], deals)
         assert turns.gain_and_luck(way)[:, 0].tolist() == (chips[:, 0] - chips[:, 1]).tolist()
     assert all(folded.sum() > 5 for folded in turns.folds(ways[0]))
@@ -98,7 +99,7 @@ def test_the_search_recovers_planted_lines(monkeypatch):
     def values(samples, rule):
         return np.where(meets(rule.condition(), samples.facts), -9.0, 9.0)
 
-    monkeypatch.setattr(keep_samples.KeepSamples, "values", values)
+    monkeypatch.setattr(keep_or_fold.KeepSamples, "values", values)
     assert fit_glances(turns, planted, 5) == planted
 
 
@@ -116,7 +117,7 @@ def test_every_line_that_the_search_may_choose_has_words_of_its_own():
 def test_the_recipe_writes_files_like_the_shipped_ones(tmp_path):
     shipping.main(tmp_path, 2, 300, 400, 100)
     stored = json.loads((tmp_path / "cards-2.json").read_text())
-    tight, loose = (Edition.from_dict(stored[table]) for table in TABLES)
-    assert tight.wordings.counts == shipped_edition("tight", 2).wordings.counts
+    loose = Edition.from_dict(stored["loose"])
+    assert "counts" not in stored["tight"]["wordings"]  # they ship with the preset expert-card
     assert (loose.table, loose.deals) == ("loose", 100)
     assert "against 1 × casual" in dg.Policy(tmp_path / "loose-solved-2.toml").settings["pass"]

@@ -5,6 +5,7 @@ import pytest
 
 import dragulji as dg
 from dragulji.analysis.compute.workers import Threads
+from dragulji.analysis.experiments import luck
 from dragulji.analysis.experiments.paired import paired_gain
 from dragulji.analysis.stats.intervals import Estimate
 from dragulji.sim.play.job import Branch, Job, play_deals
@@ -50,11 +51,12 @@ def chasing(threads):
 @pytest.mark.parametrize("estimate", [paired, advice, keeping, gem, chasing])
 def test_judging_narrows_an_estimate_without_moving_it_on_any_threads(estimate, monkeypatch):
     steady = estimate(1)
-    assert estimate is chasing or estimate(3) == steady
-    monkeypatch.setattr(judging, "_SLOW_STYLES", ())
+    assert estimate(3) == steady
+    monkeypatch.setattr(luck, "_SLOW_STYLES", ())
     plain = estimate(2)
     assert steady.margin < 0.9 * plain.margin
-    assert abs(steady.value - plain.value) < 1.5 * plain.margin
+    # Both rest on the same deals, so they differ only by the mean of the luck that was taken out.
+    assert abs(steady.value - plain.value) < 1.3 * (plain.margin**2 - steady.margin**2) ** 0.5
 
 
 class Replayed(Threads):

@@ -10,9 +10,10 @@ from sklearn.linear_model import Ridge
 import dragulji as dg
 from dragulji.analysis.compute.workers import Threads
 from dragulji.analysis.matches import rotations
-from dragulji.analysis.matches.rotations import MatchPlan, group_sums, rotation_job
+from dragulji.analysis.matches.rotations import edge_of, group_sums, rotation_job
+from dragulji.analysis.model.setting import read_setting
 from dragulji.analysis.stats.accumulator import RIDGE
-from dragulji.analysis.stats.intervals import mean_of
+from dragulji.analysis.stats.intervals import mean_from_sums, mean_of
 from dragulji.sim.game.outcome import LUCK_SCALE
 from dragulji.sim.play.job import LUCK_FIELDS, Branch, Job, play_deals
 
@@ -25,9 +26,7 @@ def players_of(*names, seats, rules=RULES):
 
 
 def job_of(a, b, seats, seed=1, rules=RULES):
-    return rotation_job(
-        *players_of(a, b, seats=seats, rules=rules), rules, MatchPlan(seats, seed, 0)
-    )
+    return rotation_job(read_setting(seats, b, rules).seat(dg.Policy(a)), seed)
 
 
 @pytest.fixture(autouse=True)
@@ -70,7 +69,7 @@ def test_the_sums_give_what_a_regression_on_the_rows_gives():
         held = np.arange(600) % 10 == fold
         slopes = Ridge(alpha=RIDGE).fit(controls[~held], chips[~held]).coef_
         corrected += list(chips[held] - controls[held] @ slopes)
-    edge = edge_from_products(group_sums(fields, range(600)).products, 3, RULES)
+    edge = edge_of(group_sums(RULES, fields, range(600)), 3)
     assert list(edge.chips) == pytest.approx(list(mean_of(corrected)), abs=1e-6)
     assert edge.rates["win_rate"].value == pytest.approx(own("won").mean() / 3)
 
@@ -85,11 +84,10 @@ def test_every_control_has_its_stated_mean(seats, rules, shared):
     groups = 45_000 // seats**2
     if not shared:
         job, groups = replace(job, branches=(Branch((1,) * seats, 0),)), groups * seats
-    rows = rotations.group_rows(play_deals(job, 0, groups))
-    means = rotations.group_controls(seats, rules, rows.shape[1]).means
-    assert len(means) == 8 + len(LUCK_FIELDS)
-    for column, mean in zip(rows[:, -len(means) :].T, means, strict=True):
-        estimate = mean_of(column)
+    sums = group_sums(rules, play_deals(job, 0, groups), range(groups)).groups
+    assert len(sums.controls) == 8 + len(LUCK_FIELDS)
+    for name, (_unit, mean) in sums.controls.items():
+        estimate = mean_from_sums(sums.count, sums.total(name), sums.product(name, name))
         assert abs(estimate.value - mean) < 1.9 * estimate.margin
 
 
@@ -128,7 +126,7 @@ def test_the_interval_covers_the_truth_95_times_in_100():
 
 def test_stopping_at_an_error_keeps_the_coverage():
     pool = play_deals(job_of(FOLDER, "greedy", 2), 0, 30_000)
-    truth = edge_from_products(group_sums(pool, range(30_000)).products, 2, RULES).chips
+    truth = edge_of(group_sums(RULES, pool, range(30_000)), 2).chips
     error = 4 * truth.margin
     runs = [
         dg.compare(FOLDER, "greedy", players=2, error=error, seed=seed, scheduler=Replayed(pool))

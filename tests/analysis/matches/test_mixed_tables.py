@@ -5,10 +5,12 @@ import pytest
 
 import dragulji as dg
 from dragulji.analysis.compute.workers import Threads
-from dragulji.analysis.matches import rotations
+from dragulji.analysis.matches import rotations, tuning
+from dragulji.analysis.model.setting import read_setting
 from dragulji.analysis.policies.opponents import read_opponents
 from dragulji.analysis.studies.chasing import chase_job
 from dragulji.analysis.training import generations
+from dragulji.analysis.training.generations import TrainingPlan
 from dragulji.sim.play.job import play_deals
 
 PASSER = "greedy:pass=always"
@@ -80,12 +82,12 @@ def test_a_line_up_that_does_not_fit_is_refused(cli, tmp_path, monkeypatch, argu
 
 def test_tuning_scores_its_candidates_at_the_mixed_table():
     heroes = ["opener", "chaser"]
-    chips = _Table(4, dg.Rules(), 0).play(
+    chips = tuning._Trials(4, dg.Rules(), 0).play(
         Threads(1), [*map(dg.Policy, heroes)], read_opponents(MIXED), range(40)
     )
     assert chips.tolist() == [by_turns(played_plainly(hero, MIXED, 40)).sum() for hero in heroes]
-    tuning = dg.tune("opener", opponents=["greedy", "racer"], deals=56, generations=1)
-    assert tuning.to_dict()["opponents"] == "greedy, racer"
+    tuned = dg.tune("opener", opponents=["greedy", "racer"], deals=56, generations=1)
+    assert tuned.to_dict()["opponents"] == "greedy, racer"
 
 
 def test_a_solution_replies_to_the_mixed_table_and_says_so(tmp_path, capsys):
@@ -122,7 +124,7 @@ def test_a_gem_is_priced_against_the_opponents():
 
 
 def test_chasing_is_priced_among_opponents_who_stay_in():
-    job = chase_job(dg.Policy("chaser"), 4, dg.Rules(), 0, read_opponents(MIXED))
+    job = chase_job(dg.Policy("chaser"), read_setting(4, MIXED, None), 0)
     expected = by_turns(played_plainly("chaser", ["greedy", "greedy", "racer"], 24))
     assert (by_turns(play_deals(job, 0, 24)["chips"][:, 0]) == expected).all()
     prices = dg.chase_prices(opponents=["greedy", "racer"], deals=30)
@@ -136,7 +138,7 @@ def test_house_rules_are_weighed_against_the_opponents():
 
 
 def test_a_learner_sits_among_the_mixed_table():
-    course = Course(dg.Policy("strong"), read_opponents(MIXED), [4], dg.Rules(), 1000, 1, 0)
-    others, learner = generations._table(course, None, 4, folding=True)
-    chips = play_deals(others.job(course.rules, [learner], 0, ("chips",)), 0, 16)["chips"][:, 0]
+    plan = TrainingPlan(dg.Policy("strong"), read_opponents(MIXED), [4], dg.Rules(), 1000, 1, 0)
+    lineup = generations._lineup(plan, None, 4, folding=True)
+    chips = play_deals(lineup.job(0, ("chips",)), 0, 16)["chips"][:, 0]
     assert (by_turns(chips) == by_turns(played_plainly("strong", MIXED, 16))).all()

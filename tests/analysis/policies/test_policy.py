@@ -149,3 +149,11 @@ def test_the_manual_defines_every_preset_setting_and_feature():
     page = (ROOT / "docs" / "policies.md").read_text(encoding="utf-8")
     missing = [name for name in (*ABOUT, *SETTINGS, *FEATURES) if f"| `{name}` |" not in page]
     assert not missing
+
+
+def test_a_version_4_file_plays_by_the_discard_settings_that_it_states(tmp_path):
+    sample = SAMPLES / "policy-v4.toml"
+    edited = tmp_path / "edited.toml"
+    edited.write_text(re.sub(r"(?m)^links = .*", "links = 1", sample.read_text()))
+    stored, preset, other = (dg.simulate(3, 50, p).checksum for p in (sample, "casual", edited))
+    assert stored == preset != other

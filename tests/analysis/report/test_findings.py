@@ -14,6 +14,7 @@ from dragulji.analysis.report.sections.league import league_finding, league_titl
 from dragulji.analysis.report.sections.rules import rules_finding
 from dragulji.analysis.stats.intervals import around
 from dragulji.analysis.studies.chasing import EFFORTS, TARGETS
+from dragulji.analysis.studies.keep import _keeping_title
 
 
 def cell(value, margin=0.5, deals=1000):
@@ -50,8 +51,8 @@ def test_a_worse_hand_is_not_left_to_read_as_one_to_keep():
 def test_a_fold_that_only_just_shows_among_many_cells_is_not_advised():
     gains = grid([[9, 9, 9]] * 4 + [[2, 1, -0.6]])
     assert fold_finding(gains, "pass").advice == "Seldom pass."
-    assert "every" not in keeping_title("pass", claims_of(gains), "4")
-    assert "every" in keeping_title("pass", claims_of(grid([[9, 9, 2]])), "4")
+    assert "every" not in _keeping_title("pass", claims_of(gains), "4")
+    assert "every" in _keeping_title("pass", claims_of(grid([[9, 9, 2]])), "4")
 
 
 def test_a_slight_saving_is_told_but_does_not_turn_the_headline():

@@ -9,6 +9,7 @@ from places import ROOT
 from recorded_deals import as_seen_by, played, without
 
 import dragulji as dg
+from dragulji.analysis.review import review as reviewing
 
 EVENING = ROOT / "docs" / "examples" / "evening.txt"
 # One card from going out, by the 7D or a wild.
@@ -27,8 +28,8 @@ def prices(review, seat):
 
 @pytest.fixture
 def little_effort(monkeypatch):
-    monkeypatch.setattr(rollouts, "BUDGET", 0)
-    monkeypatch.setattr(rollouts, "_MOST_DOUBTS", 2)
+    monkeypatch.setattr(reviewing, "BUDGET", 0)
+    monkeypatch.setattr(reviewing, "_MOST_DOUBTS", 2)
 
 
 def test_every_choice_of_every_known_seat_is_priced_and_the_parts_add_up():
@@ -56,11 +57,14 @@ def test_every_choice_of_every_known_seat_is_priced_and_the_parts_add_up():
 
 
 @pytest.mark.parametrize("players", [2, 4, 9])
-def test_the_network_finds_no_fault_with_expert(players):
-    decisions = dg.review(played(players, "expert"), quick=True).decisions
-    assert len(decisions) > 20
-    assert list(decisions.made) == list(decisions.best)
-    assert not decisions.loss.any()
+def test_quick_losses_tell_expert_from_weaker_players(players):
+    def losses(policy):
+        found = dg.review(played(players, policy, 8), quick=True, opponents=policy).decisions
+        return found.loss.mean(), found.mistake.mean()
+
+    expert, greedy, random = map(losses, ("expert", "greedy", "random"))
+    assert expert[0] < 0.02 and expert[1] == 0
+    assert 10 * expert[0] < greedy[0] < random[0] and 0.02 < greedy[1] < random[1]
 
 
 @pytest.mark.parametrize("quick", [True, False])

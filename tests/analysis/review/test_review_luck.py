@@ -7,6 +7,7 @@ import pytest
 from recorded_deals import LEAVING, as_seen_by, played
 
 import dragulji as dg
+from dragulji.analysis.belief.recorded import public_game
 from dragulji.analysis.review.draw_odds import StockWatch
 from dragulji.analysis.review.positions import PositionCache
 from dragulji.analysis.stats.intervals import mean_of
@@ -22,12 +23,12 @@ NEARLY = "3H 4H 5H 6H QH KH JK 6D 8D 9C 9S 9D 2S 3S 4S AC".split()  # noqa: SIM9
 def draws(deal):
     """For each draw that the record tells: the odds given, and the cards that really could come."""
     [record], players = dg.read_records(deal), len(deal["dealt"])
-    seen, watch = PositionCache(record, Judge(players, RULES), 0), StockWatch(record)
+    seen, watch = PositionCache(record, None, 0), StockWatch(record)
     true = Stepper(players, players, deal["deal"], RULES)
-    for moment in (each for each in seen.moments if not each.has_drawn):
+    for moment in (each for each in seen.points if not each.has_drawn):
         move, game, stock = record.turns[moment.turn], None, true.game.stock
         if move.action == "stock" and move.drawn is not None:
-            game, block = seen.game(moment), stock.places[stock.height - 1]
+            game, block = public_game(seen.position(moment)), stock.places[stock.height - 1]
             cards = cards_of(load(stock.left.view(np.recarray)[block]))
             pile = true.game.pile[: true.game.pile_height - 1].tolist()
             yield watch.odds(game), Counter(cards if stock.height else pile), true.game

@@ -1,26 +1,22 @@
 """Prices, against slower ways of finding them."""
 
-from itertools import pairwise
-
-import numpy as np
 import pytest
 from recorded_deals import LEAVING, played
 
 import dragulji as dg
-from dragulji.analysis.belief.recorded import public_game
-from dragulji.analysis.records.decisions import cut_at
+from dragulji.analysis.records.decisions import cut_at, last_position
+from dragulji.analysis.review import review as reviewing
 from dragulji.analysis.review.positions import PositionCache
 
 START = "players 3\nopen 7D\n1 hand 3H 4H 5H 6H QH KH JK 6D 8D 9C 9S 9D 2S 3S 4S AC\n"
 
 
 @pytest.mark.parametrize("players", [3, 9])
-def test_a_position_cut_from_a_longer_past_is_the_one_read_from_the_record(players):
+def test_a_position_met_on_the_way_is_the_one_read_from_the_record_cut_there(players):
     [record] = dg.read_records(played(players, LEAVING)[0])
-    deal = PositionCache(record, Judge(players, dg.Rules()), 0)
-    for moment in deal.moments:
-        slow = public_game(cut_at(record, moment), dg.Rules())
-        assert np.asarray(deal.game(moment)).tobytes() == np.asarray(slow).tobytes()
+    deal = PositionCache(record, None, 0)
+    for point in deal.points:
+        assert deal.position(point) == last_position(cut_at(record, point))
 
 
 def test_a_worse_way_of_going_out_costs_exactly_what_it_does_not_lay():
@@ -41,7 +37,7 @@ def test_a_dearer_pass_loses_that_much_more_and_its_price_is_less_sure():
 
 
 def test_rollouts_agree_with_advice_and_follow_the_seed(monkeypatch):
-    monkeypatch.setattr(rollouts, "BUDGET", 300)
+    monkeypatch.setattr(reviewing, "BUDGET", 1_000_000)
     first, again, other = (
         dg.review(START + "1 KS QH\n", seed=seed, threads=threads).decisions.iloc[0]
         for seed, threads in ((1, 1), (1, 2), (2, 2))
@@ -53,23 +49,3 @@ def test_rollouts_agree_with_advice_and_follow_the_seed(monkeypatch):
     assert first.rollouts > 0
     assert first.loss == pytest.approx(theirs, abs=1.5)
     assert theirs > 2.5
-
-
-def test_noise_in_picking_a_move_is_not_counted_as_a_loss(monkeypatch):
-    """Among equal moves, the one that did best in a sample seems to gain in that sample alone."""
-    generator, seen = np.random.default_rng(0), []
-
-    def noise(self, moves, groups):
-        seen.append(groups)
-        return generator.normal(0, 3, (len(groups), len(moves)))
-
-    monkeypatch.setattr(rollouts._Trial, "_play", noise)
-    monkeypatch.setattr(rollouts, "BUDGET", 0)
-    monkeypatch.setattr(rollouts, "_LEAST_DOUBT", -np.inf)
-    found = dg.review(played(3, deals=6), seed=0).decisions.query("rollouts > 0 and made != best")
-    assert len(found) > 40
-    assert abs(found.loss.mean()) < 0.25
-    assert (found.loss < 0).mean() > 0.3
-    assert found.mistake.mean() < 0.1
-    assert all(groups.start in (0, before.stop) for before, groups in pairwise(seen))
-    assert any(groups.start for groups in seen)

@@ -10,6 +10,7 @@ from places import SAMPLES
 
 import dragulji as dg
 from dragulji.analysis.notation.parser import parse_card, parse_cards
+from dragulji.analysis.runs import played_again
 from dragulji.analysis.stats.intervals import RatioSums, grouped_rate
 from dragulji.sim.hand.hands import distance
 from dragulji.sim.observation.conditions import FACT_NAMES
@@ -91,7 +92,7 @@ def test_only_turns_need_the_code_of_a_users_policy():
 @pytest.mark.parametrize("table", ["hands", "turns"])
 def test_batches_ranges_threads_and_stored_rows_change_nothing(run, table, monkeypatch):
     whole = getattr(run, table)()
-    monkeypatch.setattr(again, "DEALS_IN_A_BATCH", 300)
+    monkeypatch.setattr(played_again, "DEALS_IN_A_BATCH", 300)
     batches = list(getattr(run, table)(batches=True, threads=1))
     assert max(batch["deal"].nunique() for batch in batches) == 300
     pd.testing.assert_frame_equal(pd.concat(batches, ignore_index=True), whole)
@@ -129,7 +130,7 @@ def test_bad_ranges_and_tables_too_large_are_refused_at_once(run, monkeypatch):
     for deals in (range(1101), range(0, 9, 2), range(5, 5), range(-1, 3), 0, 1101, [1, 2]):
         with pytest.raises(dg.InputError, match="deals must be"):
             run.turns(deals, batches=True)
-    monkeypatch.setattr(card_tables, "MAX_ROWS", 4000)
+    monkeypatch.setattr(played_again, "MAX_ROWS", 4000)
     assert len(run.hands(1000)) == 4000
     with pytest.raises(dg.InputError, match="batches=True"):
         run.hands()

@@ -6,8 +6,9 @@ from threadpoolctl import threadpool_limits
 
 import dragulji as dg
 from dragulji.analysis.compute.workers import Threads
-from dragulji.analysis.experiments.best_reply import damped_replies
-from dragulji.analysis.experiments.keep_or_fold import take_samples
+from dragulji.analysis.experiments.best_reply import damped_replies, moments
+from dragulji.analysis.experiments.keep_or_fold import fitting_job, take_samples
+from dragulji.analysis.experiments.lineup import Lineup
 from dragulji.analysis.experiments.paired import hero_values
 from dragulji.analysis.experiments.solver import Solver, first_guess
 from dragulji.analysis.policies.fold_rules import MODEL_SHAPE
@@ -60,7 +61,7 @@ def test_the_kernel_folds_exactly_where_the_model_is_negative():
     strong = dg.Policy("greedy", pass_="solved").seated(5, dg.Rules())
     deals = range(1500)
     samples = take_samples(
-        play_deals(decision_job(dg.Rules(), strong, strong, 5, "pass", 1), 0, 1500), deals
+        play_deals(fitting_job(Lineup.alike(strong, 5, dg.Rules()), "pass", 1), 0, 1500), deals
     )
     played = play_deals(Job(dg.Rules(), (strong,), (Branch((0,) * 5),), 1, ("status",)), 0, 1500)
     passed = hero_values(played["status"], deals)[samples.deals, 0] == 2
@@ -70,10 +71,9 @@ def test_the_kernel_folds_exactly_where_the_model_is_negative():
 
 def test_the_exploitability_test_finds_the_gain_over_a_poor_strategy():
     greedy = dg.Policy("greedy").seated(4, dg.Rules())
-    solver = Solver(Threads(2), dg.Rules(), 4, greedy, None, 1)
+    solver = Solver(Threads(2), Lineup.alike(greedy, 4, dg.Rules()), 1, is_equilibrium=True)
     never = dict.fromkeys(first_guess(), np.zeros(MODEL_SHAPE))
-    table = solver.hero(never)
-    found = exploitability(solver.workers, dg.Rules(), table, table, never, 4, 1, range(24_000))
+    found = exploitability(solver, never, range(24_000))
     simple = dg.compare("greedy:pass=opening_gap>=2", "greedy", players=4, deals=40_000)
     assert found.low > 0.5
     assert found.high > simple.edge_ci95[0]

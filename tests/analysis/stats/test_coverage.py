@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from dragulji.analysis.stats.accumulator import Accumulator, ControlVariate
 from dragulji.analysis.stats.differences import means_differ, paired_rate_gain
 from dragulji.analysis.stats.intervals import (
     RatioSums,
@@ -97,12 +98,12 @@ def test_equal_means_differ_one_time_in_twenty(random):
 
 
 def test_taking_out_luck_narrows_the_interval_and_still_covers(random):
-    controls, found, plain = Controls(np.array([4.0, 0.0]), np.ones(2)), [], []
+    found, plain = [], []
     for _ in range(400):
         dealt, drawn, rest = random.poisson(4, 300), *random.integers(-5, 6, (2, 300))
         chips = 5 * dealt + 3 * drawn + rest
-        rows = np.column_stack([np.ones_like(chips), chips, dealt, drawn])
-        found.append(without_luck(fold_products(rows, range(300)), controls).mean(1))
+        controls = {"dealt": ControlVariate(dealt, 1, 4.0), "drawn": ControlVariate(drawn, 1)}
+        found.append(Accumulator.of({"chips": chips}, range(300), controls).mean("chips"))
         plain.append(mean_of(chips))
     assert 0.92 < coverage(found, 20) < 0.98
     assert max(each.margin for each in found) < min(each.margin for each in plain) / 3

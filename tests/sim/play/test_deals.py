@@ -14,7 +14,7 @@ from scipy import stats
 import dragulji as dg
 from dragulji.analysis.belief.recorded import RecordedBelief
 from dragulji.analysis.compute.workers import Threads
-from dragulji.analysis.policies.opponents import read_policies
+from dragulji.analysis.policies.opponents import for_each_seat, read_policies
 from dragulji.analysis.policies.presets import ABOUT as PRESETS
 from dragulji.analysis.records.played import record_deal
 from dragulji.analysis.runs.manifest import new_manifest
@@ -31,7 +31,7 @@ UNLIKELY = 1e-4  # every sample is seeded, so a test that passes once always doe
 
 
 def replays(players, deals, policy):
-    lineup = seated(read_policies(policy), players)
+    lineup = for_each_seat(read_policies(policy), players)
     job = new_manifest(deals, 1, dg.Rules(), lineup).job(lineup, ("chips",))
     return [record_deal(job, deal)[1].to_dict() for deal in range(deals)]
 

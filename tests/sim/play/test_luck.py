@@ -15,6 +15,7 @@ from dragulji.sim.game.outcome import LUCK_SCALE
 from dragulji.sim.game.stock import Stock, draw, insert_block, next_draw_candidates, put_back
 from dragulji.sim.hand.bag import cards_of
 from dragulji.sim.machine.records import new
+from dragulji.sim.network import layers as nets
 from dragulji.sim.play.evaluator import POSITION_INPUTS, POSITION_WIDTH
 from dragulji.sim.play.job import (
     JUDGED_LUCK,
@@ -85,7 +86,9 @@ def test_the_luck_of_the_start_has_mean_zero_and_changes_no_play(drawn):
     assert has_mean_zero(spared[START_LUCK]) and not plain[START_LUCK].any()
     assert np.array_equal(plain["chips"], spared["chips"])
     assert spared[START_LUCK].std() > LUCK_SCALE
-    assert np.corrcoef(spared["chips"][:, 0], spared[START_LUCK][:, 0])[0, 1] > 0.05
+    # A chip of luck is worth about a chip, less the noise that the two spare starts add.
+    slope = np.polyfit(spared[START_LUCK][:, 0] / LUCK_SCALE, spared["chips"][:, 0], 1)[0]
+    assert 0.35 < slope < 1
 
 
 @pytest.mark.parametrize("rules", [dg.Rules(), dg.Rules(max_rounds=5)])

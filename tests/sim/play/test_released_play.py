@@ -8,6 +8,7 @@ import pytest
 from places import SAMPLES
 
 import dragulji as dg
+from dragulji.analysis.policies import presets, spec
 
 
 @pytest.mark.parametrize(
@@ -55,3 +56,24 @@ def test_a_run_stored_without_the_key_resumes_with_the_opening_kept_back(tmp_pat
     )
     assert (resumed.deals, resumed.rules) == (400, stored.rules)
     assert dg.load_run(folder).replay(399).to_dict()["rules"]["withhold_opening"]
+
+
+@pytest.mark.parametrize("name", ["run-v1-expert", "run-v2"])
+def test_a_stored_run_plays_the_same_after_its_presets_change(name, tmp_path, monkeypatch):
+    unchanged, changed = (shutil.copytree(SAMPLES / name, tmp_path / each) for each in "ab")
+    before = dg.simulate(deals=60, out=unchanged, resume=True)
+    fresh = dg.simulate(4, 60, "expert", rows=False).checksum
+
+    shipped = presets._shipped
+    other = {"links": 1, "shed": 10, "runs": 20}
+    monkeypatch.setattr(
+        presets, "_shipped", lambda n: spec.changed(shipped(n), other if n == "strong" else {})
+    )
+    presets.preset.cache_clear()
+    try:
+        assert dg.simulate(4, 60, "expert", rows=False).checksum != fresh
+        after = dg.simulate(deals=60, out=changed, resume=True)
+        assert after.checksum == before.checksum
+        assert after.replay(59).to_dict() == before.replay(59).to_dict()
+    finally:
+        presets.preset.cache_clear()

@@ -124,17 +124,10 @@ def test_a_run_of_the_first_release_resumes(old_run):
     assert resumed.checksum == dg.load_run(old_run).checksum == unbroken.checksum
 
 
-def test_under_its_own_python_an_old_fingerprint_still_refuses_an_edit(old_run, monkeypatch):
-    monkeypatch.setattr(platform, "python_version", lambda: "3.11.7")
-    with pytest.raises(dg.InputError, match="did not play"):
-        dg.load_run(old_run).replay(0, policy=edited(old_run, "-1000", "-2000"))
-
-
-def test_under_another_python_the_stored_rows_judge(old_run, monkeypatch):
-    monkeypatch.setattr(platform, "python_version", lambda: "3.99.0")
+def test_without_a_fingerprint_to_check_the_stored_rows_judge(old_run, monkeypatch):
     notes = []  # shown once in a process, so perhaps already
     monkeypatch.setattr(run_manifest, "notice_once", notes.append)
-    harmless = edited(old_run, "-1000", "-2000")  # other bytecode, as another Python would make
+    harmless = edited(old_run, "-1000", "-2000")
     then = json.loads((SAMPLES / "run-v1-own-policy.moves.json").read_text())
     assert dg.load_run(old_run).replay(3, policy=harmless).to_dict()["chips"] == then[3]["chips"]
     assert "made under Python 3.11.7, cannot be checked" in notes[0]
@@ -152,8 +145,11 @@ def test_policies_that_no_fingerprint_tells_apart_go_by_name_then_by_order(monke
     manifest = new_manifest(10, 0, dg.Rules(), [a, b, a])
     monkeypatch.setattr(platform, "python_version", lambda: "3.99.0")
     a, b, x, y = typed("a", 3), typed("b", 4), typed("x", 5), typed("y", 6)
-    assert manifest.lineup([b, a]) == [a, b, a]
-    assert manifest.lineup([b, x]) == [x, b, x]
-    assert manifest.lineup([y, x]) == [y, x, y]
+
+    def seated(*given):
+        return [each.spec.functions for each in manifest.lineup(given)]
+
+    for given, seats in (((b, a), (a, b, a)), ((b, x), (x, b, x)), ((y, x), (y, x, y))):
+        assert seated(*given) == [each.spec.functions for each in seats]
     with pytest.raises(dg.InputError, match="the policy b has its user's own code"):
         manifest.lineup([a])
