@@ -83,7 +83,7 @@ notebooks: $(VENV)/.has-dev
 # The recipes of the shipped data, in order. Stored runs replay through the released files, so these
 # write to out/, and a new result ships under a new name.
 SIZES := 2 3 4 5 6 7 8 9
-.PHONY: strong expert solutions cards table-cards
+.PHONY: strong expert solutions cards table-cards rivals table-model
 
 strong: $(VENV)/.has-core
 	$(BIN)/dragulji tune opener --players 4 --deals 8M --generations 50 --seed 1 --out out/strong.toml
@@ -104,6 +104,13 @@ out/expert-card-%.json: out/expert-solved-%.toml
 # For analysis/card/data. The counts are the deals to fit on, to solve on and to measure on.
 out/table-cards/cards-%.json: | $(VENV)/.has-core
 	$(BIN)/python -m dragulji.analysis.card.shipping $(@D) $* 40k 150k 40k
+
+# No stored run names these, so they are written in place.
+rivals: $(VENV)/.has-core
+	$(BIN)/python -m dragulji.analysis.training.rival_data
+
+table-model: $(VENV)/.has-train
+	$(BIN)/python -m dragulji.analysis.training.table_model out/table-model 2400
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Dragulji needs Python 3.11 or newer: make PYTHON=python3.11")'

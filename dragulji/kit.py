@@ -27,7 +27,7 @@ from dragulji.sim.machine.records import field_at
 from dragulji.sim.machine.streams import derive
 from dragulji.sim.observation.conditions import FACT_NAMES
 from dragulji.sim.observation.features import describe_view
-from dragulji.sim.observation.user_view import UserView
+from dragulji.sim.observation.user_view import ASKS_RANKING, UserView
 from dragulji.sim.play.choosing import INHERIT
 
 __all__ = [
@@ -42,6 +42,7 @@ __all__ = [
     "PLAYING",
     "SPADES",
     "Parameter",
+    "base_choice",
     "can_discard",
     "card",
     "cards",
@@ -60,6 +61,7 @@ __all__ = [
     "pickups",
     "random",
     "rank",
+    "ranking",
     "shown",
     "status",
     "suit",
@@ -260,6 +262,23 @@ def cards(view: UserView) -> list[int]:
 def discards(view: UserView) -> list[int]:
     """The different cards that you may discard."""
     return _listed(kinds(load(view.observed.hand)) & ~view.observed.barred)
+
+
+@checked_in_python
+@helper
+def base_choice(view: UserView) -> int:
+    """What the base policy would answer here: a card to discard, or 1 for yes and 0 for no."""
+    if not view.call.asks:
+        raise ValueError("name base_choice in the decision function, or in a function it calls")
+    return view.base.choice
+
+
+@checked_in_python
+def ranking(view: UserView) -> list[int]:
+    """The cards that you may discard, in the order that the base policy would throw them."""
+    if view.call.asks != ASKS_RANKING:
+        raise ValueError("name ranking in the decision function, or in a function it calls")
+    return [view.base.ranking[place] for place in range(view.base.ranked)]
 
 
 @checked_in_python

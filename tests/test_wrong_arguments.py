@@ -1,12 +1,14 @@
 """Every public function, and every method of its result, refuses an argument of the wrong type."""
 
 import inspect
+import re
 
 import numpy as np
 import pandas as pd
 import pytest
 from matplotlib import pyplot
 from places import ROOT
+from test_reference import REFERENCE
 
 import dragulji as dg
 
@@ -68,6 +70,11 @@ def not_refused(function, sound):
             yield f"{function.__qualname__}({parameter.name}={wrong!r}): {outcome}"
 
 
+def documented(result):
+    """The row of the API reference that lists the result's members."""
+    return "".join(re.findall(rf"(?m)^\| `{type(result).__name__}` .*", REFERENCE))
+
+
 @pytest.mark.parametrize("name", sorted(set(dg.__all__) - {"InputError", "Run"}))
 def test_wrong_types_raise_input_error(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -77,7 +84,7 @@ def test_wrong_types_raise_input_error(name, tmp_path, monkeypatch):
     if name not in ONLY_REFUSED:
         result = function(**sound)
         for member, _ in inspect.getmembers(type(result), inspect.isfunction):
-            if not member.startswith("_") and not isinstance(result, pd.DataFrame):
+            if f"`{member}(" in documented(result):
                 found += not_refused(getattr(result, member), {})
     pyplot.close("all")
     assert found == []

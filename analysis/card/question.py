@@ -14,7 +14,7 @@ from dragulji.analysis.text.messages import _
 from dragulji.sim.base.actions import DROP_ROUND, PASS_ROUND
 from dragulji.sim.base.cards import HAND_SIZE
 from dragulji.sim.base.errors import InputError
-from dragulji.sim.base.rules import changed_rules
+from dragulji.sim.base.rules import differ_in_play
 
 
 def asked_position(setting: Setting, record: RecordSource | None, **told: Any) -> Position:
@@ -67,7 +67,7 @@ def _recorded(setting: Setting, record: RecordSource) -> Position:
                 recorded=position.players,
             )
         )
-    if keys := sorted(changed_rules(position.rules, setting.rules).keys() - {"withhold_opening"}):
+    if keys := differ_in_play(position.rules, setting.rules):
         raise InputError(
             _(
                 "the record's rules differ from this card's in {key}; make the card for them",

@@ -4,12 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.play.job import Branch, Job
 from dragulji.sim.play.seated_policy import SeatedPolicy
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Lineup:
     """The heroes are alternatives for one seat, each played in a branch of its own."""
 
@@ -17,6 +20,9 @@ class Lineup:
     rivals: tuple[SeatedPolicy, ...]  # each once
     order: tuple[int, ...]  # a number in `rivals` for each seat after the hero
     heroes: tuple[SeatedPolicy, ...]
+    # Where the rivals are not known, each sample takes one of these orders, and `order` is only the
+    # likeliest. Each row begins with the hero's seat.
+    tables: NDArray[np.int8] | None = None
 
     @classmethod
     def alike(cls, policy: SeatedPolicy, players: int, rules: Rules) -> "Lineup":
@@ -44,4 +50,12 @@ class Lineup:
     ) -> Job:
         """Return a job with these branches, or else with one for each hero."""
         played = tuple(branches) or tuple(map(self.branch, range(len(self.heroes))))
-        return Job(self.rules, (*self.rivals, *self.heroes), played, seed, fields, **more)
+        return Job(
+            self.rules,
+            (*self.rivals, *self.heroes),
+            played,
+            seed,
+            fields,
+            tables=self.tables,
+            **more,
+        )

@@ -17,9 +17,16 @@ CHIPS_A_CARD = 5  # roughly what one good card is worth
 
 def judged(job: Job, spare_starts: int = 0) -> Job:
     """Add JUDGED_LUCK, and START_LUCK if there are spares, unless the job is quicker without."""
-    slow_seats = sum(job.policies[n].style in _SLOW_STYLES for n in job.branches[0].lineup)
+    first = job.branches[0]
+    styles = [
+        job.policies[n].style for n in (first.by_seat(0) if first.from_hero else first.lineup)
+    ]
+    heroes = [job.policies[b.hero_plays].style for b in job.branches if b.hero_plays is not None]
     # The evaluator expects good cards to be used, so it says little of random play.
-    if 2 * slow_seats < job.seats or any(policy.style == "random" for policy in job.policies):
+    if (
+        2 * sum(style in _SLOW_STYLES for style in styles) < job.seats
+        or "random" in styles + heroes
+    ):
         return job
     fields = (*job.fields, JUDGED_LUCK, *[START_LUCK] * bool(spare_starts))
     return replace(job, fields=fields, evaluator=shipped_evaluator(), spare_starts=spare_starts)

@@ -22,6 +22,7 @@ from dragulji.analysis.text.messages import _
 from dragulji.sim.base.actions import ACTIONS, DROP_ROUND, PASS_ROUND
 from dragulji.sim.base.cards import (
     ALL_CARDS,
+    CARD_BY_NAME,
     HAND_SIZE,
     JOKER,
     LANE,
@@ -116,7 +117,9 @@ class Position:
         if not isinstance(text, str) or not text.strip() or len(text) > _LONGEST_MOVE:
             raise InputError(_("played is one move, such as 'stock' or 'discard 7H'"))
         try:
-            is_bare = self.has_drawn and text.split()[0].lower() not in ACTIONS[1:]
+            is_bare = text.split()[0].lower() not in ACTIONS[1:] and (
+                self.has_drawn or text.strip().upper() in CARD_BY_NAME
+            )
             move = Move("out", parse_card(text)) if is_bare else Move.parse(text)
             if is_bare and move not in self.legal_moves:
                 move = move._replace(action="discard")

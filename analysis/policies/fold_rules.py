@@ -1,5 +1,6 @@
 """The values of `pass=` and `drop=`, and their form in a policy file."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -15,7 +16,8 @@ from dragulji.sim.bots.keep_model import TERM_COUNT, TERM_NAMES
 from dragulji.sim.observation.conditions import parse_condition
 
 FOLDS = ("pass", "drop")
-SHIPPED = ("solved", "card")
+ADAPTIVE = "adaptive"  # it becomes a keep model when the policy is seated at a table
+SHIPPED = (ADAPTIVE, "solved", "card")
 MODEL_SHAPE = (MAX_PLAYERS, MAX_PLAYERS, TERM_COUNT)
 MODEL_DIGITS = 3
 
@@ -37,6 +39,14 @@ def situations(players: int) -> list[tuple[int, int]]:
     """Every (rivals ahead, rivals behind) that a player can meet."""
     pairs = [(ahead, behind) for ahead in range(players) for behind in range(players - ahead)]
     return pairs[1:]
+
+
+def share_in(rule: FoldRule) -> float | None:
+    """Return the share of the hands that a rule such as `20%` folds."""
+    match = re.fullmatch(r"\s*(\d+(?:\.\d+)?)\s*%\s*", rule) if isinstance(rule, str) else None
+    if match and float(match[1]) > 100:
+        raise InputError(f"a share of the hands is at most 100%, not {rule}")
+    return float(match[1]) / 100 if match else None
 
 
 def read_fold_rule(decision: str, value: object) -> FoldRule:
@@ -72,10 +82,13 @@ def _read_text(decision: str, value: object) -> str:
     if isinstance(value, bool):
         return "always" if value else "never"
     if not isinstance(value, str):
-        raise InputError(f"{decision} must be never, always, solved, card or a condition")
+        raise InputError(
+            f"{decision} must be never, always, adaptive, solved, card, 20% or a condition"
+        )
     if value.strip().lower() in ("never", "always", *SHIPPED):
         return value.strip().lower()
-    parse_condition(value)
+    if share_in(value) is None:
+        parse_condition(value)
     return value.strip()
 
 

@@ -20,19 +20,23 @@ from dragulji.analysis.policies.fold_rules import (
     SHIPPED,
     KeepModel,
     read_fold_rule,
+    share_in,
     show_fold_rule,
 )
 from dragulji.analysis.policies.own.python_files import run_policy_file
-from dragulji.analysis.policies.presets import ABOUT, preset, shipped_rule
+from dragulji.analysis.policies.presets import ABOUT, preset, shipped_rule, worst_hands
 from dragulji.analysis.policies.spec import PolicySpec
+from dragulji.analysis.text.messages import _
 from dragulji.sim.base.errors import InputError, unknown_name
 from dragulji.sim.base.progress import notice_once
-from dragulji.sim.base.rules import Rules, changed_rules
+from dragulji.sim.base.rules import Rules, differ_in_play
 from dragulji.sim.observation.user_view import DECISIONS
 from dragulji.sim.play.seated_policy import FoldChoice, SeatedPolicy
 
 DEFAULT_POLICY = "strong"  # the best of those with settings to change
 BEST_POLICY = "expert"  # behind runs, advice, the card, the studies and the report
+EQUILIBRIUM = "expert:pass=solved,drop=solved"
+UNKNOWN_RIVALS = "unknown"
 _NOT_OF_THE_SPEC = ("name", "recipe", "code", "parameters")
 _SOURCE = re.compile(r"(?i)(.*?\.toml|.*?\.py(?::\s*\w+)?|[^:]*)\s*(?::(.*))?", re.DOTALL)
 
@@ -106,7 +110,7 @@ class Policy:
         return tomli_w.dumps(policy_spec.to_table(self.spec))
 
     def seated(self, players: int, rules: Rules) -> SeatedPolicy:
-        """The policy as it plays at this table."""
+        """Return the policy as kernels play it. `seat_table` first fits it to its rivals."""
         choices: list[FoldChoice] = []
         for decision, typed in self.spec.folding.items():
             rule = self.fold_rule(decision, players)
@@ -114,13 +118,11 @@ class Policy:
             fitted_under = (
                 rule.rules if isinstance(rule, KeepModel) else Rules() if shipped else rules
             )
-            if changed_rules(fitted_under, rules).keys() - {"withhold_opening"}:
-                whose = " --policy expert" if self.spec.network else ""
+            if share_in(typed) is None and differ_in_play(fitted_under, rules):
                 notice_once(
                     f"Note: {self.name} passes and drops as solved for "
-                    f"{'the default' if fitted_under == Rules() else 'other'} rules. To solve for "
-                    f"yours: dragulji solve --players {players}{whose} "
-                    "--rules FILE --out POLICY.toml"
+                    f"{'the default' if fitted_under == Rules() else 'other'} rules. With "
+                    "pass=adaptive,drop=adaptive it would heed yours."
                 )
             choices.append(rule.weights if isinstance(rule, KeepModel) else rule)
         spec = self.spec
@@ -133,6 +135,7 @@ class Policy:
             spec.functions,
             spec.network.layers if spec.network else None,
             spec.parameters,
+            spec.settings if spec.network else {},
         )
 
     def fold_rule(self, decision: str, players: int) -> str | KeepModel:
@@ -144,6 +147,8 @@ class Policy:
         rule = rules if isinstance(rules, str) else rules[players]
         if isinstance(rule, str) and rule in SHIPPED:
             return shipped_rule(self.spec, rule, decision, players)
+        if (share := share_in(rule if isinstance(rule, str) else "")) is not None:
+            return worst_hands(decision, share, share_in(self.spec.folding["pass"]) or 0.0)
         return rule
 
     def resolved(self, players: int) -> dict[str, Any]:
@@ -192,7 +197,7 @@ def without_folding(policy: Policy) -> Policy:
     """The same card play, staying in every deal."""
     spec = policy_spec.changed(policy.spec, {"pass": "never", "drop": "never"})
     spec = policy_spec.without_functions(spec, "should_pass", "should_drop")
-    return policy_from_spec(spec, f"{policy.name}, never folding")
+    return policy_from_spec(spec, _("{policy}, never folding", policy=policy.name))
 
 
 def unrun_code(text: str) -> dict[str, Any] | None:
@@ -244,6 +249,8 @@ def _parse(text: str, code: object) -> PolicySpec:
         spec = _read_python_file(source)
     elif code is not None:
         raise InputError(f"code=run is for a policy file, and {source} is none")
+    elif source.lower() == UNKNOWN_RIVALS:
+        raise InputError("unknown rivals are for advice and review, and stand alone; name a policy")
     else:
         spec = preset(source)
     return policy_spec.changed(spec, changes)

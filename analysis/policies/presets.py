@@ -4,7 +4,9 @@ import json
 import tomllib
 from functools import cache
 
-from dragulji.analysis.policies.fold_rules import KeepModel
+import numpy as np
+
+from dragulji.analysis.policies.fold_rules import ADAPTIVE, MODEL_DIGITS, MODEL_SHAPE, KeepModel
 from dragulji.analysis.policies.networks import EXPERT, shipped_player
 from dragulji.analysis.policies.point_count import PointCount
 from dragulji.analysis.policies.spec import (
@@ -17,9 +19,10 @@ from dragulji.analysis.policies.spec import (
     shipped_text,
 )
 from dragulji.sim.base.errors import unknown_name
+from dragulji.sim.base.rules import Rules
 
 ABOUT = {
-    "expert": "card play learnt by a network, with pass and drop decisions solved for it",
+    "expert": "card play learnt by a network, passing and dropping for the table where it sits",
     "expert-card": "expert's card play, passing and dropping by the printed card",
     "strong": "tuned card play, with the solved pass and drop decisions",
     "card": "strong's card play, passing and dropping by a card fitted to strong",
@@ -57,18 +60,39 @@ def preset(name: str) -> PolicySpec:
             word, folding=_HOPELESS, discard_settings={**play.settings, **INATTENTIVE}
         )
     if word.startswith("expert"):
-        play = PolicySpec("learnt", network=shipped_player(EXPERT), discard_settings=play.settings)
-    rule = "card" if word.endswith("card") else "solved"
+        play = PolicySpec(
+            "learnt",
+            STARTING["learnt"],
+            network=shipped_player(EXPERT),
+            discard_settings=play.settings,
+        )
+    rule = "card" if word.endswith("card") else ADAPTIVE if word == "expert" else "solved"
     return changed(play, {"pass": rule, "drop": rule})
 
 
 def shipped_rule(spec: PolicySpec, word: str, decision: str, players: int) -> str | KeepModel:
-    """What `solved` or `card` means at this table size: expert's for learnt play, else strong's."""
+    """Return what the word means at this table size: expert's for learnt play, else strong's.
+
+    Among its own kind under the standard rules, `adaptive` is `solved`.
+    """
     prefix = "expert-" if spec.network else ""
     if word == "card":
         return shipped_count(decision, players, prefix).condition()
     rule = _shipped(f"{prefix}solved-{players}").folding[decision]
     return rule if isinstance(rule, str) else rule[players]
+
+
+def worst_hands(decision: str, share: float, passed: float) -> str | KeepModel:
+    """Return the rule that folds this share of the hands, after the share `passed` has passed."""
+    if share in (0, 1):
+        return "always" if share else "never"
+    ranks = json.loads(shipped_text("hand-ranks.json"))
+    by_passed = [
+        np.interp(share, np.linspace(0, 1, len(row)), row) for row in ranks[decision]["quantiles"]
+    ]
+    weights = np.broadcast_to(ranks[decision]["weights"], MODEL_SHAPE).copy()
+    weights[..., 0] -= np.interp(passed, ranks["passed"][: len(by_passed)], by_passed)
+    return KeepModel(weights.round(MODEL_DIGITS) + 0.0, Rules())
 
 
 def shipped_count(decision: str, players: int, prefix: str = "expert-") -> PointCount:

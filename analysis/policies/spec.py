@@ -22,7 +22,11 @@ from dragulji.sim.observation.user_view import DECISIONS
 FILE_VERSION = 4
 HARD_CHASE = 6.0  # times a meld's face value
 UNTUNED = {name: float(setting.start) for name, setting in SETTINGS.items()}
-STARTING = {"valued": UNTUNED, "thumb": {name: each.start for name, each in HABITS.items()}}
+STARTING: dict[str, Mapping[str, float]] = {
+    "valued": UNTUNED,
+    "learnt": dict.fromkeys(BONUS_SETTINGS, 1.0),
+    "thumb": {name: each.start for name, each in HABITS.items()},
+}
 INATTENTIVE = {"feed": 0.0, "count_seen": 0.0}  # what the casual style does not heed
 _TAKEN_NAMES = {
     *("name", "pass", "drop", "melds", "compiled", "players"),
@@ -40,7 +44,7 @@ class PolicySpec:
     functions: Mapping[str, OwnFunction] = field(default_factory=dict)
     fingerprint: Fingerprint = field(default_factory=Fingerprint)
     network: PlayerNetwork | None = None  # for the learnt style
-    # The learnt and casual styles have no settings, but first rank their discards by these.
+    # The learnt and casual styles first rank their discards by these.
     discard_settings: Mapping[str, float] = field(default_factory=dict)
     given: Mapping[str, float] = field(default_factory=dict)  # parameters not at their defaults
     compiled: bool | None = None  # None compiles each function that can be
@@ -80,9 +84,11 @@ def changed(spec: PolicySpec, changes: Mapping[str, object]) -> PolicySpec:
         elif key not in (*SETTINGS, "melds"):
             known = (*spec.declared, *spec.folding, *SETTINGS, "melds", *DECISIONS, "compiled")
             raise unknown_name("policy setting", typed, known)
-        elif spec.style != "valued":
-            what = "a learnt policy" if spec.network else spec.style
-            raise InputError(f"{what} takes only pass= and drop=, not {key}=")
+        elif spec.network and key not in (*BONUS_SETTINGS, "melds"):
+            takes = ", ".join(f"{each}=" for each in (*spec.folding, *BONUS_SETTINGS, "melds"))
+            raise InputError(f"a learnt policy takes only {takes}, not {key}=")
+        elif spec.style not in ("valued", "learnt"):
+            raise InputError(f"{spec.style} takes only pass= and drop=, not {key}=")
         else:
             values = _chasing(value) if key == "melds" else {key: _number(key, value)}
             spec = replace(spec, settings={**spec.settings, **values})

@@ -93,6 +93,11 @@ def changed_rules(rules: Rules, base: Rules | None = None) -> dict[str, Any]:
     return {key: value for key, value in flat_rules(rules).items() if value != usual[key]}
 
 
+def differ_in_play(rules: Rules, other: Rules) -> list[str]:
+    """Return the keys in which they differ, but for one that hardly moves any decision."""
+    return sorted(changed_rules(rules, other).keys() - {"withhold_opening"})
+
+
 def _checked(key: str, value: object) -> object:
     if key in CHOICES:
         if value not in CHOICES[key]:

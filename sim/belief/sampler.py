@@ -26,7 +26,7 @@ from dragulji.sim.hand.search import distance
 from dragulji.sim.machine.jit import helper, inline, kernel
 from dragulji.sim.machine.records import Array
 from dragulji.sim.machine.streams import below, derive
-from dragulji.sim.play.batch import Order, seat_players
+from dragulji.sim.play.batch import Order, choose_table, seat_players
 from dragulji.sim.play.choosing import Hook
 from dragulji.sim.play.workspace import Workspace
 
@@ -223,6 +223,7 @@ def sample_games(
         )
         determinization.steps = 0
         first_guess(determinization, pasts[index], order.players, rules_by_open_card, work.pack)
+        choose_table(work, order, work.deal)
         seat_players(work, branches[0], determinization.public.turn)
         _sample(determinization, policies, work, hook)
         _lay_out(determinization, games[index])

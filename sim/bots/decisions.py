@@ -8,7 +8,7 @@ from dragulji.sim.base.actions import DISCARD, GO_OUT, PASS_ROUND
 from dragulji.sim.base.cards import MAX_PLAYERS
 from dragulji.sim.bots.casual_play import casual_discard, casual_takes_pile
 from dragulji.sim.bots.keep_model import TERM_COUNT, fill_terms
-from dragulji.sim.bots.learnt_play import learnt_discard, learnt_goes_out, learnt_takes_pile
+from dragulji.sim.bots.learnt_play import Learnt, learnt_discard, learnt_goes_out, learnt_takes_pile
 from dragulji.sim.bots.scratch import Scratch
 from dragulji.sim.bots.settings import ThumbSettings, Weights
 from dragulji.sim.bots.simple_play import (
@@ -25,7 +25,6 @@ from dragulji.sim.hand.layout import lay_down
 from dragulji.sim.hand.search import list_ways, may_go, within
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import Array, Record
-from dragulji.sim.network.layers import Network
 from dragulji.sim.observation.conditions import Condition, holds
 from dragulji.sim.observation.features import describe_view
 from dragulji.sim.observation.move import EncodedMove, card_move
@@ -48,7 +47,7 @@ class PolicyRecord(Record):
     style: int
     overridden: int  # one bit for each decision that a user's function makes
     weights: Weights
-    network: Network
+    learnt: Learnt
     passing: FoldRuleRecord
     dropping: FoldRuleRecord
     calls: Annotated[Array, OwnCall, len(DECISIONS)]
@@ -77,7 +76,7 @@ def takes_pile(policy: PolicyRecord, view: View, scratch: Scratch) -> bool:
     if policy.style == VALUED:
         return valued_takes_pile(view, policy.weights, scratch)
     if policy.style == LEARNT:
-        return learnt_takes_pile(view, policy.weights, policy.network, scratch)
+        return learnt_takes_pile(view, policy.weights, policy.learnt, scratch)
     if policy.style == GREEDY:
         scratch.pile_distance = view.distance - 1  # or it does not take it
         return greedy_takes_pile(view)
@@ -93,7 +92,7 @@ def goes_out(policy: PolicyRecord, view: View, scratch: Scratch) -> bool:
     """Asked only of a player who can."""
     if policy.style == LEARNT:
         winning = winning_discard(view, scratch).card
-        return learnt_goes_out(view, policy.weights, policy.network, winning, scratch)
+        return learnt_goes_out(view, policy.weights, policy.learnt, winning, scratch)
     return policy.style != VALUED or valued_goes_out(view, policy.weights)
 
 
@@ -105,7 +104,7 @@ def discards(policy: PolicyRecord, view: View, scratch: Scratch) -> EncodedMove:
         choice = valued_discard(view, policy.weights, scratch)
         return EncodedMove(DISCARD, choice.card, choice.distance)
     if policy.style == LEARNT:
-        return learnt_discard(view, policy.weights, policy.network, scratch)
+        return learnt_discard(view, policy.weights, policy.learnt, scratch)
     if policy.style == RANDOM:
         return card_move(DISCARD, random_discard(view))
     if policy.style == THUMB:

@@ -8,7 +8,6 @@ from dragulji.sim.base.actions import DISCARD, DROP_ROUND, GO_OUT, PASS_ROUND, P
 from dragulji.sim.base.cards import HAND_SIZE, LANE, NO_CARD
 from dragulji.sim.bots.decisions import PolicyRecord, winning_discard
 from dragulji.sim.bots.discard_values import best_of, rate_discards, worth_throwing
-from dragulji.sim.bots.keep_model import TERM_COUNT, fill_terms
 from dragulji.sim.bots.learnt_play import learnt_discard, learnt_goes_out, learnt_takes_pile
 from dragulji.sim.bots.options import (
     MOST_PILE_OPTIONS,
@@ -29,7 +28,7 @@ from dragulji.sim.machine.jit import helper, inline, kernel
 from dragulji.sim.machine.records import Array, Record
 from dragulji.sim.network.layers import OUTPUT_FRACTION_BITS, output, run_hidden
 from dragulji.sim.network.shapes import shape_within
-from dragulji.sim.observation.features import describe_view
+from dragulji.sim.observation.features import Facts, describe_view
 from dragulji.sim.observation.move import EncodedMove, plain_move
 from dragulji.sim.observation.view import View, discardable
 
@@ -48,7 +47,7 @@ class Ratings(Record):
     count: int
     chosen_action: int  # what the learnt player does if it stays in
     chosen_card: int
-    keep_gain: float  # of staying in over leaving, where the player may leave
+    facts: Facts  # where the player may leave
     moves: Annotated[Array, RatedMove, 2 * (HAND_SIZE + 1)]
     costly: Annotated[Array, np.int64, 4 * LANE]  # by card: the steps of distance that it loses
 
@@ -56,14 +55,14 @@ class Ratings(Record):
 @helper
 def learnt_move(policy: PolicyRecord, view: View, scratch: Scratch) -> EncodedMove:
     """The learnt player's draw or discard."""
-    weights, network = policy.weights, policy.network
+    weights, learnt = policy.weights, policy.learnt
     if view.drawn == NO_CARD:
-        return plain_move(PILE if learnt_takes_pile(view, weights, network, scratch) else STOCK)
+        return plain_move(PILE if learnt_takes_pile(view, weights, learnt, scratch) else STOCK)
     if view.distance == 0:
         winning = winning_discard(view, scratch)
-        if learnt_goes_out(view, weights, network, winning.card, scratch):
+        if learnt_goes_out(view, weights, learnt, winning.card, scratch):
             return winning
-    return learnt_discard(view, weights, network, scratch)
+    return learnt_discard(view, weights, learnt, scratch)
 
 
 @helper
@@ -72,8 +71,8 @@ def _chips(policy: PolicyRecord, view: View, scratch: Scratch) -> float:
     best = -np.inf
     for number in range(scratch.option_count):
         units = scratch.options[number].units
-        run_hidden(policy.network, units, OPTION_WIDTH)
-        best = max(best, output(policy.network, units, 0) / (1 << OUTPUT_FRACTION_BITS))
+        run_hidden(policy.learnt.network, units, OPTION_WIDTH)
+        best = max(best, output(policy.learnt.network, units, 0) / (1 << OUTPUT_FRACTION_BITS))
     return best * (view.playing - 1)
 
 
@@ -98,17 +97,6 @@ def _note(out: Ratings, move: EncodedMove, chips: float, idle: bool) -> None:
     rated.action, rated.card, rated.distance = move
     rated.chips, rated.idle = chips, idle
     out.count += 1
-
-
-@inline
-def _keep_gain(policy: PolicyRecord, view: View, scratch: Scratch) -> float:
-    rule, facts = policy.passing if view.round == PASS_ROUND else policy.dropping, scratch.facts
-    describe_view(view, facts)
-    fill_terms(facts, scratch.model_terms)
-    gain = 0.0
-    for term in range(TERM_COUNT):
-        gain += rule.weights[facts.ahead, facts.behind, term] * scratch.model_terms[term]
-    return gain
 
 
 @inline
@@ -172,8 +160,8 @@ def _rate_going_out(policy: PolicyRecord, view: View, scratch: Scratch, out: Rat
 
 @kernel
 def rate_moves(policy: PolicyRecord, view: View, scratch: Scratch, out: Ratings) -> None:
-    """For a learnt policy that passes and drops by keep models."""
-    out.count, out.keep_gain = 0, 0.0
+    """Fill `out`. The policy must be a learnt one."""
+    out.count = 0
     chosen = learnt_move(policy, view, scratch)  # and leaves the options that it weighed
     out.chosen_action, out.chosen_card = chosen.action, chosen.card
     begin_offers(view, scratch)
@@ -184,4 +172,4 @@ def rate_moves(policy: PolicyRecord, view: View, scratch: Scratch, out: Ratings)
         return
     _rate_draws(policy, view, scratch, out)
     if view.round in (PASS_ROUND, DROP_ROUND):
-        out.keep_gain = _keep_gain(policy, view, scratch)
+        describe_view(view, out.facts)

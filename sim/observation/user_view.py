@@ -4,6 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
+from dragulji.sim.base.cards import HAND_SIZE
 from dragulji.sim.machine.records import Array, Record
 from dragulji.sim.observation.features import Facts
 from dragulji.sim.observation.view import View
@@ -11,13 +12,25 @@ from dragulji.sim.observation.view import View
 DECISIONS = ("should_pass", "should_drop", "take_pile", "discard", "go_out")
 MAX_PARAMETERS = 32  # of one function
 
-INNER_FIELDS = ("call", "observed", "facts")  # for the kit, and not for users
+INNER_FIELDS = ("call", "observed", "facts", "base")  # for the kit, and not for users
+
+
+ASKS_NOTHING, ASKS_CHOICE, ASKS_RANKING = range(3)
+
+
+class BaseAnswer(Record):
+    """What the base policy would do. It is filled only as far as the call asks."""
+
+    choice: int
+    ranked: int
+    ranking: Annotated[Array, np.int64, HAND_SIZE + 1]  # the discards, best first
 
 
 class OwnCall(Record):
     """A call of a user's function. It is data, so that changing it compiles nothing."""
 
     function: int  # its `id` in this process
+    asks: int
     arguments: Annotated[Array, np.float64, MAX_PARAMETERS]
 
 
@@ -37,3 +50,4 @@ class UserView(Record):
     call: OwnCall
     observed: View
     facts: Facts
+    base: BaseAnswer

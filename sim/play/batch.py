@@ -42,6 +42,8 @@ class Order(Record):
     seed: int
     first_deal: int
     deals_per_start: int
+    deals_per_table: int
+    table_count: int
     players: int
     describes: int
     measures_luck: int
@@ -52,11 +54,18 @@ class Order(Record):
 
 
 @inline
+def choose_table(work: Workspace, order: Order, deal: int) -> None:
+    """Give the deal its line-up, where the job draws one for each sample."""
+    work.table = deal // order.deals_per_table % order.table_count if order.table_count else NOBODY
+
+
+@helper
 def seat_players(work: Workspace, branch: BranchRecord, hero: int) -> None:
     for number in range(MAX_PLAYERS):
         work.lineup[number] = branch.lineup[number]
     for number in range(branch.seats_from_hero):
-        work.lineup[(hero + number) % branch.seats_from_hero] = branch.lineup[number]
+        plays = branch.lineup[number] if work.table == NOBODY else work.tables[work.table, number]
+        work.lineup[(hero + number) % branch.seats_from_hero] = plays
     if branch.hero_plays != NOBODY:
         work.lineup[hero] = branch.hero_plays
 
@@ -95,7 +104,7 @@ def _reach_start(
 ) -> bool:
     """Deal, and play up to the start, as often as it takes or is allowed."""
     work.measures_luck = work.judges_luck = work.branch = attempts = 0
-    work.forced_action, logged = BY_POLICY, work.logged
+    work.forced_action, work.forced_barred, logged = BY_POLICY, 0, work.logged
     while attempts < start.max_attempts:
         key = deal_key(order.seed, work.deal + start.deal_shift, attempts + spare * _ATTEMPTS_APART)
         if not deal_cards(
@@ -173,6 +182,7 @@ def play_batch(
             copy_game(trunk, games[index])
             hero, trunk.key = trunk.turn, deal_key(order.seed, deal, 0)
             _note_start(trunk, order, 1, work)
+        choose_table(work, order, deal + start.deal_shift)
         seat_players(work, branches[0], hero)
         reached, spares, spare_values, value = True, 0, 0, 0
         for spare in range(-1 if len(games) else order.spare_starts, -1, -1):
@@ -191,7 +201,7 @@ def play_batch(
         for number in range(len(branches) if len(fields) or len(log) else 0):
             if len(branches) > 1:
                 copy_game(game, trunk)
-            work.branch = number
+            work.branch, work.forced_barred = number, start.barred[number & 1]
             _play_branch(game, branches[number], hero, policies, work, hook, log)
             for seat in range(order.players):
                 note_digest(game, game.seats[seat], deal)

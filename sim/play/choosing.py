@@ -18,8 +18,8 @@ from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import Record, copy_record
 from dragulji.sim.machine.streams import derive
 from dragulji.sim.observation.move import UNKNOWN_DISTANCE, EncodedMove, card_move, plain_move
-from dragulji.sim.observation.user_view import DECISIONS, UserView
-from dragulji.sim.observation.view import View, copy_view
+from dragulji.sim.observation.user_view import ASKS_RANKING, DECISIONS, UserView
+from dragulji.sim.observation.view import View, copy_view, discardable
 
 SHOULD_PASS, SHOULD_DROP, TAKE_PILE, WHICH_DISCARD, SHOULD_GO_OUT = range(len(DECISIONS))
 INHERIT = -2  # a user's answer that leaves the decision to the base policy; not NO_CARD
@@ -40,6 +40,25 @@ class Consultation(Record):
 
 
 @helper
+def _ask_base(policy: PolicyRecord, decision: int, shown: UserView, scratch: Scratch) -> None:
+    """Note the base policy's answer, and leave its plans as they were."""
+    view, base, planned = shown.observed, shown.base, scratch.planned
+    plans = planned.ready, planned.card, planned.distance, scratch.pile_distance, view.barred
+    base.ranked = 0
+    if decision <= SHOULD_DROP:
+        base.choice = decisions.folds(policy, view, scratch)
+    elif decision == TAKE_PILE:
+        base.choice = decisions.takes_pile(policy, view, scratch)
+    elif decision == SHOULD_GO_OUT:
+        base.choice = decisions.goes_out(policy, view, scratch)
+    while decision == WHICH_DISCARD and discardable(view):
+        card = base.ranking[base.ranked] = decisions.discards(policy, view, scratch).card
+        base.choice, base.ranked, planned.ready = base.ranking[0], base.ranked + 1, False
+        view.barred |= 1 << card if shown.call.asks == ASKS_RANKING else -1
+    planned.ready, planned.card, planned.distance, scratch.pile_distance, view.barred = plans
+
+
+@helper
 def _call_user(
     policy: PolicyRecord, decision: int, view: View, desk: Consultation, hook: Hook
 ) -> int:
@@ -49,9 +68,11 @@ def _call_user(
     shown.round, shown.open_card, shown.pile_top = view.round, view.rules.open_card, view.pile_top
     shown.drawn, shown.stock_size, shown.distance = view.drawn, view.stock_height, view.distance
     shown.next_seat = view.next_seat + 1
+    copy_record(shown.call, policy.calls[decision])
+    if shown.call.asks:
+        _ask_base(policy, decision, shown, desk.scratch)
     # Each decision of a turn gets its own stream, apart from the built-in policies'.
     shown.observed.random_key = derive(view.random_key, -2 - decision)
-    copy_record(shown.call, policy.calls[decision])
     desk.asking, desk.decision = policy.number, decision
     answer = desk.answer = hook(shown)
     if answer == INHERIT or decision != WHICH_DISCARD:  # the game is the judge of a discard

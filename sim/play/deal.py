@@ -56,6 +56,9 @@ def _last_move(
     """Return the discard, or the move that goes out."""
     if work.forced_action > KEEP:
         return card_move(work.forced_action, work.forced_card)
+    if work.forced_barred:
+        game.seen.barred |= work.forced_barred
+        work.forced_barred = work.desk.scratch.planned.ready = 0
     return chosen_discard(policy, game.seen, work.desk, hook)
 
 

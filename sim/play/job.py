@@ -107,6 +107,9 @@ class Job:
     deals_per_start: int = 1
     evaluator: Layers | None = None  # prices JUDGED_LUCK and START_LUCK
     spare_starts: int = 0  # sampled beside each deal's own, but not played, for START_LUCK
+    # Line-ups that the samples take in turn, as [table, seat from the hero], for branches that are
+    # `from_hero`. The deals of one start share theirs.
+    tables: NDArray[np.int8] | None = None
     usual_rounds: int = 16  # room in TURN_LOG. Deals that overflow it are played again, with enough
 
     @property
@@ -166,14 +169,17 @@ def call_kernel(
     order.wants_extras = not set(EXTRA_FIELDS).isdisjoint(job.fields)
     order.wants_held = HELD_CARDS in job.fields
     order.deals_per_start, starts = _start_records(job, first, count)
-    order.spare_starts = job.spare_starts
+    order.spare_starts, order.deals_per_table = job.spare_starts, job.deals_per_start
+    if job.tables is not None:
+        order.table_count = len(job.tables)
+        work.tables[: len(job.tables), : job.seats] = job.tables
     work.desk.asking = NOBODY
     if job.evaluator:
         fill_network(work.evaluator.network, job.evaluator)
     stop = stop_flag() if stop is None else stop
     terms = rules_by_open_card(job.rules)
     with _compiling:
-        policies, branches = _records(job)
+        policies, branches = _policy_records(job.policies), _branch_records(job)
         arguments = order, terms, policies, starts, branches, stop, work, *more
         if not kernel.signatures:
             # One signature serves every hook, so users' policies leave the cache valid.
@@ -216,10 +222,15 @@ def _start_records(job: Job, first: int, count: int) -> tuple[int, Any]:
 
 
 @lru_cache(maxsize=4)
-def _records(job: Job) -> tuple[Any, Any]:
-    policies = new_array(PolicyRecord, len(job.policies))
-    for number, policy in enumerate(job.policies):
-        fill_policy(policies[number], number, policy)
+def _policy_records(policies: tuple[SeatedPolicy, ...]) -> Any:
+    records = new_array(PolicyRecord, len(policies))
+    for number, policy in enumerate(policies):
+        fill_policy(records[number], number, policy)
+    return records
+
+
+@lru_cache(maxsize=4)
+def _branch_records(job: Job) -> Any:
     branches = new_array(BranchRecord, len(job.branches))
     for record, branch in zip(branches, job.branches, strict=True):
         record.lineup[: job.seats] = branch.lineup
@@ -228,4 +239,4 @@ def _records(job: Job) -> tuple[Any, Any]:
         record.judged = NOBODY if branch.judged is None else branch.judged
         record.played_on = branch.played_on
         record.action, record.card = ACTIONS.index(branch.action), branch.card
-    return policies, branches
+    return branches

@@ -1,6 +1,6 @@
 """Dealing the cards: at random, or so that each player whose first choice is known would make it.
 
-Later positions have more to fit than that, and are sampled by `sim/reading`.
+Later positions have more to fit than that, and are sampled by `sim/belief`.
 """
 
 from dragulji.sim.base.actions import NEVER, OVER, PASS_ROUND

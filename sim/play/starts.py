@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +31,8 @@ class Start:
     max_attempts: int = 1  # for each deal; if none succeeds, its fields are all zero
     # Among many starts, those with the same `first_deal` meet the same luck. None: its own deals.
     first_deal: int | None = None
+    # For each of two branches, the mask of the cards that the hero's coming discard may not be.
+    barred: tuple[int, int] = (0, 0)
 
 
 class GameSource(ABC):
@@ -51,6 +53,7 @@ class StartRecord(Record):
     drawn: int  # the hero's seventeenth card, or NO_CARD
     buried: StoredBag
     placed: StoredBag  # every card named above
+    barred: Annotated[Array, np.int64, 2]
     max_attempts: int
     deal_shift: int  # from a job's number for a deal to the number that fixes its luck
 
@@ -62,6 +65,7 @@ def fill_start(record: StartRecord, start: Start, own_first_deal: int) -> None:
     record.passed = ANY_COUNT if start.passed is None else start.passed
     record.drawn = start.hand[HAND_SIZE] if len(start.hand) > HAND_SIZE else NO_CARD
     record.deal_shift = 0 if start.first_deal is None else start.first_deal - own_first_deal
+    record.barred[:] = start.barred
     store(record.hand, bag_of(start.hand[:HAND_SIZE]))
     store(record.buried, bag_of(start.buried))
     placed = (*start.hand, *start.buried, start.open_card)

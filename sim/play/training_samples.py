@@ -37,7 +37,7 @@ from dragulji.sim.machine.jit import helper, inline, kernel
 from dragulji.sim.machine.records import Array
 from dragulji.sim.network.layers import OUTPUT_FRACTION_BITS
 from dragulji.sim.observation.move import EncodedMove, plain_move
-from dragulji.sim.play.batch import Order, seat_players
+from dragulji.sim.play.batch import Order, choose_table, seat_players
 from dragulji.sim.play.choosing import Hook
 from dragulji.sim.play.deal import chosen_move, play
 from dragulji.sim.play.evaluator import (
@@ -184,6 +184,7 @@ def collect_samples(
         if stop[0]:
             break
         work.deal, hero, first_row = deal, deal % order.players, rows
+        choose_table(work, order, deal)
         seat_players(work, branches[0], hero)
         key = deal_key(order.seed, deal, 0)
         deal_cards(

@@ -12,6 +12,8 @@ from dragulji.sim.machine.records import Array, Record
 from dragulji.sim.play.choosing import Consultation
 from dragulji.sim.play.evaluator import Evaluator
 
+MOST_TABLES = 4096
+
 
 class Script(Record):
     """The first-round choices before a given position. All zero in free play."""
@@ -27,11 +29,14 @@ class Workspace(Record):
     lineup: Annotated[Array, np.int64, MAX_PLAYERS]  # a policy's number for each seat
     forced_action: int  # replaces the policy's choice in the coming turn, unless BY_POLICY
     forced_card: int
+    forced_barred: int  # cards that the coming discard may not be
     describes: int  # whether to record features and meld arrivals
     measures_luck: int
     judges_luck: int
     judged: int  # the seat whose luck is measured
     logged: int  # turns so far, which may be more than the log has room for
+    table: int  # the deal's row of `tables`, or NOBODY if the branches seat everyone
+    tables: Annotated[Array, np.int8, MOST_TABLES, MAX_PLAYERS]  # line-ups, from the hero on
     script: Script
     laying: Laying
     pack: Annotated[Array, np.int8, PACK_SIZE]

@@ -31,7 +31,7 @@ def test_commands_read_no_private_member():
 
 def test_results_leave_their_html_to_the_renderer():
     sources = (ROOT / "analysis").rglob("*.py")
-    assert [p.name for p in sources if "def _repr_html_" in p.read_text("utf-8")] == ["shown.py"]
+    assert [p.name for p in sources if "def _repr_html_" in p.read_text("utf-8")] == ["result.py"]
 
 
 def test_help_loads_nothing_slow():

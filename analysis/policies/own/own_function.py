@@ -18,12 +18,17 @@ from numpy.typing import NDArray
 
 from dragulji.analysis.policies.own.parameters import declared_by, setting_key
 from dragulji.analysis.policies.own.python_view import VIEW_FIELDS, PythonView
-from dragulji.analysis.policies.own.user_code import frozen_function, is_installed, is_library
+from dragulji.analysis.policies.own.user_code import (
+    frozen_function,
+    is_installed,
+    is_library,
+    names_within,
+)
 from dragulji.sim.base.errors import InputError, unknown_name
 from dragulji.sim.base.progress import notice_once
 from dragulji.sim.machine.numba_internals import cloudpickle
 from dragulji.sim.machine.records import type_of
-from dragulji.sim.observation.user_view import UserView
+from dragulji.sim.observation.user_view import ASKS_CHOICE, ASKS_NOTHING, ASKS_RANKING, UserView
 from dragulji.sim.play.choosing import Hook
 from dragulji.sim.play.hooks import DecisionError, PolicyError
 from dragulji.sim.play.seated_policy import SeatedPolicy
@@ -41,7 +46,7 @@ class OwnFunction:
         self._frozen = frozen_function(function) if inspect.isfunction(function) else None
         self._compile_it = True if is_jitted(given) and compile_it is None else compile_it
         self._hook: Hook | None = None
-        self._told = False
+        self._told, self.asks = False, _asks(function)
         self._hindrance = "" if self._frozen else "it is an object or a method, not a function"
 
     def compiling(self, compile_it: bool) -> "OwnFunction":
@@ -207,3 +212,11 @@ def _compile_failure(error: Exception) -> str:
             cause += "; put @numba.njit on the functions that it calls"
     place = re.search(r'File "(.*?)", line (\d+)', text)
     return cause[:400] + (f" {_place(place[1], place[2])}" if place else "")
+
+
+def _asks(function: object) -> int:
+    """The base policy's answer takes time, so it is worked out only for code that may read it."""
+    names = names_within(function) if inspect.isfunction(function) else {"ranking"}
+    if "ranking" in names:
+        return ASKS_RANKING
+    return ASKS_CHOICE if "base_choice" in names else ASKS_NOTHING

@@ -169,3 +169,18 @@ class _Freezer:
             for name, value in attributes_read(module, reader).items():
                 setattr(copy, name, self._value(value, reader))
         return self._copies[key]
+
+
+def names_within(function: FunctionType) -> set[str]:
+    """Return the names that it uses, with those of the users' functions that it reaches."""
+    names: set[str] = set()
+    reached = [function]
+    for each in reached:
+        names.update(name for code in code_within(each.__code__) for name in code.co_names)
+        values = [*outer_values(each).values(), *cell_values(each)]
+        for module in [value for value in values if isinstance(value, ModuleType)]:
+            values += attributes_read(module, each.__code__).values()
+        for value in (each.py_func if is_jitted(each) else each for each in values):
+            names.update([value.__name__] if isinstance(value, FunctionType) else [])
+            reached += [value] * (is_users(value) and value not in reached)
+    return names

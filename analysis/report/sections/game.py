@@ -2,10 +2,10 @@
 
 from dragulji.analysis.display.blocks import Block, Heading, Items, TextTable
 from dragulji.analysis.report.content import Section
-from dragulji.analysis.studies.house_rules import shown_rule
+from dragulji.analysis.studies.house_rules import changed_switches, shown_rule
 from dragulji.analysis.text.messages import _
 from dragulji.analysis.text.wording import figure_text
-from dragulji.sim.base.rules import Chips, Rules, changed_rules
+from dragulji.sim.base.rules import Chips, Rules
 
 
 def game_section(rules: Rules) -> Section:
@@ -31,7 +31,7 @@ def game_section(rules: Rules) -> Section:
         ),
         _payments(rules.chips),
     ]
-    if changed := changed_rules(rules):
+    if changed := changed_switches(rules):
         blocks += [Heading(_("House rules in this report")), Items([*map(shown_rule, changed)])]
     return Section(_("The rules in a page"), blocks)
 

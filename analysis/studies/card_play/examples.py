@@ -72,12 +72,12 @@ def _example(table: Stepper, deal: int, move: _Move, otherwise: _Move) -> Exampl
         hand = plus(hand, int(view["pile_top"]))
     elif move[1] != NO_CARD:
         hand = minus(hand, move[1])
-    nearly = openings_lacking(hand.once, 1) & int(view["terms"]["opening_starts"])
+    nearly = openings_lacking(hand.once, 1) & int(view["rules"]["opening_starts"])
     return Example(
         deal=deal,
         seat=seat + 1,
         round=int(view["round"]),
-        open_card=int(view["terms"]["open_card"]),
+        open_card=int(view["rules"]["open_card"]),
         hand=tuple(table.hand(seat)),
         pile_top=int(view["pile_top"]) if view["drawn"] == NO_CARD else NO_CARD,
         next_picked=tuple(cards_in(view["history"]["seats"][view["next_seat"]]["shown"]["once"])),

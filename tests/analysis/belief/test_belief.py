@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from awkward import numbers
 from recorded_deals import LEAVING, as_seen_by, played, without
+from scipy.stats import linregress
 
 import dragulji as dg
 from dragulji.analysis.belief.described import DescribedBelief
@@ -154,7 +155,7 @@ def test_a_pick_up_is_read_as_wanting_the_card():
 def test_beliefs_come_true_on_average():
     """Against the real hands of simulated deals, which are far better than random ones by now."""
     believed, real = [], []
-    for record in read_records(played(3, "greedy", 250)):
+    for record in read_records(played(3, "greedy", 600)):
         for moment in decision_points(record):
             if (moment.seat, moment.round, moment.has_drawn) == (1, 6, False):
                 before = cut_at(record, moment)
@@ -166,7 +167,8 @@ def test_beliefs_come_true_on_average():
                 real.append(games[1].seats["distance"][1:3].mean())
     gaps = np.subtract(believed, real)
     assert abs(gaps.mean()) < 3.5 * gaps.std() / np.sqrt(len(gaps)) < 0.3
-    assert np.corrcoef(believed, real)[0, 1] > 0.3
+    fit = linregress(believed, real)  # beliefs that told nothing would have no slope
+    assert fit.slope > 3 * fit.stderr
 
 
 @pytest.mark.parametrize(

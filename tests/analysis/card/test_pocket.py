@@ -96,7 +96,11 @@ def test_the_page_counts_1000_hands_as_the_card_does(browser, tmp_path):
 def test_a_page_for_house_rules_counts_by_them(browser, tmp_path):
     rules = dg.Rules(gems_at_face_value=True, wild_in_super_sequence=True, chips={"super_group": 5})
     rng, path, usual = random.Random(1), tmp_path / "pocket.html", dg.card(5)
-    card = replace(usual, rules=rules, edition=replace(usual.edition, table=None))
+    card = replace(
+        usual,
+        setting=replace(usual.setting, rules=rules),
+        edition=replace(usual.edition, table=None),
+    )
     card.save_pocket(path)
     questions = [{"players": 5, "table": "own"} | random_question(rng, 5) for _ in range(300)]
     with opened(browser, path) as tab:

@@ -90,7 +90,7 @@ def test_melds_are_shown_as_they_lie(open_card, run):
 
 def test_a_hand_draws_itself():
     page = dg.Hand(HAND, open="7D")._repr_html_()
-    assert 'title="7S (gem)"' in page and page.count("(missing)") == 3
+    assert 'title="7S (gem)"' in page and page.count('(missing)" aria') == 3
 
 
 @pytest.mark.parametrize(

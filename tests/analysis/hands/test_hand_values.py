@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import dragulji as dg
-from dragulji.analysis.experiments.keep_or_fold import KeepSamples
+from dragulji.analysis.experiments.keep_or_fold import model_gains
 from dragulji.analysis.hands.features import first_turn_facts
 from dragulji.analysis.notation.card_columns import read_plain
 from dragulji.analysis.notation.parser import parse_cards
@@ -40,7 +40,7 @@ def test_a_later_seats_gain_is_the_mean_over_the_tops_of_the_pile():
     opens, hands = np.full(size, CARD_BY_NAME["7D"]), np.tile(cards, (size, 1))
     facts = first_turn_facts(dg.Rules(), 6, opens, hands, 3, 1, tops)
     weights = dg.Policy("expert").seated(6, dg.Rules()).passing
-    each = KeepSamples(None, facts, None, None, None).values(weights)
+    each = model_gains(facts, weights)
     found = dg.hand_values(ONE, 6, 4, passed=1)
     assert found["keep_gain"].item() == pytest.approx(each.mean()) and each.std() > 0.5
     assert found[["playing", "ahead", "behind"]].to_numpy().tolist() == [[5, 2, 2]]

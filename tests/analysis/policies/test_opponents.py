@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 import dragulji as dg
+from dragulji.analysis.model.setting import read_setting
 from dragulji.analysis.policies.opponents import read_opponents, sizes_to_fit, table_size
-from dragulji.sim.play.job import Job, play_deals
+from dragulji.sim.play.job import play_deals
 
 MIXED = ["greedy", "greedy", "random"]
 
@@ -39,13 +40,11 @@ def test_a_line_up_is_named_in_seat_order():
 
 
 def test_opponents_follow_the_hero_round_the_table():
-    rules, table = dg.Rules(), ["racer", *MIXED]
-    others = read_opponents(MIXED).seated(4, rules)
-    policies = (*others.policies, dg.Policy("racer").seated(4, rules))
-    job = Job(rules, policies, (others.branch(),), 5, ("chips",))
+    table = ["racer", *MIXED]
+    job = read_setting(4, MIXED, None).seat(dg.Policy("racer")).job(5, ("chips",))
     chips = play_deals(job, 0, 40)["chips"][:, 0]
     for hero in range(4):
         by_seat = np.roll(table, hero).tolist()
-        assert [policies[n].name for n in job.branches[0].by_seat(hero)] == by_seat
+        assert [job.policies[n].name for n in job.branches[0].by_seat(hero)] == by_seat
         plain = dg.simulate(4, 40, by_seat, seed=5).rows()["chips"].to_numpy().reshape(40, 4)
         assert (chips[hero::4] == plain[hero::4]).all()

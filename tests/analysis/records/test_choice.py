@@ -73,4 +73,7 @@ def test_a_choice_that_cannot_be_made_is_refused():
 
 def test_stepping_alone_loads_no_bots():
     script = "import sys, dragulji as dg\ndg.Table().apply('stock')\n"
-    assert output_of("-c", script + "print('dragulji.sim.asking' in sys.modules)") == "False"
+    assert (
+        output_of("-c", script + "print('dragulji.sim.evaluation.adviser' in sys.modules)")
+        == "False"
+    )

@@ -108,7 +108,7 @@ def test_a_record_cut_at_any_moment_is_the_tables(players):
             now = next_decision(read(seen_from(cut, moment.seat).to_dict()))
             assert (now.seat, now.round) == (table.seat, table.round)
             assert (now.turn, now.has_drawn) == (moment.turn, len(table.cards) == 17)
-            table.apply(moment.made)
+            table.apply(str(moment.made))
         assert table.over and next_decision(record) is None
         assert known_seats(record) == list(range(1, players + 1))
         assert known_seats(seen_from(record, 2)) == [2]

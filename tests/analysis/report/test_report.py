@@ -80,7 +80,7 @@ def test_the_tables_are_those_of_the_same_seed_played_directly(page):
     def read(name):
         return pd.read_csv(page.path.with_name(name)).query("players == 4")
 
-    run = dg.simulate(4, 700, seed=3)
+    run = dg.simulate(4, 700, "strong", seed=3)
     rows = run.rows()
     seats = read("3-chips-by-seat.csv")
     assert seats["chips"].tolist() == pytest.approx(run.summary()["chips"].tolist(), rel=1e-4)

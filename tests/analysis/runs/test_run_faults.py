@@ -257,7 +257,7 @@ def test_an_engine_that_plays_differently_is_noticed(cli, tmp_path, monkeypatch)
     ("edit", "message"),
     [
         (lambda table: json.dumps(table | {"seed": 9}), "changed after it was written"),
-        (lambda table: json.dumps(table | {"version": 2}), "upgrade Dragulji"),
+        (lambda table: json.dumps(table | {"version": 3}), "upgrade Dragulji"),
         (lambda table: json.dumps(table)[:200], "is damaged"),
         (lambda table: "[]", "is damaged"),
         (lambda table: json.dumps(table | {"deals": 1000}), "beyond its 1,000 deals"),

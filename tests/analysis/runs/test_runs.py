@@ -67,7 +67,7 @@ def test_the_rows_read_plainly_and_never_is_null(run, rows, stored):
     assert rows["opening_round"].isna().any() and rows["opening_round"].min() == 0
     pd.testing.assert_frame_equal(run.rows(), rows, check_dtype=False, check_categorical=False)
     manifest = json.loads((stored / "manifest.json").read_text())
-    assert (manifest["version"], manifest["seed"], manifest["deals"]) == (1, 2, 9000)
+    assert (manifest["version"], manifest["seed"], manifest["deals"]) == (2, 2, 9000)
     assert manifest["rules"] == dg.Rules().to_dict()
     assert manifest["policies"][0]["pass"] == {"3": "distance>=5"}
 

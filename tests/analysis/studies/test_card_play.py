@@ -7,7 +7,7 @@ import pytest
 
 import dragulji as dg
 from dragulji.analysis.compute.workers import Threads
-from dragulji.analysis.policies.opponents import read_opponents
+from dragulji.analysis.model.setting import read_setting
 from dragulji.analysis.stats.intervals import mean_of
 from dragulji.analysis.studies.card_play.examples import find_examples
 from dragulji.analysis.studies.card_play.pickups import read_pickups
@@ -32,7 +32,7 @@ def test_the_worths_are_differences_between_plain_runs():
         by_seat = [run.rows()["chips"].to_numpy()[seat::2] for seat, run in enumerate(runs)]
         return np.where(np.arange(deals) % 2, by_seat[1], by_seat[0]).astype(float)
 
-    found = lesson_worths(Threads(2), read_opponents("greedy:pass=always"), 2, deals, 4, RULES)
+    found = lesson_worths(Threads(2), read_setting(2, "greedy:pass=always", RULES), deals, 4)
     thumb, expert, greedy = map(chips, ("thumb", EXPERT, "greedy"))
     for lesson in LESSONS:
         gains = thumb - chips(f"thumb:{lesson}=0")
@@ -76,7 +76,7 @@ def test_the_pickups_are_those_of_a_walk_through_the_turns():
                     hit.update({kind: int(turn.took_pile), tell: int(opens)})
                     (picked if turn.took_pile else refused).append(top)
                 picked, refused = [c for c in picked if c != thrown], [*refused, thrown]
-    found = read_pickups(Threads(1), read_opponents("racer"), 3, 45, 4, RULES)
+    found = read_pickups(Threads(1), read_setting(3, "racer", RULES), 45, 4)
     for kind, (share, cards) in (found.taken | found.for_opening).items():
         assert (cards, share.value) == (offered[kind], pytest.approx(hit[kind] / cards)), kind
 

@@ -70,7 +70,7 @@ def test_a_stopped_training_goes_on_to_the_same_policy(cli, tmp_path, monkeypatc
         dg.train(**SMALL, out=out, seed=1)
     outcome = cli("train", *(f"--{k}={v}" for k, v in SMALL.items()), "--out", out, "--json")
     assert "after generation 1" in outcome.err and outcome.json["gains"] == whole.to_dict()["gains"]
-    assert out.read_text() == whole.policy._text() != dg.Policy("expert")._text()
+    assert out.read_text() == whole.policy.to_toml() != dg.Policy("expert").to_toml()
     assert [path.name for path in tmp_path.iterdir()] == ["mine.toml"]
     assert dg.compare(out, "greedy", players=2, deals=600).edge > 1
 
@@ -78,7 +78,7 @@ def test_a_stopped_training_goes_on_to_the_same_policy(cli, tmp_path, monkeypatc
 def test_a_cluster_trains_the_same_policy_from_strong_under_house_rules():
     plan = SMALL | {"generations": 1, "deals": 300, "rules": dg.Rules(gems_pay="held")}
     local, cluster = (dg.train("strong", **plan, scheduler=each) for each in (None, "local"))
-    assert local.policy._text() == cluster.policy._text()
+    assert local.policy.to_toml() == cluster.policy.to_toml()
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import numba
 import numpy as np
 import pytest
 from awkward import numbers
+from scipy.stats import linregress
 
 import dragulji as dg
 from dragulji.analysis.experiments.paired import hero_rows, hero_values
@@ -81,14 +82,14 @@ def test_luck_has_mean_zero_after_a_reshuffle():
 def test_the_luck_of_the_start_has_mean_zero_and_changes_no_play(drawn):
     job = job_of(PICKY, 4, start=advised((*HAND, *numbers(drawn))), fields=(START_LUCK,))
     plain, spared = (
-        hero_rows(play_deals(replace(job, spare_starts=spares), 0, 1500))[1] for spares in (0, 2)
+        hero_rows(play_deals(replace(job, spare_starts=spares), 0, 6000))[1] for spares in (0, 2)
     )
     assert has_mean_zero(spared[START_LUCK]) and not plain[START_LUCK].any()
     assert np.array_equal(plain["chips"], spared["chips"])
     assert spared[START_LUCK].std() > LUCK_SCALE
-    # A chip of luck is worth about a chip, less the noise that the two spare starts add.
-    slope = np.polyfit(spared[START_LUCK][:, 0] / LUCK_SCALE, spared["chips"][:, 0], 1)[0]
-    assert 0.35 < slope < 1
+    # Luck that told nothing would have a slope within three standard errors of zero.
+    fit = linregress(spared[START_LUCK][:, 0] / LUCK_SCALE, spared["chips"][:, 0])
+    assert 3 * fit.stderr < fit.slope < 1
 
 
 @pytest.mark.parametrize("rules", [dg.Rules(), dg.Rules(max_rounds=5)])

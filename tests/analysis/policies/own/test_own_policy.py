@@ -133,7 +133,7 @@ def test_moving_hidden_cards_leaves_the_whole_view_as_it_was():
 
     def note(raw):
         view = np.array(raw)
-        view["_view"]["random_key"] = 0
+        view["observed"]["random_key"] = 0
         seen.add(view.tobytes())
 
     def spy(view):

@@ -69,7 +69,7 @@ def test_a_policy_file_names_the_code_and_moves_with_it(tmp_path):
     assert dg.Policy(f"{saved}:code=run").resolved(2) | {"name": ""} == sample.resolved(2) | {
         "name": ""
     }
-    assert tomllib.loads(saved.read_text())["version"] == 3
+    assert tomllib.loads(saved.read_text())["version"] == 4
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""This package describes rivals, tells their kinds from their play, and fits folding to them."""
