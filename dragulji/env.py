@@ -4,9 +4,9 @@ from importlib.util import find_spec
 from typing import Any
 
 from dragulji.analysis.environment.encoding import ACTIONS, CARDS
-from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
+from dragulji.analysis.files.rules_file import RulesLike
 from dragulji.analysis.model.setting import Setting
-from dragulji.analysis.policies.opponents import Policies, read_opponents, table_size
+from dragulji.analysis.policies.opponents import Policies, read_opponents, rules_among, table_size
 from dragulji.sim.base.errors import InputError, one_of, whole_number
 
 __all__ = ["ACTIONS", "CARDS", "env"]
@@ -34,7 +34,7 @@ def env(
     from dragulji.analysis.environment.aec import RENDER_MODES, DealEnv, wrapped
 
     others = None if opponents is None else read_opponents(opponents)
-    size, house = table_size(players, others), resolve_rules(rules)
+    size, house = table_size(players, others), rules_among(rules, others)
     if seat is not None:
         seat = whole_number("seat", seat, 1, size)
         if others is None:

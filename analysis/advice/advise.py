@@ -14,12 +14,11 @@ from dragulji.analysis.files.rules_file import RulesLike
 from dragulji.analysis.hands.hand import Hand, unpack_hand
 from dragulji.analysis.model.described import CardText, described_position, flags_given
 from dragulji.analysis.model.position import Position
-from dragulji.analysis.model.setting import read_setting
+from dragulji.analysis.model.setting import read_real_setting
 from dragulji.analysis.notation.context import written_as
-from dragulji.analysis.policies.opponents import Policies, read_opponents
-from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
-from dragulji.analysis.records.decisions import last_position
-from dragulji.analysis.records.sources import RecordSource, read_records
+from dragulji.analysis.policies.opponents import Policies
+from dragulji.analysis.policies.policy import BEST_POLICY, UNKNOWN_RIVALS, Policy, PolicyLike
+from dragulji.analysis.records.sources import RecordSource, read_position
 from dragulji.analysis.text.counts import check_seed, parse_count
 from dragulji.analysis.text.messages import _, current_language, speaking
 from dragulji.sim.base.errors import InputError
@@ -43,7 +42,7 @@ def advise(
     shown: Mapping[int, CardText] | None = None,
     from_pile: bool = False,
     played: str | None = None,
-    opponents: Policies = BEST_POLICY,
+    opponents: Policies | None = UNKNOWN_RIVALS,
     policy: PolicyLike = BEST_POLICY,
     error: float | None = None,
     rollouts: int | str | None = None,
@@ -61,6 +60,9 @@ def advise(
     open card, players and rules. `seen` cards lie under the top of the pile. By seat, `taken` are
     cards that others took from it and `shown` the gems of those who left. With `from_pile`, the
     last of 17 cards came from the pile.
+
+    Unless `opponents` are named they are unknown, and judged by all that the record or the flags
+    show.
 
     `played` is your own move, to be priced. `policy` plays your later turns. Rollouts stop once the
     verdict is clear, or at a margin of `error` chips, or after exactly `rollouts`. `on_update` is
@@ -80,7 +82,7 @@ def advise(
         if record is None:
             position = _described(opponents, rules, **told)
         else:
-            position = last_position(read_records(record, rules)[-1], read_opponents(opponents))
+            position = read_position(record, opponents, rules)
         _check_there_is_a_choice(position)
         move = None if played is None else position.read_move(played)
         question = Question(Policy(policy), check_seed(seed), current_language(), move)
@@ -93,7 +95,7 @@ def advise(
 
 
 def _described(
-    opponents: Policies,
+    opponents: Policies | None,
     rules: RulesLike,
     cards: CardText | Hand | None = None,
     open: str | None = None,
@@ -109,7 +111,7 @@ def _described(
         cards, open, players, rules = unpack_hand(cards, open, players, rules)
     if open is None:
         raise InputError(_("give the open card: open="))
-    return described_position(read_setting(players, opponents, rules), cards, open, **flags)
+    return described_position(read_real_setting(players, opponents, rules), cards, open, **flags)
 
 
 def _check_there_is_a_choice(position: Position) -> None:

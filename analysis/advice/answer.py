@@ -8,10 +8,13 @@ from dragulji.analysis.advice.rivals import RivalEstimate, chance_text, read_riv
 from dragulji.analysis.advice.verdicts import say_played, say_verdict
 from dragulji.analysis.belief.starts import assumptions
 from dragulji.analysis.display.blocks import Block, Items, Lead, TextTable
+from dragulji.analysis.display.layout_views import meld_name
 from dragulji.analysis.display.result import Result
 from dragulji.analysis.evaluation.evaluate import Evaluation
+from dragulji.analysis.evaluation.plan import BONUS_MELDS
 from dragulji.analysis.evaluation.reasons import reasons
 from dragulji.analysis.evaluation.rollouts import EVENTS
+from dragulji.analysis.evaluation.table_words import table_notes, turns_on_table
 from dragulji.analysis.evaluation.words import say_briefly
 from dragulji.analysis.model.move import FROM_PILE, KEEPING, Move
 from dragulji.analysis.model.position import kept_after
@@ -19,12 +22,15 @@ from dragulji.analysis.policies.policy import Policy
 from dragulji.analysis.stats.intervals import Estimate
 from dragulji.analysis.text.messages import _, local_digits, ngettext, speaking
 from dragulji.analysis.text.wording import figure_text
+from dragulji.sim.base.actions import DROP_ROUND
 from dragulji.sim.base.cards import card_name
 from dragulji.sim.hand.hands import distance
 from dragulji.sim.play.job import CHIP_FIELDS
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_WITHIN_REACH = 0.02
 
 
 class Question(NamedTuple):
@@ -42,6 +48,7 @@ class Advice(Result):
     def __init__(self, evaluation: Evaluation, question: Question) -> None:
         assert evaluation.race is not None
         self._losses, self._position = evaluation.losses, evaluation.position
+        self._evaluation = evaluation
         self._race, self._rematch = evaluation.race, evaluation.rematch
         self._policy, self._seed, self._lang, self._played = question
 
@@ -129,6 +136,8 @@ class Advice(Result):
             entry: dict[str, Any] = {"action": str(option)}
             for name, estimate in self._figures(option).items():
                 entry |= estimate.entries(name)
+            entry["laid"] = {meld: entry.pop(f"laid_{meld}") for meld in BONUS_MELDS}
+            entry["laid_ci95"] = {meld: entry.pop(f"laid_{meld}_ci95") for meld in BONUS_MELDS}
             options.append(entry | {"rollouts": self._count(option)})
         with speaking(self._lang):
             return {
@@ -149,7 +158,9 @@ class Advice(Result):
                 "rivals": [rival.to_dict() for rival in self._rivals],
                 "verdict": self._sentence(),
                 "reasons": self.reasons,
-                "assumptions": assumptions(self._position),
+                "turns_on_table": turns_on_table(self._evaluation),
+                **self._position.setting.to_dict(self._policy.name),
+                "assumptions": self._assumptions(),
             }
 
     def _played_entries(self) -> dict[str, Any]:
@@ -194,10 +205,36 @@ class Advice(Result):
         return self._race.sums_of(option).count
 
     def _figures(self, option: Move) -> dict[str, Estimate]:
-        events = ("out", "no_opening", "void", *["taken"] * option.throws)
+        events = (
+            "out",
+            "no_opening",
+            "void",
+            *["taken"] * option.throws,
+            *["drop"] * self._may_drop,
+        )
         figures = {field: self._race.chips(option, field) for field in CHIP_FIELDS}
         sums = self._race.sums_of(option)
-        return figures | {f"{event}_rate": sums.rate(event, option) for event in events}
+        figures |= {f"{event}_rate": sums.rate(event, option) for event in events}
+        return figures | {f"laid_{meld}": sums.rate(meld, option) for meld in BONUS_MELDS}
+
+    @property
+    def _may_drop(self) -> bool:
+        return self._position.round < DROP_ROUND
+
+    def _assumptions(self) -> list[str]:
+        return [*table_notes(self._position), *assumptions(self._position)]
+
+    def _melds_table(self) -> list[Block]:
+        """Tabulate the chances of laying the bonus melds that are within reach."""
+        options = [each for each in self._race.ranking if not each.leaves]
+        rates = {m: [self._race.sums_of(o).rate(m, o) for o in options] for m in BONUS_MELDS}
+        melds = [m for m in BONUS_MELDS if max(each.value for each in rates[m]) >= _WITHIN_REACH]
+        rows = [
+            [say_briefly(option), *(chance_text(rates[meld][at]) for meld in melds)]
+            for at, option in enumerate(options)
+        ]
+        headers = [_("Chance to lay"), *(meld_name(meld).capitalize() for meld in melds)]
+        return [TextTable(headers, rows)] if melds else []
 
     def _sentence(self) -> str:
         return say_verdict(self._race, self._then)
@@ -217,8 +254,8 @@ class Advice(Result):
         return TextTable(headers + [_("Rollouts")] * raced, rows)
 
     def _notes(self) -> Iterator[str]:
-        rivals = self._position.setting.rivals or self._policy
-        table = {"seed": self._seed, "policy": self._policy.name, "opponents": rivals.name}
+        rivals = self._position.setting.rivals_name(self._policy.name)
+        table = {"seed": self._seed, "policy": self._policy.name, "opponents": rivals}
         if len(self._race.stages) > 1:
             yield _(
                 "An option got no more rollouts once it was shown to be worse. Seed {seed}, "
@@ -249,17 +286,18 @@ class Advice(Result):
                 "Up to {n:,} rollouts of an option were void, and count as 0.",
                 void,
             )
-        yield from assumptions(self._position)
+        yield from self._assumptions()
 
     def blocks(self) -> list[Block]:
         with speaking(self._lang):
             blocks: list[Block] = ["\n".join(self._position.describe()), Lead(self._sentence())]
+            blocks += filter(None, [turns_on_table(self._evaluation)])
             blocks += [Items(why)] if (why := self.reasons) else []
             if self._played and self._loss is not None:
                 blocks.append(Lead(say_played(self._played, self._race.best, self._loss)))
                 more = [line for line in self._loss_reasons() if line not in why]
                 blocks += [Items(more)] if more else []
-            blocks.append(self._table())
+            blocks += [self._table(), *self._melds_table()]
             if not self._position.is_first_move:  # until then, nothing tells one from another
                 samples = self._race.latest.chips.clusters
                 blocks.append(rivals_table(self._rivals, self._position.names, samples))

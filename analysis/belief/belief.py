@@ -21,13 +21,15 @@ class Belief(GameSource):
     """
 
     @abstractmethod
-    def history(self, job: Job, generator: np.random.Generator) -> ObservedHistory:
+    def history(self, job: Job, sample: int, generator: np.random.Generator) -> ObservedHistory:
         """The whole public past, with whatever the player did not tell made up at random."""
 
     def games(self, job: Any, first: int, count: int, stop: NDArray[np.uint8] | None) -> Array:
         samples = np.arange(first, first + count) // job.deals_per_start
         numbers, repeated = np.unique(samples, return_inverse=True)
-        histories = [self.history(job, np.random.default_rng([job.seed, each])) for each in numbers]
+        histories = [
+            self.history(job, each, np.random.default_rng([job.seed, each])) for each in numbers
+        ]
         games, determinization = new_array(Game, len(histories)), new(Determinization)
         more = history_records(histories), job.deals_per_start, determinization, games
         call_kernel(sample_games, job, first, count, stop, *more)

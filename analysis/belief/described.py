@@ -46,6 +46,8 @@ class _Turn:
 class DescribedBelief(Belief):
     position: Position
     buried: CardTuple  # the seen cards that are kept out of play
+    # Among unlike rivals: the chances of passing and of dropping, for each policy of the job.
+    fold_rates: NDArray[np.float64] | None = None
 
     @cached_property
     def fates(self) -> list[Fates]:
@@ -53,10 +55,10 @@ class DescribedBelief(Belief):
         at = self.position
         return [each for each in possible_fates(at) if room_under_top(at, each) >= len(self.buried)]
 
-    def history(self, job: Job, generator: np.random.Generator) -> ObservedHistory:
+    def history(self, job: Job, sample: int, generator: np.random.Generator) -> ObservedHistory:
         at = self.position
         tendencies = tendencies_of(job, at.seat - 1, at.open_card, at.round)
-        fates = self._pick_fates(tendencies, generator)
+        fates = self._pick_fates(tendencies, self._rates_by_seat(job, sample), generator)
         spare = self._unplaced()
         untold = [s for s, fate in enumerate(fates, 1) if fate != STAYS and s not in at.shown]
         gems = (gem for gem in gems_of(at.open_card) for _ in range(spare[gem]))
@@ -94,18 +96,35 @@ class DescribedBelief(Belief):
             at.open_card, at.hand, past, (*buried, *top[len(pile) :]), keeps_taken=True
         )
 
-    def _pick_fates(self, tendencies: Tendencies, generator: np.random.Generator) -> Fates:
-        at = self.position
-        weights = np.ones(len(self.fates))
-        if at.dropped is None:
-            fates, playing = np.array(self.fates), at.players - at.passed
-            for seat in range(1, at.players + 1):
-                if seat != at.seat and has_had(at, seat, DROP_ROUND):
-                    chance = tendencies.dropping[playing]
-                    drops, stays = fates[:, seat - 1] == DROP, fates[:, seat - 1] == STAYS
-                    weights *= np.where(drops, chance, np.where(stays, 1 - chance, 1))
-                    playing = playing - drops
+    def _rates_by_seat(self, job: Job, sample: int) -> NDArray[np.float64] | None:
+        if self.fold_rates is None:
+            return None
+        order = (
+            job.branches[0].lineup if job.tables is None else job.tables[sample % len(job.tables)]
+        )
+        return np.roll(self.fold_rates[list(order)], self.position.seat - 1, axis=0)
+
+    def _pick_fates(
+        self,
+        tendencies: Tendencies,
+        rates: NDArray[np.float64] | None,
+        generator: np.random.Generator,
+    ) -> Fates:
+        at, fates = self.position, self._fate_rows
+        weights, playing = np.ones(len(fates)), at.players - at.passed
+        for seat in (seat for seat in range(1, at.players + 1) if seat != at.seat):
+            fate = fates[:, seat - 1]
+            if rates is not None and has_had(at, seat, PASS_ROUND):
+                weights *= np.where(fate == PASS, rates[seat - 1, 0], 1 - rates[seat - 1, 0])
+            if has_had(at, seat, DROP_ROUND) and (rates is not None or at.dropped is None):
+                chance = tendencies.dropping[playing] if rates is None else rates[seat - 1, 1]
+                weights *= np.where(fate == DROP, chance, np.where(fate == STAYS, 1 - chance, 1))
+                playing = playing - (fate == DROP)
         return self.fates[generator.choice(len(weights), p=weights / weights.sum())]
+
+    @cached_property
+    def _fate_rows(self) -> NDArray[np.int64]:
+        return np.array(self.fates)
 
     def _unplaced(self) -> NDArray[np.int64]:
         """Return the copies of each card that the samples may place anywhere."""

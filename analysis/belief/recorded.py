@@ -32,7 +32,7 @@ class RecordedBelief(Belief):
     missed: tuple[int, ...] = ()  # the turns whose discard was not seen; `told` has stand-ins
     spare_cards: tuple[int, ...] = ()  # the other cards never seen, which those may have been
 
-    def history(self, job: Job, generator: np.random.Generator) -> ObservedHistory:
+    def history(self, job: Job, sample: int, generator: np.random.Generator) -> ObservedHistory:
         turns = list(self.told.turns)
         shown = gems_to_show(self.spare_gems, len(self.untold), self.told.open_card, generator)
         for index, gems in zip(self.untold, shown, strict=True):

@@ -3,6 +3,8 @@
 from collections import Counter
 from dataclasses import replace
 
+import numpy as np
+
 from dragulji.analysis.belief.belief import Belief
 from dragulji.analysis.belief.described import DescribedBelief, room_under_top, watched_the_pile
 from dragulji.analysis.belief.recorded import recorded_belief
@@ -11,6 +13,9 @@ from dragulji.analysis.model.move import CardTuple
 from dragulji.analysis.model.position import Position, is_wild
 from dragulji.analysis.model.setting import Setting
 from dragulji.analysis.notation.parser import show_cards
+from dragulji.analysis.rivals.kinds import kind_profiles
+from dragulji.analysis.rivals.seating import rival_profile
+from dragulji.analysis.stats.regression import Floats
 from dragulji.analysis.text.messages import _, ngettext
 from dragulji.sim.base.actions import PASS_ROUND
 from dragulji.sim.base.cards import HAND_SIZE, LANE, NO_CARD, PACK_SIZE
@@ -19,6 +24,7 @@ from dragulji.sim.hand.deal_rules import deal_rules
 from dragulji.sim.observation.features import opening_outs
 from dragulji.sim.play.job import Start
 
+_RARE = 0.004
 _MAX_ATTEMPTS = 100  # a sample is dealt again if someone goes out in the first round
 
 
@@ -39,7 +45,7 @@ def start_of(position: Position) -> Start | Belief:
         return recorded_belief(position)
     # A belief travels to the workers, which get the rivals from the job.
     bare = replace(position, setting=Setting(position.players, position.rules))
-    return DescribedBelief(bare, _buried(position))
+    return DescribedBelief(bare, _buried(position), _fold_rates(position.setting))
 
 
 def assumptions(position: Position) -> list[str]:
@@ -85,12 +91,30 @@ def assumptions(position: Position) -> list[str]:
     return lines
 
 
+def _fold_rates(setting: Setting) -> Floats | None:
+    """Return how often each of a line-up's rivals passes and drops, unless they are all alike."""
+    if setting.belief:
+        profiles = kind_profiles(setting.players)
+    elif setting.rivals and setting.rivals.is_mixed:
+        distinct = dict.fromkeys(setting.rivals.at(setting.players))
+        profiles = [rival_profile(each, setting.players, setting.rules) for each in distinct]
+    else:
+        return None
+    return np.array(profiles)[:, :2].clip(_RARE, 1 - _RARE)
+
+
 def _is_dealt_directly(position: Position) -> bool:
     """A first turn that tells nothing of the others but a count can simply be dealt."""
     told = position.pile != NO_CARD or position.taken or position.shown or position.from_pile
+    # Dealing directly takes any rival to be as likely as another to have passed.
+    rivals = position.setting.rivals
+    is_mixed = position.setting.belief or (rivals and rivals.is_mixed)
     seen_thrown = position.seen and position.seat > 1
     return position.round == PASS_ROUND and not (
-        told or seen_thrown or any(turn.unseen_discard for turn in position.history or ())
+        told
+        or (position.passed and is_mixed)
+        or seen_thrown
+        or any(turn.unseen_discard for turn in position.history or ())
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from dragulji.analysis.card.answer import CardAnswer, answer_at
 from dragulji.analysis.card.chart import chart_of, draw_chart
-from dragulji.analysis.card.edition import CardWorth, Edition
+from dragulji.analysis.card.edition import TABLES, CardWorth, Edition
 from dragulji.analysis.card.glance import Glance
 from dragulji.analysis.card.legend import count_legend, glance_legend
 from dragulji.analysis.card.making.solving import make_edition
@@ -262,11 +262,13 @@ def card(
 ) -> Card:
     """The card for this table: a shipped one, or one solved anew for `rules` or `opponents`.
 
-    `opponents` is one policy, or a list in seat order after the player. Cards ship for `expert`, a
-    tight table, and for `casual`, a loose one. With a `solution` from `solve`, the card is fitted
-    to that. A `simple` card has at most three lines. Its worth is measured on `deals` other deals,
-    50,000 by default; a shipped card brings its figures, unless `deals` or `seed` asks for others.
+    `opponents` is one policy, or a list in seat order after the player. Cards ship for `casual`, a
+    loose table and the default, and for `expert`, a tight one. With a `solution` from `solve`, the
+    card is fitted to that. A `simple` card has at most three lines. Its worth is measured on
+    `deals` other deals, 50,000 by default; a shipped card brings its figures, unless `deals` or
+    `seed` asks for others.
     """
+    opponents = TABLES["loose"] if opponents is None and solution is None else opponents
     setting, seed = read_setting(players, opponents, rules), check_seed(seed)
     players, given = setting.players, None if solution is None else Policy(solution)
     count = parse_count("deals", DEFAULT_DEALS if deals is None else deals, low=2)

@@ -17,7 +17,8 @@ from dragulji.analysis.policies.fold_rules import FOLDS
 from dragulji.analysis.policies.opponents import read_opponents
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy, policy_from_spec
 from dragulji.analysis.policies.presets import preset, shipped_count
-from dragulji.analysis.policies.spec import from_table, to_table
+from dragulji.analysis.policies.spec import from_table
+from dragulji.analysis.rivals.profiles import digest_of
 from dragulji.sim.base.rules import Rules
 
 
@@ -26,7 +27,7 @@ def shipped_table(setting: Setting) -> str | None:
     specs = [each.spec for each in setting.rivals.policies] if setting.rivals else []
     if setting.rules != Rules() or any(spec.functions for spec in specs):
         return None
-    alike = (t for t in TABLES if all(to_table(s) == to_table(preset(TABLES[t])) for s in specs))
+    alike = (t for t in TABLES if all(digest_of(s) == digest_of(preset(TABLES[t])) for s in specs))
     return next(alike, None)
 
 

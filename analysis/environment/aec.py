@@ -149,7 +149,10 @@ class DealEnv(AECEnv):  # type: ignore[misc]
     def _let_opponents_play(self) -> None:
         table, own = self.table, self._seats[LEARNER]
         while self._opponents and (seat := table.seat) not in (None, own):
-            table.apply(table.choice(self._opponents[((seat or 0) - own - 1) % self._players]))
+            # The agent cannot be measured, so it is taken for one more of the mover's own kind.
+            mover = self._opponents[at := ((seat or 0) - own - 1) % self._players]
+            others = [*self._opponents[at + 1 :], mover, *self._opponents[:at]]
+            table.apply(table.choice(mover, others))
 
 
 def wrapped(environment: DealEnv) -> Any:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from dragulji.analysis.compute.chunks import Workers
 from dragulji.analysis.evaluation import race as racing
-from dragulji.analysis.evaluation.network import NO_LOSS, network_losses
+from dragulji.analysis.evaluation.network import NO_LOSS, network_losses, opinion_of
 from dragulji.analysis.evaluation.plan import plan_rollouts
 from dragulji.analysis.evaluation.race import Race, Track
 from dragulji.analysis.evaluation.reasons import reasons
+from dragulji.analysis.hands.features import FactRows
 from dragulji.analysis.model.move import Move
 from dragulji.analysis.model.position import Position
 from dragulji.analysis.policies.policy import Policy
@@ -27,6 +28,7 @@ class Evaluation:
 
     position: Position
     losses: Mapping[Move, Estimate]  # against the best move, which comes first
+    facts: FactRows  # of the hand, for a keep model
     race: Race | None = None  # behind the prices, unless they are the network's
     rematch: Race | None = None  # of the best move and the one played, on fresh deals
 
@@ -85,7 +87,8 @@ def evaluate(
     The winner of a race owes some of its lead to luck, so `played` is priced on fresh deals.
     """
     if search is None:
-        return Evaluation(position, network_losses(position))
+        opinion = opinion_of(position)
+        return Evaluation(position, network_losses(opinion), opinion.facts)
     if search.budget:
         prior = evaluate(position)
         return _check_the_network(prior, search, search.budget, played or prior.best)
@@ -102,7 +105,7 @@ def _race_every_move(position: Position, search: Search, played: Move | None) ->
         losses = {move: race.edge(move) for move in race.ranking}
         if rematch and played:
             losses[played] = rematch.latest.edge(race.best, played)
-        return Evaluation(position, losses, race, rematch)
+        return Evaluation(position, losses, plan.facts, race, rematch)
 
     track = Track(search.workers, plan, tell and (lambda so_far: tell(found(so_far))))
     if search.rollouts is not None:
@@ -142,8 +145,10 @@ def _check_the_network(
     track = Track(search.workers, plan)
     race = racing.race_for(track, moves, size(moves, _SHARE_TO_PICK, _FEWEST_TO_PICK))
     if (best := max(moves, key=value)) == played:
-        return Evaluation(position, {played: NO_LOSS}, race)
+        return Evaluation(position, {played: NO_LOSS}, prior.facts, race)
     pair = best, played
     pricing = size(pair, 1 - _SHARE_TO_PICK, _FEWEST_TO_PRICE)
     rematch = racing.race_for(track.afresh(None), pair, pricing)
-    return Evaluation(position, {best: NO_LOSS, played: rematch.latest.edge(*pair)}, race, rematch)
+    return Evaluation(
+        position, {best: NO_LOSS, played: rematch.latest.edge(*pair)}, prior.facts, race, rematch
+    )

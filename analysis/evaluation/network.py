@@ -7,14 +7,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dragulji.analysis.belief.recorded import public_game
+from dragulji.analysis.belief.rivals import setting_at
+from dragulji.analysis.experiments.keep_or_fold import model_gains
+from dragulji.analysis.hands.features import FactRows
 from dragulji.analysis.model.move import FOLD_BY_ROUND, FROM_PILE, FROM_STOCK, Move
 from dragulji.analysis.model.position import Position, is_wild
 from dragulji.analysis.model.setting import Setting
-from dragulji.analysis.policies.policy import BEST_POLICY, Policy
+from dragulji.analysis.policies.fold_rules import KeepModel
+from dragulji.analysis.policies.policy import BEST_POLICY, EQUILIBRIUM, Policy
 from dragulji.analysis.stats.intervals import Estimate, around
-from dragulji.sim.base.actions import PASS_ROUND
 from dragulji.sim.base.cards import NO_CARD
-from dragulji.sim.base.rules import Chips, Rules
+from dragulji.sim.base.rules import Rules
 from dragulji.sim.bots.decisions import PolicyRecord
 from dragulji.sim.bots.scratch import Scratch
 from dragulji.sim.evaluation.ratings import Ratings, rate_moves
@@ -36,7 +39,8 @@ class Opinion(NamedTuple):
     position: Position
     ratings: dict[Move, Rating]  # of every move but leaving
     chosen: Move  # if the player stays in
-    keep_gain: float  # over leaving, where the player may leave
+    facts: FactRows  # one row, where the player may leave
+    keep_gain: float  # over leaving there, at the position's table
 
     @property
     def rivals(self) -> int:
@@ -70,22 +74,30 @@ SCALES = {
 }
 # The margin of a price: some chips, and a share of itself. `benchmarks.review rolled` tries it.
 _MARGIN_OF_A_FOLD, _MARGIN_A_RIVAL, _SHARE_OF_MARGIN = 2.5, 0.3, 0.6
-_DOUBT_A_RIVAL = 2.5  # a guess at what other rules or opponents add to that of a fold
 
 
 @lru_cache(maxsize=16)
-def expert_record(players: int, rules: Rules) -> Any:
-    """Return `expert` as kernels read it. They do not change it, so threads may share it."""
+def expert_record(players: int) -> Any:
+    """Return `expert` among experts, as kernels read it. Threads may share it."""
     record = new(PolicyRecord)
-    fill_policy(record, 0, Setting(players, rules).seat(Policy(BEST_POLICY)).hero)
+    fill_policy(record, 0, Policy(EQUILIBRIUM).seated(players, Rules()))
     return record
+
+
+def keep_gain(position: Position, facts: FactRows, setting: Setting) -> float:
+    """Return what staying in gains over leaving for `expert` at that table, over these rows."""
+    model = setting.adapted(Policy(BEST_POLICY)).fold_rule(
+        FOLD_BY_ROUND[position.round].action, setting.players
+    )
+    assert isinstance(model, KeepModel)
+    return float(model_gains(facts, model.weights).mean())
 
 
 def opinion_of(position: Position) -> Opinion:
     """Ask the network about the canonical form of a position that has its history."""
     canonical, names = position.canonical()
     ratings, view = new(Ratings), public_game(canonical)["seen"]
-    rate_moves(expert_record(position.players, position.rules), view, new(Scratch), ratings)
+    rate_moves(expert_record(position.players), view, new(Scratch), ratings)
     found: Any = np.asarray(ratings)  # numpy finds fields far sooner in an array than in a record
     own = {name: card for card, name in names.items()}
     rated = {
@@ -95,24 +107,21 @@ def opinion_of(position: Position) -> Opinion:
     chosen = Move.decoded(int(found["chosen_action"]), own[int(found["chosen_card"])])
     if position.pile == NO_CARD and FROM_PILE in rated:  # a stand-in for a discard that was missed
         rated, chosen = {FROM_STOCK: rated[FROM_STOCK]}, FROM_STOCK
-    # The keep model knows only the usual fees.
-    fee = "pass_fee" if position.round == PASS_ROUND else "drop_fee"
-    dearer = getattr(position.rules.chips, fee) - getattr(Chips(), fee)
-    return Opinion(position, rated, chosen, float(found["keep_gain"]) + dearer)
+    facts = np.array([found["facts"].item()], np.int32)
+    gain = keep_gain(position, facts, setting_at(position)) if position.may_leave else 0.0
+    return Opinion(position, rated, chosen, facts, gain)
 
 
-def network_losses(position: Position) -> dict[Move, Estimate]:
+def network_losses(opinion: Opinion) -> dict[Move, Estimate]:
     """Return what each legal move loses against the best, which comes first."""
-    opinion = opinion_of(position)
+    position = opinion.position
     losses = {
         move: _priced(gap_of(move, opinion)) if move != opinion.chosen else NO_LOSS
         for move in opinion.ratings
     }
     best = opinion.chosen
-    if not position.has_drawn and (leave := FOLD_BY_ROUND.get(position.round)):
-        fold, rivals = _priced(gap_of_folding(opinion)), position.setting.rivals
-        if position.rules != Rules() or (rivals and rivals.name != BEST_POLICY):
-            fold = around(fold.value, math.hypot(fold.margin, _DOUBT_A_RIVAL * opinion.rivals))
+    if position.may_leave:
+        fold, leave = _priced(gap_of_folding(opinion)), FOLD_BY_ROUND[position.round]
         if opinion.keep_gain < 0:
             best = leave
             losses = {

@@ -9,21 +9,40 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from dragulji.analysis.belief.rivals import setting_at
 from dragulji.analysis.belief.starts import start_of
 from dragulji.analysis.experiments.luck import judged
+from dragulji.analysis.experiments.paired import hero_rows
+from dragulji.analysis.hands.features import FactRows
 from dragulji.analysis.model.move import FROM_PILE, Move
 from dragulji.analysis.model.position import Position
 from dragulji.analysis.policies.policy import Policy
 from dragulji.analysis.stats.stopping import FIRST_LOOK
 from dragulji.sim.base.actions import PASS_ROUND
-from dragulji.sim.play.job import CHIP_FIELDS, HELD_CARDS, TURN_LOG, Branch, Job, Start, play_deals
+from dragulji.sim.play.job import (
+    CHIP_FIELDS,
+    FACT_FIELDS,
+    HELD_CARDS,
+    TURN_LOG,
+    Job,
+    Start,
+    play_deals,
+)
 from dragulji.sim.play.seated_policy import SeatedPolicy
 from dragulji.sim.play.turn_log import TURN_COLUMNS
 
 MAX_ROLLOUTS = 10**8
 LEAST_CHAINS = 40
+BONUS_MELDS = ("super_sequence", "super_group", "marriage", "gem_super_group")
 _FIELDS = ("chips", "reached")
-_DETAILS = (*CHIP_FIELDS[1:], "status", "laid_opening", "void", HELD_CARDS)
+_DETAILS = (
+    *CHIP_FIELDS[1:],
+    "status",
+    "laid_opening",
+    "void",
+    HELD_CARDS,
+    *(f"laid_{meld}" for meld in BONUS_MELDS),
+)
 _PILOT, _FIRST_PILOT_DEAL = 10, 3 * MAX_ROLLOUTS  # deals that no verdict rests on
 _MOST_SPARES, _LONGEST_CHAIN = 6, 16
 # The variance that is left in a gap between moves once the hidden hands are fixed, over the rest.
@@ -51,6 +70,7 @@ class RolloutPlan:
     costs: Mapping[Move, float]  # of playing one deal out
     sampling: float  # the cost of one deal's hidden cards
     names: Mapping[int, int]  # the job is of the canonical form, where each card has this name
+    facts: FactRows  # of the hand, in a few samples of what the position leaves open
 
     @property
     def options(self) -> tuple[Move, ...]:
@@ -104,14 +124,14 @@ def plan_rollouts(
     """
     canonical, names = position.canonical()
     options = sorted(moves, key=lambda move: (move.code, names[move.card]))
-    lineup = position.setting.seat(policy)
-    table = Branch(lineup.branch().by_seat(position.seat - 1))
+    lineup = setting_at(position).seat(policy)
+    table = lineup.branch()
     branches = (replace(table, action=each.action, card=names[each.card]) for each in options)
     follows = any(each.throws or each == FROM_PILE for each in options)
     fields = _FIELDS if budget else (*_FIELDS, *_DETAILS, *[TURN_LOG] * follows)
     job = lineup.job(seed, fields, branches, start=start_of(canonical))
-    a_turn = float(np.mean([_cost_of_turn(job.policies[number]) for number in table.lineup]))
-    attempts, turns = _pilot(job, position)
+    a_turn = float(np.mean([_cost_of_turn(job.policies[number]) for number in table.by_seat(0)]))
+    attempts, turns, facts = _pilot(job, position)
     costs = dict(zip(options, turns * a_turn + job.seats * _A_HAND / 2, strict=True))
 
     if isinstance(job.start, Start):
@@ -120,7 +140,7 @@ def plan_rollouts(
         job = judged(job, min(_MOST_SPARES, int(served / 2 / attempts + 0.25)))
         before = (position.round - 1) * job.seats + position.seat - 1
         a_start = attempts * (before * a_turn + job.seats * _A_HAND)
-        return RolloutPlan(position, job, costs, (1 + job.spare_starts) * a_start, names)
+        return RolloutPlan(position, job, costs, (1 + job.spare_starts) * a_start, names, facts)
 
     a_sample, a_deal = _cost_of_sample(position, a_turn), job.seats * _A_COPY + sum(costs.values())
     chain = round(math.sqrt(_LUCK_TO_HANDS * a_sample / a_deal))
@@ -129,7 +149,7 @@ def plan_rollouts(
     )  # the first look
     chain = max(1, min(chain, fitting, _LONGEST_CHAIN, (rollouts or MAX_ROLLOUTS) // LEAST_CHAINS))
     job = judged(replace(job, deals_per_start=chain))
-    return RolloutPlan(position, job, costs, job.seats * _A_COPY + a_sample / chain, names)
+    return RolloutPlan(position, job, costs, job.seats * _A_COPY + a_sample / chain, names, facts)
 
 
 def _cost_of_turn(policy: SeatedPolicy) -> float:
@@ -150,13 +170,15 @@ def _budget(position: Position) -> float:
     return _FIRST_TURN_BUDGET if quick else _BUDGET
 
 
-def _pilot(job: Job, position: Position) -> tuple[float, np.ndarray]:
-    """The mean tries that a deal takes to sample, and each option's mean turns from there on."""
-    job = replace(job, fields=("reached", "attempts", TURN_LOG), deals_per_start=2)
+def _pilot(job: Job, position: Position) -> tuple[float, np.ndarray, FactRows]:
+    """Return the mean tries that a deal takes to sample, each option's mean turns, and facts."""
+    job = replace(job, fields=("reached", "attempts", TURN_LOG, *FACT_FIELDS), deals_per_start=2)
     fields = play_deals(job, _FIRST_PILOT_DEAL, _PILOT)
     log = dict(zip(TURN_COLUMNS, fields[TURN_LOG].T, strict=False))
     played = (log["round"] > position.round) | (log["seat"] >= position.seat - 1) & (
         log["round"] == position.round
     )
     turns = np.bincount(log["branch"][played], minlength=len(job.branches))
-    return max(1.0, float(fields["attempts"][:, 0].sum() / _PILOT)), turns / _PILOT
+    own = hero_rows(fields)[1]
+    facts = np.column_stack([own[name][:, 0] for name in FACT_FIELDS]).astype(np.int32)
+    return max(1.0, float(fields["attempts"][:, 0].sum() / _PILOT)), turns / _PILOT, facts

@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dragulji.analysis.compute.workers import Workers
-from dragulji.analysis.evaluation.plan import RolloutPlan
+from dragulji.analysis.evaluation.plan import BONUS_MELDS, RolloutPlan
 from dragulji.analysis.experiments.luck import luck_control
 from dragulji.analysis.model.move import Move
 from dragulji.analysis.stats.accumulator import Accumulator, RateArray
 from dragulji.analysis.stats.intervals import Estimate
 from dragulji.analysis.text.messages import _
-from dragulji.sim.base.actions import OUT, PILE, PLAYING
+from dragulji.sim.base.actions import DROPPED, OUT, PILE, PLAYING
 from dragulji.sim.base.cards import JOKER, LANE, NO_CARD
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.hand.bag import Bag
@@ -34,7 +34,8 @@ from dragulji.sim.play.job import (
 )
 from dragulji.sim.play.turn_log import TURN_COLUMNS
 
-EVENTS = ("out", "no_opening", "taken", "void")  # `taken`: the next player takes the discard
+# `taken` is that the next player takes the discard, and a meld that it is laid.
+EVENTS = ("out", "no_opening", "taken", "void", "drop", *BONUS_MELDS)
 _MOST_A_CHUNK, _WORK_A_CHUNK = 500, 150_000
 _CARDS = 4 * LANE
 HAS_OPENING, NEAR_OUT = _CARDS, _CARDS + 1  # after a column for each card
@@ -143,7 +144,14 @@ def _sum_up(
     turns = fields.get(TURN_LOG, np.zeros((0, len(TURN_COLUMNS)), np.int32))
     taken, thrown = _first_turns(turns, place, len(deals), options)
     unopened = (own("status") == PLAYING) & (own("laid_opening") == 0) & (own("void") == 0)
-    events = np.stack([own("status") == OUT, unopened, taken[reached], own("void") != 0], axis=1)
+    ends = (
+        own("status") == OUT,
+        unopened,
+        taken[reached],
+        own("void") != 0,
+        own("status") == DROPPED,
+    )
+    events = np.stack([*ends, *(own(f"laid_{meld}") > 0 for meld in BONUS_MELDS)], axis=1)
     held = place.own_names[fields[HELD_CARDS][reached]]
     rivals = _sum_up_rivals(held, numbers // chain, place.open_card, place.rules)
     rates = RateArray.of(events, np.array(True), numbers // chain)

@@ -84,9 +84,9 @@ class Solver:
         return sums
 
 
-def models_of(solved: PolicyLike, players: int) -> Models:
-    """The solution for the default rules that the policy plays."""
-    shipped = Policy(solved).seated(players, Rules())
+def models_of(solved: PolicyLike, players: int, rules: Rules | None = None) -> Models:
+    """Return the keep models that the policy plays."""
+    shipped = Policy(solved).seated(players, rules or Rules())
     assert not isinstance(shipped.passing, str) and not isinstance(shipped.dropping, str)
     return {"pass": shipped.passing, "drop": shipped.dropping}
 

@@ -21,7 +21,8 @@ from dragulji.analysis.model.setting import Setting, read_setting
 from dragulji.analysis.notation.card_columns import read_plain
 from dragulji.analysis.notation.context import written_as
 from dragulji.analysis.notation.parser import check_copies, parse_cards, parse_open_card
-from dragulji.analysis.policies.opponents import Policies
+from dragulji.analysis.policies.fold_rules import ADAPTIVE
+from dragulji.analysis.policies.opponents import Opponents, Policies
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
 from dragulji.analysis.stats.accumulator import ByClass
 from dragulji.analysis.stats.intervals import UNKNOWN
@@ -77,18 +78,14 @@ def hand_values(
 ) -> pd.DataFrame:
     """A copy of `hands`, which has columns `open` and `cards`, with features and `keep_gain`.
 
-    That is the solved value of keeping over passing, in chips, at a table of `players` (4 by
-    default). `seat`, and how many have `passed` before it, are numbers or the names of columns.
-    With `rollouts`, each hand is also played both ways that often, for its `rollout_gain`.
+    That is the value of keeping over passing, in chips, under `rules` and among `opponents`, at a
+    table of `players` (4 by default). `seat`, and how many have `passed` before it, are numbers or
+    the names of columns. With `rollouts`, each hand is also played both ways that often, for its
+    `rollout_gain`.
     """
     setting, own = read_setting(players, opponents, rules), Policy(policy)
     players, house = setting.players, setting.rules
     rollouts, seed = parse_count("rollouts", rollouts, low=0), check_seed(seed)
-    if setting.rivals and not rollouts:
-        raise InputError(
-            "opponents change only the rollouts: give rollouts= too, or as policy= the solution "
-            "that dragulji.solve finds against them"
-        )
     if not isinstance(hands, pd.DataFrame):
         raise InputError(
             f"hands must be a DataFrame with the columns open and cards, not {type(hands).__name__}"
@@ -105,10 +102,12 @@ def hand_values(
 
 
 def _keep_model(policy: Policy, setting: Setting) -> NDArray[np.float64]:
-    """The policy's own, or for one that passes by a plain rule, the shipped solution."""
-    if isinstance(policy.fold_rule("pass", setting.players), str):
-        policy = Policy(policy, name=policy.name, pass_="solved")
-    weights = setting.seat(policy).hero.passing
+    """Return the policy's own if one was solved for it, or else the table model's."""
+    rule = policy.spec.folding["pass"]
+    if isinstance(rule, str) or isinstance(policy.fold_rule("pass", setting.players), str):
+        setting = replace(setting, rivals=setting.rivals or Opponents((policy,)))
+        policy = Policy(policy, name=policy.name, pass_=ADAPTIVE)
+    weights = setting.adapted(policy).seated(setting.players, setting.rules).passing
     assert not isinstance(weights, str)
     return weights
 

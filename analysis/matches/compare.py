@@ -7,7 +7,7 @@ from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.result import Result
-from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
+from dragulji.analysis.files.rules_file import RulesLike
 from dragulji.analysis.matches.rotations import (
     PILOT_GROUPS,
     Edge,
@@ -16,7 +16,13 @@ from dragulji.analysis.matches.rotations import (
     measure_edge,
 )
 from dragulji.analysis.model.setting import Setting
-from dragulji.analysis.policies.opponents import Opponents, Policies, read_opponents, table_size
+from dragulji.analysis.policies.opponents import (
+    Opponents,
+    Policies,
+    read_opponents,
+    rules_among,
+    table_size,
+)
 from dragulji.analysis.policies.policy import Policy, PolicyLike
 from dragulji.analysis.stats.intervals import Estimate
 from dragulji.analysis.text.wording import counted
@@ -148,6 +154,6 @@ def compare(
         raise InputError("name the rest of the table once: after the challenger, or as opponents")
     rivals, challenger = read_opponents(named[0]), Policy(a)
     plan = checked_plan(table_size(players, rivals), deals, error, seed)
-    lineup = Setting(plan.players, resolve_rules(rules), rivals).seat(challenger)
+    lineup = Setting(plan.players, rules_among(rules, rivals), rivals).seat(challenger)
     with open_workers(threads, scheduler) as workers:
         return Comparison(challenger.name, rivals, plan, measure_edge(workers, lineup, plan))

@@ -17,14 +17,15 @@ from dragulji.analysis.display.plots import (
     name_ticks,
     zero_line,
 )
-from dragulji.analysis.display.result import Result
-from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
+from dragulji.analysis.display.result import Result, rows_as_json
+from dragulji.analysis.files.rules_file import RulesLike
 from dragulji.analysis.matches.rotations import RATES, Edge, MatchPlan, checked_plan, measure_edge
 from dragulji.analysis.model.setting import Setting
 from dragulji.analysis.policies.opponents import (
     Policies,
     opponents_if_any,
     read_opponents,
+    rules_among,
     table_size,
 )
 from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy, PolicyLike
@@ -69,6 +70,10 @@ class Sweep(Result):
             [edge.columns() | edge.over(self._best).columns("vs_best") for edge in self._edges],
             index=index,
         )
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the table's `rows` and the match that was played, as plain JSON values."""
+        return {"match": self._match, "rows": rows_as_json(self.table)}
 
     def plot(self, ax: "Axes | None" = None, *, column: str = "edge") -> "Axes":
         """Plot the edge or one of the table's rates: by value, or for a grid as a heat map."""
@@ -216,7 +221,8 @@ def sweep(
     challenger only, and a rule the whole table. `opponents` defaults to the unchanged policy, or to
     greedy if only rules vary. `marriage` is the setting, and `chips.marriage` the chip value.
     """
-    base, rivals, house = Policy(policy), opponents_if_any(opponents), resolve_rules(rules)
+    base, rivals = Policy(policy), opponents_if_any(opponents)
+    house = rules_among(rules, rivals)
     plan = checked_plan(table_size(players, rivals), deals, error, seed)
     settings = (*base.spec.declared, *base.spec.settings, *_POLICY_KEYS)
     grid = _checked_grid(name, values, settings)

@@ -78,6 +78,10 @@ class Position:
         return len(self.hand) > HAND_SIZE
 
     @property
+    def may_leave(self) -> bool:
+        return not self.has_drawn and self.round in FOLD_BY_ROUND
+
+    @property
     def is_first_move(self) -> bool:
         return self.round == PASS_ROUND and self.passed == self.seat - 1
 

@@ -15,6 +15,7 @@ import tomli_w
 from dragulji.analysis.files.safe_files import check_new, write_new
 from dragulji.analysis.files.text_files import FilePath, read_text, read_toml
 from dragulji.analysis.policies import spec as policy_spec
+from dragulji.analysis.policies.club_file import is_club, read_club
 from dragulji.analysis.policies.fold_rules import (
     FOLDS,
     SHIPPED,
@@ -230,7 +231,9 @@ def _split(text: str) -> tuple[str, dict[str, str]]:
     changes: dict[str, str] = {}
     for setting in filter(str.strip, (match[2] or "").split(",")):
         key, equals, value = setting.partition("=")
-        if not equals:
+        if not equals and not changes and match[1].lower().endswith(".toml"):
+            key, value = "member", setting
+        elif not equals:
             raise InputError(f"in the policy {text!r}, write {setting.strip()!r} as setting=value")
         if policy_spec.setting_key(key) in map(policy_spec.setting_key, changes):
             raise InputError(f"the policy {text!r} gives {key.strip()} twice")
@@ -244,7 +247,7 @@ def _parse(text: str, code: object) -> PolicySpec:
     if code is not None and str(code).strip().lower() != "run":
         raise InputError(f"code= takes only run, which lets a policy file's code run, not {code!r}")
     if source.lower().endswith(".toml"):
-        spec = _read_policy_file(source, may_run=code is not None)
+        spec = _read_policy_file(source, code is not None, changes.pop("member", None))
     elif re.search(r"(?i)\.py(:|$)", source):
         spec = _read_python_file(source)
     elif code is not None:
@@ -256,8 +259,14 @@ def _parse(text: str, code: object) -> PolicySpec:
     return policy_spec.changed(spec, changes)
 
 
-def _read_policy_file(path: str, may_run: bool) -> PolicySpec:
+def _read_policy_file(path: str, may_run: bool, member: str | None) -> PolicySpec:
     table = read_toml(path, "policy file")
+    if is_club(table) and member is None:
+        raise InputError(f"{path} is a club: give it as the opponents, or name one as {path}:NAME")
+    if is_club(table) and member:
+        return read_club(table, path).member(member).spec()
+    if member:
+        raise InputError(f"in the policy {path}, write {member.strip()!r} as setting=value")
 
     def run_code(source: str) -> PolicySpec:
         if not re.search(r"(?i)\.py(:\s*\w+\s*)?$", source):

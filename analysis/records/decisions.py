@@ -8,10 +8,9 @@ from dataclasses import dataclass, replace
 
 from dragulji.analysis.model.move import Move
 from dragulji.analysis.model.position import Position
-from dragulji.analysis.model.setting import Setting
-from dragulji.analysis.policies.opponents import Opponents, table_size
 from dragulji.analysis.records.record import DealRecord, known_seats, rounds_of, seen_from
 from dragulji.analysis.records.replayer import Replayer, replay
+from dragulji.analysis.records.sightings import Company
 from dragulji.analysis.text.messages import _
 from dragulji.sim.base.errors import InputError
 
@@ -79,22 +78,17 @@ def _decision_to_weigh(record: DealRecord) -> DecisionPoint:
     return point
 
 
-def setting_of(record: DealRecord, rivals: Opponents | None = None) -> Setting:
-    """Return the setting that the record was played in, given who the rivals are."""
-    return Setting(table_size(len(record.dealt), rivals), record.rules, rivals)
-
-
-def last_position(record: DealRecord, rivals: Opponents | None = None) -> Position:
+def last_position(record: DealRecord, company: Company | None = None) -> Position:
     """Return the position of the seat whose move it is where the record stops."""
-    seen = seen_from(record, _decision_to_weigh(record).seat)
-    return replay(seen).position(setting_of(record, rivals))
+    seat = _decision_to_weigh(record).seat
+    return replay(seen_from(record, seat)).position((company or Company()).setting(record, seat))
 
 
 def positions_of(
-    record: DealRecord, seat: int, rivals: Opponents | None = None
+    record: DealRecord, seat: int, company: Company
 ) -> Iterator[tuple[DecisionPoint, Position]]:
     """Yield each decision that the seat made, with all that it knew then and nothing else."""
-    seen, setting = seen_from(record, seat), setting_of(record, rivals)
+    seen, setting = seen_from(record, seat), company.setting(record, seat)
     replayer = Replayer(seen, replay(seen).untold_gems)
     points = {(point.turn, point.has_drawn): point for point in decision_points(seen)}
     for number, turn in enumerate(seen.turns):

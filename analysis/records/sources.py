@@ -12,12 +12,16 @@ from typing import Any, NamedTuple
 
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.files.text_files import MAX_FILE_BYTES, FilePath, decode_text, read_text
+from dragulji.analysis.model.position import Position
 from dragulji.analysis.notation.context import written_as
+from dragulji.analysis.policies.opponents import Policies, named_opponents
 from dragulji.analysis.records.checking import checked
+from dragulji.analysis.records.decisions import last_position
 from dragulji.analysis.records.json_form import record_from
 from dragulji.analysis.records.limits import MAX_RECORDS, check_deal_count
 from dragulji.analysis.records.record import DealRecord
 from dragulji.analysis.records.replayer import RecordError
+from dragulji.analysis.records.sightings import Company
 from dragulji.analysis.records.text_form.lines import LINE_BREAK
 from dragulji.analysis.records.text_form.reading import WrittenDeal, read_deals
 from dragulji.analysis.records.text_form.splitting import has_headers, split_deals
@@ -56,6 +60,22 @@ def read_records(source: RecordSource, rules: RulesLike = None) -> list[DealReco
 def read_with_default(source: RecordSource, rules: Rules) -> list[DealRecord]:
     """Read as `read_records` does, but let a record state other rules than these."""
     return _read(source, rules, must_agree=False)
+
+
+def read_evening(
+    source: RecordSource, opponents: Policies | None, rules: RulesLike
+) -> tuple[list[DealRecord], Company]:
+    """Read the deals, and who sits at their table. A club's rules serve where none are stated."""
+    named = named_opponents(opponents)
+    if rules is None and named and named.club:
+        return read_with_default(source, named.club.rules), Company(named)
+    return read_records(source, rules), Company(named)
+
+
+def read_position(source: RecordSource, opponents: Policies | None, rules: RulesLike) -> Position:
+    """Return the position where the last deal stops, with all that earlier ones tell of rivals."""
+    (*earlier, last), company = read_evening(source, opponents, rules)
+    return last_position(last, company.after(*earlier))
 
 
 def is_record_file(path: FilePath) -> bool:

@@ -26,6 +26,7 @@ from dragulji.sim.base.errors import InputError, whole_number
 from dragulji.sim.game.stepper import Stepper
 
 if TYPE_CHECKING:
+    from dragulji.analysis.policies.opponents import Policies
     from dragulji.analysis.policies.policy import PolicyLike
     from dragulji.analysis.records.choices import Choices
 
@@ -82,8 +83,11 @@ class Table:
         """Net, by seat. All zero until the deal is over."""
         return self.stepper.chips()
 
-    def choice(self, policy: "PolicyLike") -> str:
-        """The action that the policy would take now, from what this seat sees. It is not made."""
+    def choice(self, policy: "PolicyLike", opponents: "Policies | None" = None) -> str:
+        """Return the action that the policy would take now, from what this seat sees.
+
+        It is not made. `opponents` sit in the seats after this one; by default they play alike.
+        """
         from dragulji.analysis.records.choices import Choices  # stepping alone needs no bots
 
         if self.over:
@@ -92,7 +96,9 @@ class Table:
             game = self.stepper.game
             self._choices = Choices(int(game.players), self._rules, self._record.number or 0)
         return str(
-            Move.decoded(*self._choices.move(policy, self.stepper.view(), self._before_pile))
+            Move.decoded(
+                *self._choices.move(policy, self.stepper.view(), self._before_pile, opponents)
+            )
         )
 
     def apply(self, action: str) -> None:

@@ -8,18 +8,20 @@ from pathlib import Path
 from dragulji.analysis.files.grids import cell_text
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.files.text_files import FilePath
+from dragulji.analysis.policies.fold_rules import SHIPPED
 from dragulji.analysis.policies.opponents import (
     Opponents,
     Policies,
     for_each_seat,
     opponents_if_any,
     read_policies,
+    rules_among,
     sizes_to_fit,
 )
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy
 from dragulji.analysis.report.kinds import LOOSE, OWN, TIGHT
 from dragulji.analysis.runs.run import Run, load_run
-from dragulji.analysis.studies.notes import USUAL_SIZES
+from dragulji.analysis.studies.study import USUAL_SIZES
 from dragulji.analysis.text.counts import Sizes, check_seed, parse_count, table_sizes
 from dragulji.analysis.text.messages import _
 from dragulji.sim.base.errors import InputError
@@ -59,7 +61,7 @@ class ReportPlan:
     def kinds(self) -> list[str]:
         """A table of a policy that folds correctly is tight, and gets a loose one beside it."""
         folding = {self.policy.settings[decision] for decision in ("pass", "drop")}
-        return [TIGHT, LOOSE] if folding <= {"solved", "card"} and not self.opponents else [OWN]
+        return [TIGHT, LOOSE] if folding <= set(SHIPPED) and not self.opponents else [OWN]
 
     def lineup(self, players: int) -> list[Policy]:
         """By seat, in the plain deals."""
@@ -89,6 +91,7 @@ def checked_plan(
             raise InputError("the run has its own players; leave out --opponents")
         if len(given) > 1:
             raise InputError("with --opponents, give one --policy: your own")
+        house = rules_among(rules, rivals)
         sizes = sizes_to_fit(sizes, rivals, USUAL_SIZES)
         given = [*(given or [Policy(BEST_POLICY)]), *rivals.policies]
     elif run is None:

@@ -70,7 +70,6 @@ class SeatDeal:
     name: str | None
     chips: int | None  # None if the record does not say
     luck: float
-    card_luck: float
     all_known: bool  # else the luck is only that of the seat's own cards
     decisions: tuple[Decision, ...]
 
@@ -102,10 +101,6 @@ class Split:
     @property
     def luck(self) -> float:
         return math.fsum(deal.luck for deal in self.deals)
-
-    @property
-    def card_luck(self) -> float:
-        return math.fsum(deal.card_luck for deal in self.deals)
 
     @property
     def loss(self) -> Estimate:

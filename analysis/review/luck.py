@@ -1,20 +1,15 @@
-"""How much of a result was luck.
+"""Luck is what the cards brought: each hand's and draw's worth, less that of what might have come.
 
-The luck of the cards has mean zero whoever plays, but it misses how moves happened to meet the
-hidden hands, as when one of two equal discards is the one that the next player needs. What the
-moves' prices leave of the result misses nothing, but takes on their errors. Where both can be had,
-luck is their mean.
+It has mean zero whoever plays, under any rules, however good or bad those worths are.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from dragulji.analysis.belief.recorded import public_game
-from dragulji.analysis.evaluation.network import NO_LOSS, expert_record
-from dragulji.analysis.model.move import KEEPING
+from dragulji.analysis.evaluation.network import expert_record
 from dragulji.analysis.policies.networks import shipped_evaluator
-from dragulji.analysis.records.decisions import next_decision
 from dragulji.analysis.records.record import DealRecord, known_seats, seen_from
 from dragulji.analysis.review.draw_odds import Hands, StockWatch
 from dragulji.analysis.review.positions import PositionCache
@@ -28,46 +23,19 @@ from dragulji.sim.network.layers import fill_network
 
 # How many times the hidden hands are imagined.
 _TABLES_FOR_THE_DEAL, _TABLES_FOR_A_DRAW = 32, 2
-_FIRST_SEATS_EDGE = 0.4  # chips a deal, and the last seat's loss; much the same at every table
-
-
-class Luck(NamedTuple):
-    whole: float
-    of_cards: float
 
 
 def tells_every_card(record: DealRecord) -> bool:
     return len(known_seats(record)) == len(record.dealt)
 
 
-def luck_by_seat(deal: PositionCache, seats: list[int]) -> dict[int, Luck]:
-    record = deal.record
-    if not tells_every_card(record):
-        own = {seat: float(luck_of_cards(deal, seat)[seat - 1]) for seat in seats}
-        return {seat: Luck(luck, luck) for seat, luck in own.items()}
-    whole = of_cards = luck_of_cards(deal, None)
-    if record.chips and next_decision(record) is None:
-        whole = (of_cards + np.array(record.chips, float) - due_to_play(deal)) / 2
-    return {seat: Luck(float(whole[seat - 1]), float(of_cards[seat - 1])) for seat in seats}
-
-
-def due_to_play(deal: PositionCache) -> Floats:
-    """By seat: the chips that its place and everyone's moves can be expected to bring.
-
-    What one player loses by a move, the rivals who keep their hands share.
-    """
-    moves, players = deal.record.turns, len(deal.record.dealt)
-    due = np.linspace(_FIRST_SEATS_EDGE, -_FIRST_SEATS_EDGE, players)
-    passers = {move.seat for move in moves if move.action == "pass"}
-    still_in = set(range(1, players + 1))
-    for point in deal.points:
-        loss = deal.evaluation(point).losses.get(point.made or KEEPING, NO_LOSS).value
-        rivals = still_in - {point.seat}
-        gainers = rivals - passers or rivals
-        due[point.seat - 1] -= loss
-        due[[seat - 1 for seat in gainers]] += loss / len(gainers)
-        still_in = rivals if moves[point.turn].leaves else still_in
-    return due
+def luck_by_seat(deal: PositionCache, seats: list[int]) -> dict[int, float]:
+    """Return each seat's luck: in all the cards if they are known, or else in its own."""
+    whole = luck_of_cards(deal, None) if tells_every_card(deal.record) else None
+    return {
+        seat: float((luck_of_cards(deal, seat) if whole is None else whole)[seat - 1])
+        for seat in seats
+    }
 
 
 def luck_of_cards(deal: PositionCache, seat: int | None) -> Floats:
@@ -103,7 +71,7 @@ class _CardValues:
 
     def __init__(self, players: int, rules: Rules) -> None:
         self._players, self._rules = players, rules
-        self._policy, self._bench = expert_record(players, rules), new(Bench)
+        self._policy, self._bench = expert_record(players), new(Bench)
         fill_network(self._bench.evaluator.network, shipped_evaluator())
 
     def of_draws(self, game: Any, hands: Hands, cards: list[int], keys: list[int]) -> Floats:

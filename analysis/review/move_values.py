@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Any
 from dragulji.analysis.display.blocks import Block, Items, Lead, TextTable
 from dragulji.analysis.display.result import Result
 from dragulji.analysis.evaluation.evaluate import Evaluation, evaluate, is_mistake
+from dragulji.analysis.evaluation.table_words import table_notes, turns_on_table
 from dragulji.analysis.evaluation.words import say_loss, say_move
 from dragulji.analysis.files.rules_file import RulesLike
 from dragulji.analysis.model.move import Move
-from dragulji.analysis.records.decisions import last_position
-from dragulji.analysis.records.sources import RecordSource, read_records
+from dragulji.analysis.policies.opponents import Policies
+from dragulji.analysis.policies.policy import BEST_POLICY, UNKNOWN_RIVALS
+from dragulji.analysis.records.sources import RecordSource, read_position
 from dragulji.analysis.stats.intervals import Estimate
 from dragulji.analysis.text.messages import _, check_language, current_language, speaking
 from dragulji.sim.base.errors import InputError
@@ -68,6 +70,7 @@ class MoveValues(Result):
             "round": self._evaluation.position.round,
             "kind": self._evaluation.kind(),
             "best": self.best,
+            **self._evaluation.position.setting.to_dict(BEST_POLICY),
             "options": [
                 {"action": move, **loss.entries("loss"), "mistake": is_mistake(loss)}
                 for move, loss in self._by_name.items()
@@ -78,6 +81,14 @@ class MoveValues(Result):
     def _by_name(self) -> dict[str, Estimate]:
         return {str(move): loss for move, loss in self._evaluation.losses.items()}
 
+    def _assumed(self) -> list[str]:
+        position = self._evaluation.position
+        named = position.setting.rivals
+        return [
+            *([_("Rivals: {opponents}.", opponents=named.name)] if named else []),
+            *table_notes(position),
+        ]
+
     def blocks(self) -> list[Block]:
         with speaking(self._lang):
             found = self._evaluation
@@ -85,14 +96,24 @@ class MoveValues(Result):
             return [
                 "\n".join(found.position.describe()),
                 Lead(_("Best: {move}.", move=say_move(found.best))),
+                *filter(None, [turns_on_table(found)]),
                 Items(self.reasons()),
                 TextTable((_("Option"), _("Chips lost")), rows),
-                _("The prices are a network's, and the intervals are its usual error."),
+                " ".join(
+                    [
+                        _("The prices are a network's, and the intervals are its usual error."),
+                        *self._assumed(),
+                    ]
+                ),
             ]
 
 
 def move_values(
-    record: RecordSource, *, lang: str | None = None, rules: RulesLike = None
+    record: RecordSource,
+    *,
+    opponents: Policies | None = UNKNOWN_RIVALS,
+    lang: str | None = None,
+    rules: RulesLike = None,
 ) -> MoveValues:
     """Price every move of the seat whose move it is, from what it knew, as a quick review would.
 
@@ -100,4 +121,4 @@ def move_values(
     """
     lang = current_language() if lang is None else check_language(lang)
     with speaking(lang):
-        return MoveValues(evaluate(last_position(read_records(record, rules)[-1])), lang)
+        return MoveValues(evaluate(read_position(record, opponents, rules)), lang)

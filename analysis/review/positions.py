@@ -4,21 +4,21 @@ import hashlib
 
 from dragulji.analysis.evaluation.evaluate import Evaluation, evaluate
 from dragulji.analysis.model.position import Position
-from dragulji.analysis.policies.opponents import Opponents
 from dragulji.analysis.records.decisions import DecisionPoint, decision_points, positions_of
 from dragulji.analysis.records.record import DealRecord
+from dragulji.analysis.records.sightings import Company
 
 
 class PositionCache:
-    def __init__(self, record: DealRecord, rivals: Opponents | None, seed: int) -> None:
-        self.record, self._rivals, self._seed = record, rivals, seed
+    def __init__(self, record: DealRecord, company: Company, seed: int) -> None:
+        self.record, self._company, self._seed = record, company, seed
         self.points = list(decision_points(record))
         self._positions: dict[DecisionPoint, Position] = {}
         self._evaluations: dict[DecisionPoint, Evaluation] = {}
 
     def position(self, point: DecisionPoint) -> Position:
         if point not in self._positions:
-            self._positions.update(positions_of(self.record, point.seat, self._rivals))
+            self._positions.update(positions_of(self.record, point.seat, self._company))
         return self._positions[point]
 
     def evaluation(self, point: DecisionPoint) -> Evaluation:

@@ -9,8 +9,11 @@ from typing import TYPE_CHECKING, Any
 from dragulji.analysis.display.blocks import Block, Foldable, Heading, Items, Lead
 from dragulji.analysis.display.result import Result
 from dragulji.analysis.evaluation.words import say_loss
+from dragulji.analysis.files.rules_file import rules_table
 from dragulji.analysis.files.safe_files import check_new, write_new
 from dragulji.analysis.files.text_files import FilePath
+from dragulji.analysis.model.setting import rules_note
+from dragulji.analysis.policies.policy import UNKNOWN_RIVALS
 from dragulji.analysis.review import page, views, words
 from dragulji.analysis.review.decisions import (
     Decision,
@@ -24,6 +27,7 @@ from dragulji.analysis.review.decisions import (
 from dragulji.analysis.stats.intervals import Estimate
 from dragulji.analysis.text.messages import _, ngettext, speaking
 from dragulji.sim.base.errors import InputError
+from dragulji.sim.base.rules import Rules
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,7 +44,9 @@ class Review(Result):
     """What `dragulji.review` found. Figures are chips, and a `loss` is positive."""
 
     _deals: tuple[SeatDeal, ...]
-    _opponents: str | None  # those of the rollouts; None for the network alone
+    _quick: bool
+    _opponents: str | None  # None if they are unknown
+    _rules: tuple[Rules, ...]
     _seed: int
     _lang: str
 
@@ -76,7 +82,9 @@ class Review(Result):
             "deals": _entries(map(_deal_row, self._deals)),
             "totals": _entries(row | {"verdict": verdict} for row, verdict in totals),
             "kinds": _entries(self._kind_rows()),
-            "quick": self._opponents is None,
+            "quick": self._quick,
+            "opponents": self._opponents or UNKNOWN_RIVALS,
+            "rules": [*map(rules_table, self._rules)],
             "seed": self._seed,
         }
 
@@ -185,12 +193,18 @@ class Review(Result):
                 "{n:,} doubtful decisions were played out against {opponents}, up to {most:,} "
                 "times a move, with seed {seed}. A network priced the others.",
                 len(rolled),
-                opponents=self._opponents,
+                opponents=self._opponents or _("unknown rivals"),
                 most=max(rolled),
                 seed=self._seed,
             )
         else:
             yield _("The prices are a network's, and the intervals are its usual error.")
+        yield (
+            _("Rivals: {opponents}.", opponents=self._opponents)
+            if self._opponents
+            else _("The rivals are unknown, and are judged by their play up to each move.")
+        )
+        yield from filter(None, map(rules_note, self._rules))
         yield _("The sums count every price, though a small or unsure one is not called a mistake.")
         if not all(deal.all_known for deal in self._deals):
             yield _("Where a hand is hidden, luck is only that of the player's own cards.")
@@ -237,7 +251,7 @@ def _player_row(player: str | int) -> Row:
 
 def _split_row(split: Split) -> Row:
     parts = {"chips": split.chips, "luck": split.luck, "loss": split.loss, "rest": split.rest}
-    return parts | {"mistakes": split.mistakes, "card_luck": split.card_luck}
+    return parts | {"mistakes": split.mistakes, "card_luck": split.luck}
 
 
 def _spread(row: Row, as_json: bool) -> Row:

@@ -6,11 +6,10 @@ from dataclasses import replace
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.evaluation.evaluate import Search, evaluate
 from dragulji.analysis.files.rules_file import RulesLike
-from dragulji.analysis.policies.opponents import Policies, read_opponents
-from dragulji.analysis.policies.policy import BEST_POLICY, Policy
-from dragulji.analysis.records.decisions import setting_of
+from dragulji.analysis.policies.opponents import Policies
+from dragulji.analysis.policies.policy import BEST_POLICY, UNKNOWN_RIVALS, Policy
 from dragulji.analysis.records.record import name_of
-from dragulji.analysis.records.sources import RecordSource, read_records
+from dragulji.analysis.records.sources import RecordSource, read_evening
 from dragulji.analysis.review.decisions import Decision, SeatDeal
 from dragulji.analysis.review.luck import luck_by_seat, tells_every_card
 from dragulji.analysis.review.positions import PositionCache
@@ -36,7 +35,7 @@ def review(
     *,
     seat: int | str | None = None,
     quick: bool = False,
-    opponents: Policies = BEST_POLICY,
+    opponents: Policies | None = UNKNOWN_RIVALS,
     lang: str | None = None,
     seed: int = 0,
     rules: RulesLike = None,
@@ -46,18 +45,19 @@ def review(
     """Review each seat whose cards the record tells, or one `seat`, by number or by name.
 
     `record` is a deal or an evening, or a list of them. `quick` prices by `expert`'s network
-    alone. Otherwise the doubtful decisions are played out against `opponents`.
+    alone; otherwise the doubtful decisions are played out. Either way the prices are for the table
+    of `opponents`, who by default are unknown and judged by their play so far.
     """
     lang = current_language() if lang is None else check_language(lang)
     with speaking(lang):
-        seed, others = check_seed(seed), read_opponents(opponents)
-        records = with_one_spelling(read_records(record, rules))
+        seed, (records, company) = check_seed(seed), read_evening(record, opponents, rules)
+        records = with_one_spelling(records)
         wanted = seats_to_review(records, seat)
         for slip in likely_slips(records):
             notice(slip)
         for each, seats in zip(records, wanted, strict=True):
             if seats:
-                setting_of(each, others).seat(Policy(BEST_POLICY))  # refuses rivals that do not fit
+                company.setting(each, seats[0])  # refuses rivals that do not fit
         hands, found = sum(map(len, wanted)), list[SeatDeal]()
         if not quick and hands > _MANY_HANDS:
             notice(
@@ -74,9 +74,13 @@ def review(
             search = None if quick else Search(workers, seed, Policy(BEST_POLICY), budget=BUDGET)
             for number, each, seats in zip(numbers_of(records), records, wanted, strict=True):
                 if seats:
-                    deal = PositionCache(each, others, seed)
+                    deal = PositionCache(each, company, seed)
                     found += review_deal(deal, number, seats, search, advance)
-    return Review(tuple(found), None if quick else others.name, seed, lang)
+                company = company.after(each)
+    rules_played = tuple(dict.fromkeys(each.rules for each in records))
+    return Review(
+        tuple(found), quick, company.named.name if company.named else None, rules_played, seed, lang
+    )
 
 
 def review_deal(
@@ -109,8 +113,7 @@ def review_deal(
             seat,
             name_of(record, seat),
             record.chips[seat - 1] if record.chips else None,
-            luck[seat].whole,
-            luck[seat].of_cards,
+            luck[seat],
             tells_every_card(record),
             tuple(decisions),
         )

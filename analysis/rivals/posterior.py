@@ -44,6 +44,12 @@ class RivalBelief:
         """The chance of each kind, by [rival, kind]."""
         return np.asarray(self._joint.sum(axis=1))
 
+    @property
+    def looseness(self) -> float:
+        """The chance that the table's usual kind folds far less often than a strong player."""
+        is_loose = [kind.folding not in ("often", "solved") for kind in KINDS]
+        return float(self._posterior[0].sum(axis=0) @ is_loose)
+
     def draw_tables(self) -> NDArray[np.int8]:
         """Return line-ups of kinds from the posterior, by [table, rival]."""
         weights, given, sighted = self._posterior

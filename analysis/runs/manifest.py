@@ -12,8 +12,10 @@ from typing import Any
 
 from dragulji._version import VERSION
 from dragulji.analysis.files.text_files import read_text
+from dragulji.analysis.policies.fold_rules import ADAPTIVE
 from dragulji.analysis.policies.policy import Policy, policy_from_resolved
 from dragulji.analysis.policies.spec import to_table
+from dragulji.analysis.rivals.seating import adapted_table
 from dragulji.analysis.text.counts import MAX_DEALS, check_players, check_seed
 from dragulji.sim.base.errors import InputError, whole_number
 from dragulji.sim.base.progress import notice_once
@@ -70,6 +72,9 @@ class Manifest:
         Where fingerprints cannot tell, the stored rows are left to judge the code.
         """
         stored, given = self.policies[seat], _resolved(policy, self.players)
+        # Adaptive folding stands for whatever keep model it was given at this table.
+        adapts = (decision for decision, rule in policy.spec.folding.items() if rule == ADAPTIVE)
+        given |= {d: stored[d] for d in adapts if isinstance(stored[d][str(self.players)], dict)}
         same_recipe = policy.recipe and policy.recipe == stored.get("recipe", stored["name"])
         if not (same_recipe or _moves_of(stored) == _moves_of(given)):
             return False
@@ -121,7 +126,8 @@ class Manifest:
 def new_manifest(deals: int, seed: int, rules: Rules, lineup: Sequence[Policy]) -> Manifest:
     packages = {"dragulji": VERSION, "python": platform.python_version()}
     packages |= {name: version(name) for name in ("numba", "numpy", "pyarrow")}
-    policies = [_resolved(each, len(lineup)) | {"recipe": each.recipe} for each in lineup]
+    fitted = adapted_table(lineup, rules)
+    policies = [_resolved(fitted[each], len(lineup)) | {"recipe": each.recipe} for each in lineup]
     return Manifest(deals, seed, rules.to_dict(), policies, ENGINE_VERSION, packages)
 
 

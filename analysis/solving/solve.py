@@ -13,7 +13,7 @@ from dragulji.analysis.experiments.keep_or_fold import ROUNDS
 from dragulji.analysis.experiments.solver import Solver, first_guess, models_of
 from dragulji.analysis.files.rules_file import RulesLike
 from dragulji.analysis.files.text_files import FilePath
-from dragulji.analysis.model.setting import read_setting
+from dragulji.analysis.model.setting import Setting, read_setting
 from dragulji.analysis.policies.fold_rules import KeepModel
 from dragulji.analysis.policies.opponents import Opponents, Policies
 from dragulji.analysis.policies.policy import (
@@ -31,7 +31,7 @@ from dragulji.sim.base.rules import Chips
 if TYPE_CHECKING:
     import pandas as pd
 
-# Learnt play starts from the shipped solution, and other play from a rough guess.
+# Learnt play starts from the table model, and other play from a rough guess.
 _EFFORT_FOR_LEARNT_PLAY, _EFFORT_FOR_OTHERS = (300_000, 5), (1_000_000, 12)  # deals and steps
 MAX_DEALS = 50_000_000  # the test of the solution holds its samples in memory
 _SHARE_FOR_TESTING = 0.3
@@ -151,7 +151,7 @@ def solve(
     # The fits are small, and spare threads would only spin while the deals are played.
     with open_workers(threads, scheduler) as workers, threadpool_limits(1):
         solver = setting.solver(workers, player, seed)
-        models, history = _iterate(solver, range(deals), steps)
+        models, history = _iterate(solver, setting, range(deals), steps)
         testing = range(deals, deals + int(deals * _SHARE_FOR_TESTING))
         exploited = exploitability(solver, models, testing)
         counts = fold_counts(solver, models, testing[: max(100, int(deals * _SHARE_FOR_RATES))])
@@ -174,10 +174,14 @@ def with_models(
     return Policy(card_play, name=f"solved for {solver.lineup.players}", **folding)
 
 
-def _iterate(solver: Solver, deals: range, steps: int) -> tuple[Models, list[dict[str, float]]]:
+def _iterate(
+    solver: Solver, setting: Setting, deals: range, steps: int
+) -> tuple[Models, list[dict[str, float]]]:
     # Learnt play is dear to sample, so among its own kind it stays near the shipped solution.
     lineup, history = solver.lineup, []
-    before = models_of(BEST_POLICY, lineup.players) if lineup.hero.network else first_guess()
+    before = first_guess()
+    if lineup.hero.network:
+        before = models_of(setting.adapted(Policy(BEST_POLICY)), lineup.players, lineup.rules)
     stays_near = bool(lineup.hero.network) and solver.is_equilibrium
     stays_near &= lineup.rules.chips == Chips()
     with progress_bar("Solving", steps) as advance:

@@ -32,7 +32,7 @@ from dragulji.analysis.policies.spec import HARD_CHASE
 from dragulji.analysis.stats.accumulator import Accumulator, ByClass
 from dragulji.analysis.stats.differences import paired_rate_gain
 from dragulji.analysis.stats.intervals import UNKNOWN, Estimate, rate
-from dragulji.analysis.studies.notes import USUAL_SIZES, played_note
+from dragulji.analysis.studies.study import USUAL_SIZES
 from dragulji.analysis.text.counts import Sizes, check_players, check_seed, parse_count
 from dragulji.analysis.text.messages import _, pgettext
 from dragulji.analysis.text.wording import listed
@@ -197,7 +197,6 @@ class ChasePrices(Result):
                 "interval."
             ),
             _("For gems, what is laid is the gem super group."),
-            played_note(self._deals, self._policy.name, self._seed, self._opponents),
         )
         return [TextTable(headers, rows), "\n".join(notes)]
 

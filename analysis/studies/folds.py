@@ -7,17 +7,16 @@ from typing import TYPE_CHECKING
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.figures import show_share
-from dragulji.analysis.display.plots import Labels, point_series, sample_note
-from dragulji.analysis.display.result import Result
+from dragulji.analysis.display.plots import Labels, point_series
 from dragulji.analysis.files.rules_file import RulesLike
-from dragulji.analysis.model.setting import read_settings
-from dragulji.analysis.policies.opponents import Opponents, Policies
+from dragulji.analysis.model.setting import Setting, read_settings
+from dragulji.analysis.policies.opponents import Policies
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
 from dragulji.analysis.runs.run import Run
 from dragulji.analysis.runs.simulation import simulate
 from dragulji.analysis.solving.fold_counts import COUNTED, count_folds, rates_by_seat
 from dragulji.analysis.stats.intervals import estimate_in
-from dragulji.analysis.studies.notes import USUAL_SIZES, played_note, void_note
+from dragulji.analysis.studies.study import USUAL_SIZES, Basis, Study, void_note
 from dragulji.analysis.text.counts import Sizes, check_seed, parse_count
 from dragulji.analysis.text.messages import N_, _
 from dragulji.sim.base.errors import one_of
@@ -55,23 +54,19 @@ _PLAYER_AT_BOTH_ENDS = {
 }
 
 
-class FoldRates(Result):
+class FoldRates(Study):
     """What `dragulji.fold_rates` found."""
 
     def __init__(
         self,
         seats: Mapping[int, "pd.DataFrame"],
-        policy: str,
-        opponents: Opponents | None,
-        deals: int,
+        basis: Basis,
         void_deals: int,
-        seed: int,
     ) -> None:
         import pandas as pd
 
         self._seats = pd.concat(seats, names=["players"])
-        self._policy, self._opponents = policy, opponents
-        self._deals, self._void_deals, self._seed = deals, void_deals, seed
+        self.basis, self._void_deals = basis, void_deals
 
     @property
     def table(self) -> "pd.DataFrame":
@@ -93,7 +88,7 @@ class FoldRates(Result):
             self.finding(decision),
             _("Seat (the dealer sits last)"),
             _(_AXES[decision]),
-            sample_note(self._deals),
+            self.basis.caption(),
         )
         ticks = list(dict.fromkeys(seat for seats in series.values() for seat in seats))
         return point_series(ax, series, ticks, labels, percent=True, legend_title=_("Players"))
@@ -101,7 +96,7 @@ class FoldRates(Result):
     def finding(self, decision: str) -> str:
         rates = self._seats[f"{decision}_rate"].groupby("players").mean()
         never, at_one, at_ends = _NOBODY, _AT_ONE_SIZE, _AT_BOTH_ENDS
-        if self._opponents:
+        if self.basis.setting.rivals:
             never, at_one, at_ends = _PLAYER_NEVER, _PLAYER_AT_ONE_SIZE, _PLAYER_AT_BOTH_ENDS
         if not rates.any():
             return _(never[decision])
@@ -120,9 +115,9 @@ class FoldRates(Result):
         ]
         notes = (
             _("Shares of the player's deals in that seat, with 95% intervals.")
-            if self._opponents
+            if self.basis.setting.rivals
             else _("Shares of all deals, with 95% intervals."),
-            played_note(self._deals, self._policy, self._seed, self._opponents),
+            self.basis.note(),
             void_note(self._void_deals),
         )
         headers = _("Players"), _("Seat"), _("Passes"), _("Drops")
@@ -136,7 +131,8 @@ def rates_in_runs(runs: Sequence[Run]) -> FoldRates:
     }
     void = sum(int(rows["void_deals"].iloc[0]) for rows in seats.values())
     policy = seats[runs[0].players]["policy"].iloc[0]
-    return FoldRates(seats, policy, None, runs[0].deals, void, runs[0].seed)
+    setting = Setting(runs[0].players, runs[0].rules)
+    return FoldRates(seats, Basis(policy, setting, runs[0].deals, runs[0].seed), void)
 
 
 def fold_rates(
@@ -169,4 +165,4 @@ def fold_rates(
             counts = workers.total(job, range(deals), count_folds, f"{size} players")
             seats[size] = rates_by_seat(counts.tolist()).assign(void_deals=counts[:, -1])
     void = sum(int(rows["void_deals"].sum()) for rows in seats.values())
-    return FoldRates(seats, player.name, rivals, deals, void, seed)
+    return FoldRates(seats, Basis(player.name, settings[0], deals, seed), void)

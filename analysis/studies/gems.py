@@ -10,17 +10,16 @@ from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.figures import show_chips
 from dragulji.analysis.display.plots import Cell, Labels, claims_of, point_series
-from dragulji.analysis.display.result import Result
 from dragulji.analysis.experiments.keep_or_fold import keep_or_fold_job
 from dragulji.analysis.experiments.luck import judged, luck_control
 from dragulji.analysis.files.rules_file import RulesLike
 from dragulji.analysis.model.setting import read_settings
-from dragulji.analysis.policies.opponents import Opponents, Policies
+from dragulji.analysis.policies.opponents import Policies
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
 from dragulji.analysis.stats.accumulator import Accumulator
 from dragulji.analysis.stats.claims import Claims
 from dragulji.analysis.stats.intervals import Estimate
-from dragulji.analysis.studies.notes import USUAL_SIZES, played_note, void_note
+from dragulji.analysis.studies.study import USUAL_SIZES, Basis, Study, void_note
 from dragulji.analysis.text.counts import Sizes, check_seed, parse_count
 from dragulji.analysis.text.messages import _, ngettext, pgettext
 from dragulji.sim.base.cards import ALL_CARDS, HAND_SIZE, JOKER, copies_in_play, gems_of
@@ -40,19 +39,11 @@ _DEALS_A_PAIR = 2 * DEALS_A_HAND  # with the gem, and then with the joker
 _PAIRS_A_CHUNK = 25
 
 
-class GemWorth(Result):
+class GemWorth(Study):
     """What `dragulji.gem_worth` found."""
 
-    def __init__(
-        self,
-        policy: str,
-        opponents: Opponents | None,
-        hands: int,
-        seed: int,
-        sums: Mapping[int, Accumulator],
-    ) -> None:
-        self._opponents = opponents
-        self._policy, self._hands, self._seed, self._sums = policy, hands, seed, sums
+    def __init__(self, basis: Basis, sums: Mapping[int, Accumulator]) -> None:
+        self.basis, self._hands, self._sums = basis, basis.deals // DEALS_A_HAND, sums
 
     @property
     def table(self) -> "pd.DataFrame":
@@ -77,7 +68,7 @@ class GemWorth(Result):
             for name, action in zip(names, ACTIONS, strict=True)
         }
         y = _("Gem minus joker, chips a deal")
-        labels = Labels(self.finding(), _("Players"), y, self._sample())
+        labels = Labels(self.finding(), _("Players"), y, self.basis.caption(self._sample()))
         return point_series(ax, series, [*map(str, self._sums)], labels, legend_title=_("Hand"))
 
     def _sample(self) -> str:
@@ -136,7 +127,7 @@ class GemWorth(Result):
             for size in self._sums
         ]
         void = sum(self._void(size, action) for size in self._sums for action in ACTIONS)
-        played = played_note(self._hands * DEALS_A_HAND, self._policy, self._seed, self._opponents)
+        played = self.basis.note()
         return [
             self.finding(),
             TextTable((_("Players"), _("If you keep"), _("If you pass")), rows, ()),
@@ -172,7 +163,7 @@ def gem_worth(
             played, chunk = range(hands * _DEALS_A_PAIR), _PAIRS_A_CHUNK * _DEALS_A_PAIR
             label = _("Gem or joker, {players} players", players=size)
             sums[size] = workers.total(judged(job), played, _swap_sums, label, chunk)
-    return GemWorth(player.name, settings[0].rivals, hands, seed, sums)
+    return GemWorth(Basis(player.name, settings[0], hands * DEALS_A_HAND, seed), sums)
 
 
 def swapped_hands(seed: int, number: int, open_card: int) -> list[tuple[int, ...]]:

@@ -10,18 +10,18 @@ from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.figures import show_chips, show_share
 from dragulji.analysis.display.plots import Labels, label, percent_tick, phone_axes
-from dragulji.analysis.display.result import Result
 from dragulji.analysis.experiments.best_reply import Models
 from dragulji.analysis.experiments.paired import paired_gain
 from dragulji.analysis.experiments.solver import Solver, models_of
 from dragulji.analysis.files.rules_file import RulesLike
-from dragulji.analysis.model.setting import read_setting
-from dragulji.analysis.policies.opponents import Opponents, Policies
+from dragulji.analysis.model.setting import read_setting, rules_note
+from dragulji.analysis.policies.opponents import Policies
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy
 from dragulji.analysis.solving.fold_counts import fold_counts
 from dragulji.analysis.solving.solve import MAX_DEALS
 from dragulji.analysis.stats.claims import Claims
 from dragulji.analysis.stats.intervals import estimate_in, rate
+from dragulji.analysis.studies.study import Basis, Study
 from dragulji.analysis.text.counts import check_seed, parse_count
 from dragulji.analysis.text.messages import N_, _, ngettext
 from dragulji.sim.base.progress import progress_bar
@@ -51,7 +51,7 @@ _SHARES_FOR_THE_REPLY = 2  # where each rule has one
 
 
 @dataclass(frozen=True, repr=False)
-class HouseRuleEffects(Result):
+class HouseRuleEffects(Study):
     """`table` has a row for each rule changed, after solving anew under it.
 
     `changed` is the share of first-round decisions that differ from the shipped advice, and `cost`
@@ -59,9 +59,12 @@ class HouseRuleEffects(Result):
     With opponents, the advice is not the shipped one but the best reply to them.
     """
 
-    table: "pd.DataFrame"
-    _players: int
-    _opponents: Opponents | None
+    _table: "pd.DataFrame"
+    basis: Basis
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        return self._table
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         from matplotlib.ticker import FuncFormatter, MaxNLocator
@@ -77,9 +80,9 @@ class HouseRuleEffects(Result):
         ax.xaxis.set_major_formatter(FuncFormatter(percent_tick))
         note = _(
             "Choices to keep or pass that change at {players} players; 95% intervals.",
-            players=self._players,
+            players=self.basis.setting.players,
         )
-        label(ax, Labels(self.finding(), _("Choices changed"), "", note))
+        label(ax, Labels(self.finding(), _("Choices changed"), "", self.basis.caption(note)))
         return ax
 
     def claims(self, column: str) -> Claims[str]:
@@ -111,12 +114,16 @@ class HouseRuleEffects(Result):
             "{players} players; the cost is in chips a deal, on {n:,} fresh deal.",
             "{players} players; the cost is in chips a deal, on {n:,} fresh deals.",
             int(self.table["deals"].iloc[0]),
-            players=self._players,
+            players=self.basis.setting.players,
         )
-        if self._opponents:
-            against = self._opponents.counted(self._players)
+        if self.basis.setting.rivals:
+            against = self.basis.setting.rivals.counted(self.basis.setting.players)
             note += " " + _("All advice here is solved against {opponents}.", opponents=against)
-        return TextTable((*headers, _("Passes"), _("Drops")), rows, note=note)
+        return TextTable(
+            (*headers, _("Passes"), _("Drops")),
+            rows,
+            note=f"{note} {rules_note(self.basis.setting.rules)}".strip(),
+        )
 
 
 def shown_rule(rule: str) -> str:
@@ -154,7 +161,7 @@ def house_rule_effects(
     players, rivals, variants = setting.players, setting.rivals, _variants(setting.rules)
     shares = len(variants) + (_SHARES_FOR_THE_REPLY if rivals else 0)
     each = max(200, parse_count("deals", deals, high=MAX_DEALS) // shares)
-    start = models_of(BEST_POLICY, players)
+    start = models_of(setting.adapted(Policy(BEST_POLICY)), players, setting.rules)
     rows = {}
     with (
         open_workers(threads, scheduler) as workers,
@@ -171,7 +178,8 @@ def house_rule_effects(
             )
             advance(1)
     return HouseRuleEffects(
-        pd.DataFrame.from_dict(rows, orient="index").rename_axis("rule"), players, rivals
+        pd.DataFrame.from_dict(rows, orient="index").rename_axis("rule"),
+        Basis(BEST_POLICY, setting, each * shares, seed),
     )
 
 

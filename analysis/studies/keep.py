@@ -10,8 +10,7 @@ import numpy as np
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.figures import show_chips
-from dragulji.analysis.display.plots import Cell, Labels, claims_of, heat_map, sample_note
-from dragulji.analysis.display.result import Result
+from dragulji.analysis.display.plots import Cell, Labels, claims_of, heat_map
 from dragulji.analysis.experiments.keep_or_fold import (
     CARD_FIELDS,
     FEE_FIELDS,
@@ -25,7 +24,7 @@ from dragulji.analysis.files.rules_file import RulesLike
 from dragulji.analysis.hands.features import fact_columns
 from dragulji.analysis.model.setting import read_settings
 from dragulji.analysis.notation.card_columns import card_column, hands_text, text_column
-from dragulji.analysis.policies.opponents import Opponents, Policies
+from dragulji.analysis.policies.opponents import Policies
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
 from dragulji.analysis.stats.accumulator import Accumulator, ByClass, ClassKey
 from dragulji.analysis.stats.claims import Claims
@@ -43,7 +42,7 @@ from dragulji.analysis.studies.classes import (
     shown_label,
     shown_name,
 )
-from dragulji.analysis.studies.notes import played_note, sizes_text, void_note
+from dragulji.analysis.studies.study import Basis, Study, sizes_text, void_note
 from dragulji.analysis.text.counts import (
     DEFAULT_PLAYERS,
     Sizes,
@@ -74,17 +73,14 @@ _UNITS = {
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class KeepValues(Result):
+class KeepValues(Study):
     """What `dragulji.keep_values` found."""
 
     _decision: str
     _by: tuple[str, ...]  # "players" first
     cells: ByClass
     sizes: Sequence[int]
-    _policy: str
-    _opponents: Opponents | None
-    _deals: int
-    _seed: int
+    basis: Basis
     _fee: int
     _samples: KeepSamples | None
     _own: Mapping[
@@ -173,7 +169,7 @@ class KeepValues(Result):
             self.finding() if column == "gain" else _fee_title(self._decision),
             names[across],
             " · ".join(names[at] for at in down),
-            sample_note(self._deals),
+            self.basis.caption(),
         )
         rows = list(dict.fromkeys(row for row, _column in cells))
         ticks = [columns[code] for code in sorted(columns)]
@@ -219,7 +215,7 @@ class KeepValues(Result):
             )
         notes = (
             _("Chips, with 95% intervals; each deal is played both ways."),
-            played_note(self._deals, self._policy, self._seed, self._opponents),
+            self.basis.note(),
             void_note(sum(sums.total("void") for sums in self.cells.values())),
         )
         return [*blocks, " ".join(notes)]
@@ -273,10 +269,8 @@ def keep_values(
             ]
         )
     fee = house.chips.pass_fee if decision == "pass" else house.chips.drop_fee
-    played_by = player.name, settings[0].rivals
-    return KeepValues(
-        decision, tuple(levels), cells, sizes, *played_by, deals, seed, fee, samples, own
-    )
+    basis = Basis(player.name, settings[0], deals, seed)
+    return KeepValues(decision, tuple(levels), cells, sizes, basis, fee, samples, own)
 
 
 @dataclass(frozen=True)

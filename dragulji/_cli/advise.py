@@ -106,7 +106,7 @@ def advise(
             shown=_by_seat("--shown", shown) or None,
             from_pile=from_pile,
             played=played,
-            opponents=opponents or "expert",
+            opponents=opponents or None,
             policy=policy,
             error=error,
             rollouts=rollouts,

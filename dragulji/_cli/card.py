@@ -53,7 +53,7 @@ def card(
 ) -> None:
     """Show the pass/keep card for a table, solved if need be, and what it is worth.
 
-    Cards ship for a tight table, the default, and for a loose one: --opponents casual.
+    Cards ship for a loose table, the default, and for a tight one: --opponents expert.
     """
     from dragulji._cli.results import show, tell_written
     from dragulji.analysis.card.card import card as make_card

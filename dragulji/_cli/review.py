@@ -39,7 +39,6 @@ def review(
 ) -> None:
     """Price every decision of a deal or an evening, and set luck apart."""
     from dragulji._cli.results import show, tell_written
-    from dragulji.analysis.policies.policy import BEST_POLICY
     from dragulji.analysis.review.result import check_page_path
     from dragulji.analysis.review.review import review as make_review
 
@@ -50,7 +49,7 @@ def review(
             files,
             seat=seat,
             quick=quick,
-            opponents=opponents or BEST_POLICY,
+            opponents=opponents or None,
             lang=lang,
             seed=seed,
             rules=rules,

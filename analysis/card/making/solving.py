@@ -46,7 +46,8 @@ def make_edition(
                 )
             )
             models = solver.settled(
-                models_of(BEST_POLICY, setting.players), solving, near_start=False
+                models_of(setting.adapted(Policy(BEST_POLICY)), setting.players, setting.rules),
+                solving,
             )
         wordings = fit_wordings(solver, models, fitting)
         worth = worth_of(try_cards(solver, models, wordings, range(deals)))

@@ -7,7 +7,7 @@ from dragulji.analysis.display.figures import show_chips
 from dragulji.analysis.display.plots import Cell, claims_of
 from dragulji.analysis.report.content import Finding
 from dragulji.analysis.stats.intervals import Estimate, negated
-from dragulji.analysis.studies.notes import sizes_text
+from dragulji.analysis.studies.study import sizes_text
 from dragulji.analysis.text.messages import N_, _
 
 # A row is a class of opening, the best first. A column is the gems, or the players still in.

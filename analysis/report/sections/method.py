@@ -29,7 +29,7 @@ from dragulji.analysis.report.forms import PREFIXES
 from dragulji.analysis.report.kinds import LOOSE, LOOSE_PLAYER
 from dragulji.analysis.report.plan import ReportPlan
 from dragulji.analysis.stats.intervals import THIN_DEALS
-from dragulji.analysis.studies.notes import sizes_text
+from dragulji.analysis.studies.study import sizes_text
 from dragulji.analysis.text.messages import N_, _, ngettext
 from dragulji.analysis.text.wording import figure_text, listed
 from dragulji.sim.base.errors import InputError
