@@ -14,17 +14,19 @@ if _TYPE_CHECKING:
     from dragulji.analysis.advice.advise import advise as advise
     from dragulji.analysis.advice.explorer import explorer as explorer
     from dragulji.analysis.card.card import card as card
+    from dragulji.analysis.club.club import club as club
     from dragulji.analysis.files.rules_file import load_rules as load_rules
     from dragulji.analysis.hands.hand import Hand as Hand
-    from dragulji.analysis.hands.odds import odds as odds
     from dragulji.analysis.hands.values import hand_values as hand_values
     from dragulji.analysis.matches.compare import compare as compare
     from dragulji.analysis.matches.sweep import sweep as sweep
     from dragulji.analysis.matches.tournament import tournament as tournament
     from dragulji.analysis.matches.tuning import tune as tune
+    from dragulji.analysis.odds.odds import odds as odds
     from dragulji.analysis.policies.policy import Policy as Policy
     from dragulji.analysis.records.sources import read_records as read_records
     from dragulji.analysis.records.table import Table as Table
+    from dragulji.analysis.records.turns import turns as turns
     from dragulji.analysis.report.report import report as report
     from dragulji.analysis.review.move_values import move_values as move_values
     from dragulji.analysis.review.review import review as review
@@ -34,6 +36,7 @@ if _TYPE_CHECKING:
     from dragulji.analysis.scoring.settlement import settle as settle
     from dragulji.analysis.solving.solve import solve as solve
     from dragulji.analysis.studies.chasing import chase_prices as chase_prices
+    from dragulji.analysis.studies.evenings import evenings as evenings
     from dragulji.analysis.studies.folds import fold_rates as fold_rates
     from dragulji.analysis.studies.gems import gem_worth as gem_worth
     from dragulji.analysis.studies.house_rules import house_rule_effects as house_rule_effects
@@ -60,7 +63,9 @@ _HOMES = {
     "advise": "analysis.advice.advise",
     "card": "analysis.card.card",
     "chase_prices": "analysis.studies.chasing",
+    "club": "analysis.club.club",
     "compare": "analysis.matches.compare",
+    "evenings": "analysis.studies.evenings",
     "explorer": "analysis.advice.explorer",
     "fold_rates": "analysis.studies.folds",
     "gem_worth": "analysis.studies.gems",
@@ -70,7 +75,7 @@ _HOMES = {
     "load_rules": "analysis.files.rules_file",
     "load_run": "analysis.runs.run",
     "move_values": "analysis.review.move_values",
-    "odds": "analysis.hands.odds",
+    "odds": "analysis.odds.odds",
     "read_records": "analysis.records.sources",
     "report": "analysis.report.report",
     "review": "analysis.review.review",
@@ -81,6 +86,7 @@ _HOMES = {
     "tournament": "analysis.matches.tournament",
     "train": "analysis.training.train",
     "tune": "analysis.matches.tuning",
+    "turns": "analysis.records.turns",
 }
 __all__ = list(_HOMES)
 

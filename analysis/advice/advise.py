@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 
 from dragulji.analysis.advice.answer import Advice, Question
+from dragulji.analysis.advice.chase import price_chase, ways_to_play
+from dragulji.analysis.advice.standings import TypedStandings, read_standings
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.evaluation.evaluate import Search, evaluate
 from dragulji.analysis.evaluation.plan import MAX_ROLLOUTS
@@ -18,7 +20,9 @@ from dragulji.analysis.model.setting import read_real_setting
 from dragulji.analysis.notation.context import written_as
 from dragulji.analysis.policies.opponents import Policies
 from dragulji.analysis.policies.policy import BEST_POLICY, UNKNOWN_RIVALS, Policy, PolicyLike
-from dragulji.analysis.records.sources import RecordSource, read_position
+from dragulji.analysis.records.decisions import last_position
+from dragulji.analysis.records.record import DealRecord
+from dragulji.analysis.records.sources import RecordSource, read_evening
 from dragulji.analysis.text.counts import check_seed, parse_count
 from dragulji.analysis.text.messages import _, current_language, speaking
 from dragulji.sim.base.errors import InputError
@@ -42,6 +46,9 @@ def advise(
     shown: Mapping[int, CardText] | None = None,
     from_pile: bool = False,
     played: str | None = None,
+    chase: str | None = None,
+    standings: TypedStandings | None = None,
+    deals_left: int | None = None,
     opponents: Policies | None = UNKNOWN_RIVALS,
     policy: PolicyLike = BEST_POLICY,
     error: float | None = None,
@@ -67,6 +74,9 @@ def advise(
     `played` is your own move, to be priced. `policy` plays your later turns. Rollouts stop once the
     verdict is clear, or at a margin of `error` chips, or after exactly `rollouts`. `on_update` is
     given the advice so far, every so often; whatever it raises stops the work.
+
+    `chase` names a bonus meld, and prices going for it. With `deals_left` after this one, the best
+    move is the likeliest to win the evening, from the `standings` or the record's earlier deals.
     """
     typed = cards, open, seen, pile, taken, shown, played
     with speaking(current_language() if lang is None else lang), written_as(typed):
@@ -79,19 +89,31 @@ def advise(
             **{"passed": passed, "dropped": dropped, "seen": seen, "pile": pile, "taken": taken},
             **{"shown": shown, "from_pile": from_pile or None},
         )
+        records: list[DealRecord] = []
         if record is None:
             position = _described(opponents, rules, **told)
         else:
-            position = read_position(record, opponents, rules)
+            records, company = read_evening(record, opponents, rules)
+            position = last_position(records[-1], company.after(*records[:-1]))
+        evening = read_standings(standings, deals_left, position, records)
+        ways = None if chase is None else ways_to_play(chase, Policy(policy))
         _check_there_is_a_choice(position)
         move = None if played is None else position.read_move(played)
         question = Question(Policy(policy), check_seed(seed), current_language(), move)
         tell = None if on_update is None else lambda found: on_update(Advice(found, question))
         with open_workers(threads, scheduler) as workers:
             search = Search(
-                workers, question.seed, question.policy, error, rollouts, on_update=tell
+                workers,
+                question.seed,
+                question.policy,
+                error,
+                rollouts,
+                on_update=tell,
+                standings=evening,
             )
-            return Advice(evaluate(position, search, move), question)
+            found = evaluate(position, search, move)
+            chased = price_chase(position, search, *ways) if ways else None
+            return Advice(found, question, chased)
 
 
 def _described(

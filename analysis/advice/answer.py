@@ -4,16 +4,19 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from dragulji.analysis.advice.rivals import RivalEstimate, chance_text, read_rivals, rivals_table
+from dragulji.analysis.advice.chase import Chase
+from dragulji.analysis.advice.rivals import RivalEstimate, read_rivals, rivals_table
 from dragulji.analysis.advice.verdicts import say_played, say_verdict
 from dragulji.analysis.belief.starts import assumptions
 from dragulji.analysis.display.blocks import Block, Items, Lead, TextTable
+from dragulji.analysis.display.figures import chance_text, show_share
 from dragulji.analysis.display.layout_views import meld_name
 from dragulji.analysis.display.result import Result
 from dragulji.analysis.evaluation.evaluate import Evaluation
 from dragulji.analysis.evaluation.plan import BONUS_MELDS
 from dragulji.analysis.evaluation.reasons import reasons
 from dragulji.analysis.evaluation.rollouts import EVENTS
+from dragulji.analysis.evaluation.standings import TOP
 from dragulji.analysis.evaluation.table_words import table_notes, turns_on_table
 from dragulji.analysis.evaluation.words import say_briefly
 from dragulji.analysis.model.move import FROM_PILE, KEEPING, Move
@@ -45,10 +48,12 @@ class Question(NamedTuple):
 class Advice(Result):
     """What `dragulji.advise` found. The options are in order, best first."""
 
-    def __init__(self, evaluation: Evaluation, question: Question) -> None:
+    def __init__(
+        self, evaluation: Evaluation, question: Question, chase: Chase | None = None
+    ) -> None:
         assert evaluation.race is not None
         self._losses, self._position = evaluation.losses, evaluation.position
-        self._evaluation = evaluation
+        self._evaluation, self._chase = evaluation, chase
         self._race, self._rematch = evaluation.race, evaluation.rematch
         self._policy, self._seed, self._lang, self._played = question
 
@@ -107,6 +112,11 @@ class Advice(Result):
         return None if self._loss is None else [self._loss.low, max(0.0, self._loss.high)]
 
     @property
+    def chase(self) -> dict[str, Any] | None:
+        """What going for the meld in `chase=` brings: the chances to lay it, and the `gain`."""
+        return None if self._chase is None else self._chase.to_dict()
+
+    @property
     def options(self) -> "pd.DataFrame":
         """By action: chips, their sources, and the chances of what follows."""
         import pandas as pd
@@ -155,6 +165,7 @@ class Advice(Result):
                 "rollouts": self.rollouts,
                 "seed": self._seed,
                 "options": options,
+                **({"chase": self.chase} if self._chase else {}),
                 "rivals": [rival.to_dict() for rival in self._rivals],
                 "verdict": self._sentence(),
                 "reasons": self.reasons,
@@ -214,6 +225,10 @@ class Advice(Result):
         )
         figures = {field: self._race.chips(option, field) for field in CHIP_FIELDS}
         sums = self._race.sums_of(option)
+        if sums.goal == TOP:
+            figures[TOP] = Estimate(
+                *(min(1, max(0, each / 100)) for each in self._race.chips(option, TOP))
+            )
         figures |= {f"{event}_rate": sums.rate(event, option) for event in events}
         return figures | {f"laid_{meld}": sums.rate(meld, option) for meld in BONUS_MELDS}
 
@@ -243,10 +258,12 @@ class Advice(Result):
         ranking, rows = self._race.ranking, []
         headers = [_("Option"), _("Chips"), _("Gems"), _("Bonuses"), _("Penalties"), _("Fees")]
         headers += [_("Goes out"), _("No opening"), *[_("Next takes it")] * ranking[0].throws]
+        headers[1:1] = [_("Wins the evening")] * (self._race.latest.goal == TOP)
         raced = len(self._race.stages) > 1
         for option in ranking:
             figures = self._figures(option)
             row = [say_briefly(option), local_digits(str(figures["chips"]))]
+            row[1:1] = [show_share(figures[TOP])] if TOP in figures else []
             row += [figure_text(figures[field].value, "+.1f") for field in CHIP_FIELDS[1:]]
             row += [f"{figures[name].value:.0%}" for name in ("out_rate", "no_opening_rate")]
             row += [chance_text(figures["taken_rate"])] if option.throws else []
@@ -271,6 +288,8 @@ class Advice(Result):
                 self.rollouts,
                 **table,
             )
+        if self._race.latest.goal == TOP:
+            yield _("After this move, everyone is taken to play for chips.")
         if self._rematch:
             yield ngettext(
                 "Your move was priced on {n:,} further rollout, which did not pick the best.",
@@ -291,13 +310,14 @@ class Advice(Result):
     def blocks(self) -> list[Block]:
         with speaking(self._lang):
             blocks: list[Block] = ["\n".join(self._position.describe()), Lead(self._sentence())]
-            blocks += filter(None, [turns_on_table(self._evaluation)])
             blocks += [Items(why)] if (why := self.reasons) else []
+            blocks += filter(None, [turns_on_table(self._evaluation)])
             if self._played and self._loss is not None:
-                blocks.append(Lead(say_played(self._played, self._race.best, self._loss)))
+                blocks.append(Lead(say_played(self._played, self._race, self._loss)))
                 more = [line for line in self._loss_reasons() if line not in why]
                 blocks += [Items(more)] if more else []
             blocks += [self._table(), *self._melds_table()]
+            blocks += self._chase.blocks() if self._chase else []
             if not self._position.is_first_move:  # until then, nothing tells one from another
                 samples = self._race.latest.chips.clusters
                 blocks.append(rivals_table(self._rivals, self._position.names, samples))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from dragulji.analysis.display.blocks import TextTable
+from dragulji.analysis.display.figures import chance_text
 from dragulji.analysis.display.layout_views import names_of
 from dragulji.analysis.evaluation.rollouts import HAS_OPENING, NEAR_OUT
 from dragulji.analysis.model.position import Position, is_wild
@@ -85,10 +86,6 @@ def _likely_cards(sums: RateArray, seat: int, position: Position) -> dict[int, E
         if chance.value - _CLEARLY_LIKELIER * chance.margin > _NOTABLE * blind:
             found[card] = chance
     return dict(sorted(found.items(), key=lambda item: -item[1].value)[:_MOST_LIKELY])
-
-
-def chance_text(chance: Estimate) -> str:
-    return f"{chance.value:.0%} ({100 * chance.low:.0f}–{100 * chance.high:.0f})"
 
 
 def rivals_table(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from dragulji.analysis.evaluation.race import Race
+from dragulji.analysis.evaluation.standings import TOP
 from dragulji.analysis.evaluation.words import say_move
 from dragulji.analysis.model.move import Move
 from dragulji.analysis.notation.parser import show_cards
@@ -30,7 +31,8 @@ _RULED_OUT = {
 
 def say_verdict(race: Race, then: Move | None) -> str:
     """Say which move is best. `then` is the move that follows taking the pile."""
-    return " ".join([*_choice(race, race.best), *_follow_up(then, race)])
+    choice = _for_evening if race.latest.goal == TOP else _choice
+    return " ".join([*choice(race, race.best), *_follow_up(then, race)])
 
 
 def _choice(race: Race, best: Move) -> Iterator[str]:
@@ -66,6 +68,20 @@ def _choice(race: Race, best: Move) -> Iterator[str]:
         yield from (_(_RULED_OUT[each.action]) for each in worse if not each.throws)
 
 
+def _for_evening(race: Race, best: Move) -> Iterator[str]:
+    second = race.ranking[1]
+    yield _(
+        "To win the evening, {best}: the chance is {lead} points above that of '{second}'.",
+        best=say_move(best),
+        second=say_move(second),
+        lead=_amount(race.edge(second)),
+    )
+    if (
+        richest := max(race.ranking, key=lambda each: race.chips(each).value)
+    ) not in race.contenders:
+        yield _("For chips alone: {move}.", move=say_move(richest))
+
+
 def _follow_up(then: Move | None, race: Race) -> Iterator[str]:
     if then is None:
         return
@@ -78,10 +94,15 @@ def _follow_up(then: Move | None, race: Race) -> Iterator[str]:
         yield _("Then discard {card}.", card=card)
 
 
-def say_played(played: Move, best: Move, loss: Estimate) -> str:
+def say_played(played: Move, race: Race, loss: Estimate) -> str:
+    best = race.best
     names = {"played": say_move(played), "best": say_move(best), "loss": _amount(loss)}
     if played == best:
         return _("Your move, '{played}', is the one advised.", **names)
+    if race.latest.goal == TOP:
+        return _(
+            "Against your move, '{played}', '{best}' gains {loss} points of that chance.", **names
+        )
     if loss.low > 0:
         return _("Your move, '{played}', loses {loss} chips against '{best}'.", **names)
     return _(

@@ -33,3 +33,7 @@ def show_share(figure: Estimate) -> str:
     return (
         f"{show_number(100 * figure.value, digits, False)}% ± {figure_text(reach, f'.{digits}f')}"
     )
+
+
+def chance_text(chance: Estimate) -> str:
+    return f"{chance.value:.0%} ({100 * chance.low:.0f}–{100 * chance.high:.0f})"

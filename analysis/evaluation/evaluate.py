@@ -1,14 +1,16 @@
 """`evaluate` prices the moves of a position. Advice, review and the app all ask it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from dragulji.analysis.belief.rivals import setting_at
 from dragulji.analysis.compute.chunks import Workers
 from dragulji.analysis.evaluation import race as racing
 from dragulji.analysis.evaluation.network import NO_LOSS, network_losses, opinion_of
 from dragulji.analysis.evaluation.plan import plan_rollouts
 from dragulji.analysis.evaluation.race import Race, Track
 from dragulji.analysis.evaluation.reasons import reasons
+from dragulji.analysis.evaluation.standings import Standings, endings_of
 from dragulji.analysis.hands.features import FactRows
 from dragulji.analysis.model.move import Move
 from dragulji.analysis.model.position import Position
@@ -73,6 +75,7 @@ class Search:
     # In microseconds of one core. With it, only the moves that the network finds close are tried.
     budget: float | None = None
     on_update: Callable[[Evaluation], object] | None = None
+    standings: Standings | None = None  # with them, prices are points of the chance to end top
 
 
 def is_mistake(loss: Estimate) -> bool:
@@ -99,6 +102,12 @@ def _race_every_move(position: Position, search: Search, played: Move | None) ->
     plan = plan_rollouts(
         position, position.legal_moves, search.policy, search.seed, search.rollouts
     )
+    if search.standings:
+        lineup = setting_at(position).seat(search.policy)
+        endings = endings_of(
+            search.workers, lineup, search.standings, position.seat - 1, search.seed
+        )
+        plan = replace(plan, endings=endings)
     tell = search.on_update
 
     def found(race: Race, rematch: Race | None = None) -> Evaluation:

@@ -11,6 +11,7 @@ import numpy as np
 
 from dragulji.analysis.belief.rivals import setting_at
 from dragulji.analysis.belief.starts import start_of
+from dragulji.analysis.evaluation.standings import Endings
 from dragulji.analysis.experiments.luck import judged
 from dragulji.analysis.experiments.paired import hero_rows
 from dragulji.analysis.hands.features import FactRows
@@ -71,6 +72,7 @@ class RolloutPlan:
     sampling: float  # the cost of one deal's hidden cards
     names: Mapping[int, int]  # the job is of the canonical form, where each card has this name
     facts: FactRows  # of the hand, in a few samples of what the position leaves open
+    endings: Endings | None = None  # with these, the options race for the evening and not for chips
 
     @property
     def options(self) -> tuple[Move, ...]:

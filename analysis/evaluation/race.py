@@ -46,7 +46,10 @@ class Race:
     @cached_property
     def ranking(self) -> list[Move]:
         others = (option for option in self.stages[0].options if option != self.best)
-        return [self.best, *sorted(others, key=lambda each: -round(self.chips(each).value, 9))]
+        return [
+            self.best,
+            *sorted(others, key=lambda each: -round(self.chips(each, self.latest.goal).value, 9)),
+        ]
 
     @cached_property
     def contenders(self) -> list[Move]:
@@ -68,8 +71,8 @@ class Race:
         if sums is self.latest:
             return own
         surer = (
-            self._from_best(option, "chips").margin
-            < sums.mean({option: 1}, claims=self.looks).margin
+            self._from_best(option, sums.goal).margin
+            < sums.mean({option: 1}, sums.goal, self.looks).margin
         )
         return self._from_best(option, field) if surer else own
 
@@ -122,7 +125,7 @@ class Track:
 
 
 def race_for(track: Track, options: Sequence[Move], rollouts: int) -> Race:
-    """Nothing is dropped."""
+    """Give every option that many rollouts."""
     return track.run(Race(looks=1), options, rollouts)
 
 

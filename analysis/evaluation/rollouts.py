@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from dragulji.analysis.compute.workers import Workers
 from dragulji.analysis.evaluation.plan import BONUS_MELDS, RolloutPlan
+from dragulji.analysis.evaluation.standings import TOP, TOP_PARTS, Endings
 from dragulji.analysis.experiments.luck import luck_control
 from dragulji.analysis.model.move import Move
 from dragulji.analysis.stats.accumulator import Accumulator, RateArray
@@ -56,10 +57,11 @@ class RolloutSums:
     options: tuple[Move, ...]
     chips: Accumulator  # a column is a field and an option
     more: Details | None
+    goal: str = "chips"  # the field that options are ranked by; TOP is in percentage points
 
     def __add__(self, other: "RolloutSums") -> "RolloutSums":
         more = self.more and other.more and Details(*map(add, self.more, other.more))
-        return RolloutSums(self.options, self.chips + other.chips, more)
+        return RolloutSums(self.options, self.chips + other.chips, more, self.goal)
 
     @property
     def count(self) -> int:
@@ -73,21 +75,27 @@ class RolloutSums:
     def only(self, options: Sequence[Move]) -> "RolloutSums":
         """Return what the same deals give when only these options are played."""
         kept = [self.options.index(option) for option in options]
-        columns = [START_LUCK, *product((*CHIP_FIELDS, JUDGED_LUCK), options)]
+        columns = [START_LUCK, *product((*CHIP_FIELDS, TOP, JUDGED_LUCK), options)]
         more = self.more and self.more._replace(events=RateArray(self.more.events.sums[..., kept]))
-        return RolloutSums(tuple(options), self.chips.only(columns), more)
+        return RolloutSums(tuple(options), self.chips.only(columns), more, self.goal)
 
     def ranking(self) -> list[Move]:
         # Rounding keeps options that play alike in their order, whatever the last bits say.
-        return sorted(self.options, key=lambda each: -round(self.mean({each: 1}).value, 8))
+        return sorted(
+            self.options, key=lambda each: -round(self.mean({each: 1}, self.goal).value, 8)
+        )
 
     def mean(self, mix: dict[Move, float], field: str = "chips", claims: int = 1) -> Estimate:
         """Estimate the sum of these options' results, each times its weight."""
-        return self.chips.mean({(field, each): weight for each, weight in mix.items()}, claims)
+        parts = TOP_PARTS if field == TOP else 1
+        return self.chips.mean(
+            {(field, each): weight / parts for each, weight in mix.items()}, claims
+        )
 
     def edge(self, option: Move, other: Move, claims: int = 1) -> Estimate:
-        """Estimate the chips that one option gains over another."""
-        return self.chips.difference(("chips", option), ("chips", other), claims)
+        """Estimate what one option gains over another, in the units of the goal."""
+        gain = self.chips.difference((self.goal, option), (self.goal, other), claims)
+        return Estimate(*(each / TOP_PARTS for each in gain)) if self.goal == TOP else gain
 
     def rate(self, event: str, option: Move) -> Estimate:
         return self.details.events.rate(EVENTS.index(event), self.options.index(option))
@@ -101,6 +109,7 @@ class _Place(NamedTuple):
     open_card: int
     rules: Rules
     own_names: NDArray[np.int32]  # by canonical card, and NO_CARD last
+    endings: Endings | None
 
 
 def roll_out(
@@ -114,7 +123,7 @@ def roll_out(
     chunk = min(_MOST_A_CHUNK, 1 + int(_WORK_A_CHUNK / plan.cost(options)))
     at, own_names = plan.position, np.zeros(_CARDS + 1, np.int32)
     own_names[list(plan.names.values())] = list(plan.names)
-    place = _Place(at.seat - 1, at.round, at.open_card, at.rules, own_names)
+    place = _Place(at.seat - 1, at.round, at.open_card, at.rules, own_names, plan.endings)
     reduce = partial(_sum_up, tuple(options), plan.chain, place)
     job, label = plan.job_for(options), _("Playing it out")
     sums: RolloutSums = workers.total(job, deals, reduce, label, plan.whole_chains(chunk))
@@ -137,9 +146,13 @@ def _sum_up(
     luck = columns(JUDGED_LUCK)
     luck |= {START_LUCK: own(START_LUCK)[:, 0]} if START_LUCK in fields else {}
     controls = {name: luck_control(each) for name, each in luck.items()}
-    chips = Accumulator.of(columns(*CHIP_FIELDS), numbers, controls, chain)
+    results, goal = columns(*CHIP_FIELDS), TOP if place.endings else "chips"
+    if place.endings:
+        tops = place.endings.top_chances(fields["chips"][reached], numbers)
+        results |= {(TOP, move): each for move, each in zip(options, tops.T, strict=True)}
+    chips = Accumulator.of(results, numbers, controls, chain)
     if HELD_CARDS not in fields:
-        return RolloutSums(options, chips, None)
+        return RolloutSums(options, chips, None, goal)
 
     turns = fields.get(TURN_LOG, np.zeros((0, len(TURN_COLUMNS)), np.int32))
     taken, thrown = _first_turns(turns, place, len(deals), options)
@@ -155,7 +168,7 @@ def _sum_up(
     held = place.own_names[fields[HELD_CARDS][reached]]
     rivals = _sum_up_rivals(held, numbers // chain, place.open_card, place.rules)
     rates = RateArray.of(events, np.array(True), numbers // chain)
-    return RolloutSums(options, chips, Details(rates, thrown, rivals))
+    return RolloutSums(options, chips, Details(rates, thrown, rivals), goal)
 
 
 def _sum_up_rivals(

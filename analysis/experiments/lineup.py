@@ -22,7 +22,7 @@ class Lineup:
     heroes: tuple[SeatedPolicy, ...]
     # Where the rivals are not known, each sample takes one of these orders, and `order` is only the
     # likeliest. Each row begins with the hero's seat.
-    tables: NDArray[np.int8] | None = None
+    tables: NDArray[np.uint8] | None = None
 
     @classmethod
     def alike(cls, policy: SeatedPolicy, players: int, rules: Rules) -> "Lineup":

@@ -20,6 +20,13 @@ def hero_values(field: NDArray[np.int32], deals: range) -> NDArray[np.int32]:
     return field[np.arange(len(deals)), :, seats]
 
 
+def chips_from_hero(fields: Fields, deals: range) -> NDArray[np.int32]:
+    """Return the first branch's chips by [deal, player], from a hero in each seat in turn."""
+    chips = fields["chips"][:, 0]
+    seats = (np.array(deals)[:, None] + np.arange(chips.shape[1])) % chips.shape[1]
+    return np.take_along_axis(chips, seats, axis=1)
+
+
 def hero_rows(fields: Fields) -> tuple[NDArray[np.intp], dict[str, NDArray[np.int64]]]:
     """The deals whose hero came to the start, and the hero's [deal, branch] of each field."""
     deals, heroes = np.nonzero(fields["reached"][:, 0])

@@ -14,6 +14,7 @@ from math import comb
 from dragulji.sim.base.cards import (
     ALL_CARDS,
     COPIES,
+    HAND_SIZE,
     JACK,
     JOKER,
     PACK_SIZE,
@@ -30,15 +31,23 @@ from dragulji.sim.base.rules import Rules
 Ways = list[int]
 Curves = dict[str, list[Fraction]]
 
+_DIGIT_BITS = PACK_SIZE  # no count of ways is larger
 _OPENING_LENGTH, _SEQUENCE_LENGTH = 4, 3
 
 
 class _Pack:
     """What one player knows: the open card, the cards held, and those still unseen."""
 
-    def __init__(self, open_card: int, held: Sequence[int], seen: Sequence[int], draws: int):
+    def __init__(
+        self,
+        open_card: int,
+        held: Sequence[int],
+        seen: Sequence[int],
+        draws: int,
+        marked: Sequence[int] = (),
+    ):
         self.open_card = open_card
-        self.draws = draws
+        self.draws, self.marked = draws, marked
         self.held = Counter(held)
         gone = self.held + Counter(seen)
         self.unseen = {card: copies_in_play(card, open_card) - gone[card] for card in ALL_CARDS}
@@ -48,7 +57,10 @@ class _Pack:
         pool = list(cards)
         held = sum(self.held[card] for card in pool)
         unseen = sum(self.unseen[card] for card in pool)
-        return [comb(unseen, k) * (least <= held + k <= most) for k in range(unseen + 1)]
+        marked = sum(self.unseen[card] for card in pool if card in self.marked)
+        return [
+            _choices(unseen, marked, k) * (least <= held + k <= most) for k in range(unseen + 1)
+        ]
 
     def others_than(self, cards: Iterable[int]) -> Ways:
         return self.holding(set(ALL_CARDS).difference(cards))
@@ -76,6 +88,18 @@ class _Pack:
 
     def all_but(self, ways: Ways) -> Ways:
         return _plus(self.holding(ALL_CARDS), [-count for count in ways])
+
+
+def _choices(cards: int, marked: int, drawn: int) -> int:
+    """Count the ways to draw. Those with j marked cards among them are digit j of the count."""
+    ways = (
+        comb(marked, j) * comb(cards - marked, drawn - j) for j in range(min(marked, drawn) + 1)
+    )
+    return sum(each << j * _DIGIT_BITS for j, each in enumerate(ways))
+
+
+def _digit(count: int, place: int) -> int:
+    return count >> place * _DIGIT_BITS & (1 << _DIGIT_BITS) - 1
 
 
 def _plus(*terms: Ways) -> Ways:
@@ -158,26 +182,49 @@ def holding_odds(
     draws: int,
     rules: Rules,
     wanted: Sequence[int] = (),
+    without: Sequence[int] = (),
 ) -> Curves:
-    """For each event, the chance of holding it after 0, 1, ... `draws` random unseen cards."""
-    pack = _Pack(open_card, held, seen, draws)
-    every = pack.holding(ALL_CARDS)
+    """Return each event's chance of being held after 0, 1, ... `draws` random unseen cards.
+
+    None of the cards in `without` is among those that make the hand up to 16.
+    """
+    pack = _Pack(open_card, held, seen, draws, without)
+    every, marked = pack.holding(ALL_CARDS), sum(pack.unseen[card] for card in set(without))
     counts = {"wanted": pack.each_of(wanted)} if wanted else {}
     counts |= {event: count(pack, rules) for event, count in _COUNTERS.items()}
-    return {
-        event: [Fraction(ways[k], every[k]) for k in range(draws + 1)]
-        for event, ways in counts.items()
-    }
+    dealt = max(0, HAND_SIZE - len(held))
+
+    def chance(ways: Ways, size: int) -> Fraction:
+        """Sum over how many marked cards came after the deal."""
+        left, later = len(every) - 1 - min(size, dealt), max(0, size - dealt)
+        shares = (
+            Fraction(_digit(_choices(left, marked, later), j), comb(left, later))
+            for j in range(marked + 1)
+        )
+        return sum(
+            (
+                share * _digit(ways[size], j) / _digit(every[size], j)
+                for j, share in enumerate(shares)
+                if share
+            ),
+            Fraction(),
+        )
+
+    return {event: [chance(ways, k) for k in range(draws + 1)] for event, ways in counts.items()}
 
 
 def holding_odds_for_any_open(
-    draws: int, rules: Rules, held: Sequence[int] = (), wanted: Sequence[int] = ()
+    draws: int,
+    rules: Rules,
+    held: Sequence[int] = (),
+    wanted: Sequence[int] = (),
+    without: Sequence[int] = (),
 ) -> Curves:
-    """As `holding_odds`, averaged over the cards that are left to be the open card."""
+    """Return `holding_odds`, averaged over the cards that are left to be the open card."""
     # Until a card is named, the open card's suit changes nothing.
     cards = SUITED_CARDS if held or wanted else SUITED_CARDS[:RANKS]
     left = Counter(cards * COPIES) - Counter(held)
-    by_open = {card: holding_odds(card, held, [], draws, rules, wanted) for card in left}
+    by_open = {card: holding_odds(card, held, [], draws, rules, wanted, without) for card in left}
     return {
         event: [
             sum((left[card] * by_open[card][event][k] for card in left), Fraction()) / left.total()

@@ -109,7 +109,7 @@ class Opponents:
         found = [self.club.find(name) for name in names]
         for guest in (name for name, member in zip(names, found, strict=True) if not member):
             notice_once(_("{name} is not in the club, and is taken to play as casual.", name=guest))
-        return Opponents(tuple(_policy_of(each) if each else Policy("casual") for each in found))
+        return Opponents(tuple(member_policy(each) if each else Policy("casual") for each in found))
 
     def never_folding(self) -> "Opponents":
         staying = {each: without_folding(each) for each in self.policies}
@@ -121,7 +121,7 @@ def read_opponents(opponents: "Policies | Opponents") -> Opponents:
     if isinstance(opponents, Opponents):
         return opponents
     if club := _club_in(opponents):
-        others = tuple(_policy_of(each) for each in club.members if each.name != club.me)
+        others = tuple(member_policy(each) for each in club.members if each.name != club.me)
         if not others:
             raise InputError(_("the club has no member but you"))
         return Opponents(others, club)
@@ -146,7 +146,7 @@ def _club_in(opponents: object) -> ClubFile | None:
 
 
 @lru_cache(maxsize=256)
-def _policy_of(member: Member) -> Policy:
+def member_policy(member: Member) -> Policy:
     return policy_from_spec(member.spec(), member.name)
 
 

@@ -83,7 +83,7 @@ class Company:
         seen = dict(self._seen)
         for record in () if self.named else records:
             sightings = sightings_of(record, with_hands=False)
-            for player, sighting in zip(_players_in(record), sightings, strict=True):
+            for player, sighting in zip(players_in(record), sightings, strict=True):
                 seen[player] = seen.get(player, 0) + log_likelihood(sighting)
         return replace(self, _seen=seen, _deals=self._deals + len(records))
 
@@ -95,12 +95,12 @@ class Company:
             named = named.named([record.names[at] for at in others])
         if named:
             return Setting(table_size(size, named), record.rules, named)
-        players = _players_in(record)
+        players = players_in(record)
         earlier = np.array([self._seen.get(players[at], np.zeros(len(KINDS))) for at in others])
         return Setting(size, record.rules, belief=RivalBelief(earlier, self._deals))
 
 
-def _players_in(record: DealRecord) -> list[Hashable]:
+def players_in(record: DealRecord) -> list[Hashable]:
     """Players go by name, or else by their place after the record's writer, or else by seat."""
     if record.names:
         plain = [*map(fold, record.names)]

@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 from dragulji.analysis.card.card import Card, card
 from dragulji.analysis.card.shipped import shipped_edition, shipped_table
 from dragulji.analysis.compute.workers import Workers
-from dragulji.analysis.hands.odds import Odds, odds
+from dragulji.analysis.hands.classes import HAND_CLASS
 from dragulji.analysis.matches.rotations import Edge, checked_plan, measure_edge
 from dragulji.analysis.model.setting import Setting, read_setting
+from dragulji.analysis.odds.odds import Odds, odds
 from dragulji.analysis.policies.opponents import Opponents
 from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy
 from dragulji.analysis.report.kinds import LOOSE, LOOSE_PLAYER
@@ -22,8 +23,7 @@ from dragulji.analysis.report.play import Play, chips_by_seat, read_play
 from dragulji.analysis.runs.simulation import simulate
 from dragulji.analysis.stats.accumulator import ByClass
 from dragulji.analysis.studies.card_play.study import CardPlay, card_play
-from dragulji.analysis.studies.chasing import TARGETS, ChasePrices, chase_prices
-from dragulji.analysis.studies.classes import HAND_CLASS
+from dragulji.analysis.studies.chasing import ChasePrices, chase_prices
 from dragulji.analysis.studies.folds import FoldRates, rates_in_runs
 from dragulji.analysis.studies.gems import GemWorth, gem_worth
 from dragulji.analysis.studies.house_rules import HouseRuleEffects, house_rule_effects

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from dragulji.analysis.hands.classes import CLASSES, HAND_CLASS, class_codes
 from dragulji.analysis.runs.run import Run
 from dragulji.analysis.runs.tables import grouped_means
 from dragulji.analysis.stats.intervals import Estimate, grouped_rate, mean_from_sums, rate
-from dragulji.analysis.studies.classes import CLASSES, HAND_CLASS, class_codes
 from dragulji.sim.base.cards import RANK_NAMES, RANKS
 from dragulji.sim.play.job import CHIP_FIELDS
 

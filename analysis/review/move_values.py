@@ -96,8 +96,8 @@ class MoveValues(Result):
             return [
                 "\n".join(found.position.describe()),
                 Lead(_("Best: {move}.", move=say_move(found.best))),
-                *filter(None, [turns_on_table(found)]),
                 Items(self.reasons()),
+                *filter(None, [turns_on_table(found)]),
                 TextTable((_("Option"), _("Chips lost")), rows),
                 " ".join(
                     [

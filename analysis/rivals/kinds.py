@@ -18,16 +18,17 @@ FOLDINGS = {
     "often": "pass=30%,drop=25%",
     "solved": "pass=solved,drop=solved",
 }
-# The prior, in percent, by folding. It leans to loose tables, and to good players folding well.
+# The prior, in percent, by folding. Most tables are loose. Experts have a share far above their
+# number, since folding too seldom among them costs much more than folding too often among friends.
 _PRIOR = {
-    "expert": (2, 2, 2, 1, 16),
-    "casual": (9, 13, 6, 2, 2),
-    "racer": (6, 5, 3, 1, 1),
-    "greedy": (13, 9, 4, 1, 1),
+    "expert": (1, 1, 1, 1, 40),
+    "casual": (7, 9, 4, 1, 1),
+    "racer": (4, 3, 2, 1, 1),
+    "greedy": (10, 7, 3, 1, 1),
     "random": (1,),
 }
 # A table has a usual kind. A player is of that kind, or folds as it does, or is anyone at all.
-_ALIKE, _FOLDS_ALIKE = 0.6, 0.15
+_ALIKE, _FOLDS_ALIKE = 0.8, 0.08
 
 
 class Kind(NamedTuple):

@@ -50,14 +50,14 @@ class RivalBelief:
         is_loose = [kind.folding not in ("often", "solved") for kind in KINDS]
         return float(self._posterior[0].sum(axis=0) @ is_loose)
 
-    def draw_tables(self) -> NDArray[np.int8]:
+    def draw_tables(self) -> NDArray[np.uint8]:
         """Return line-ups of kinds from the posterior, by [table, rival]."""
         weights, given, sighted = self._posterior
         lots = np.random.default_rng(0).random((MOST_TABLES, self.players))
         drawn = np.searchsorted(weights.cumsum()[:-1], lots[:, 0])
         account, table = np.unravel_index(drawn, weights.shape)
         below = given[np.arange(self.players - 1), sighted[account], table[:, None]].cumsum(axis=-1)
-        return np.asarray((below[..., :-1] < lots[:, 1:, None]).sum(axis=-1), np.int8)
+        return np.asarray((below[..., :-1] < lots[:, 1:, None]).sum(axis=-1), np.uint8)
 
     def keep_models(self, rules: Rules) -> Models:
         """Return the mean of the keep models for each usual kind of table, by its chance."""
@@ -106,5 +106,6 @@ class RivalBelief:
         fits = np.exp(logs - logs.max(axis=(1, 2), keepdims=True))
         joint = fits[:, :, None] * kind_given_table() + 1e-200
         alone = joint.sum(axis=-1)
-        weights = PRIOR * alone[np.arange(len(distinct)), sighted].prod(axis=1)
+        totals = np.log(alone)[np.arange(len(distinct)), sighted].sum(axis=1)
+        weights = PRIOR * np.exp(totals - totals.max())
         return weights / weights.sum(), joint / alone[..., None], sighted

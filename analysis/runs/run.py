@@ -1,6 +1,7 @@
 """`dragulji.Run`: the deals that were played, and what they show."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from dragulji.analysis.display.blocks import Block, TextTable
@@ -21,10 +22,13 @@ from dragulji.analysis.text.wording import counted
 from dragulji.sim.base.errors import InputError, one_of
 from dragulji.sim.base.progress import progress_bar
 from dragulji.sim.base.rules import Rules
+from dragulji.sim.observation.conditions import FACT_NAMES
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
+
+    from dragulji.analysis.hands.classes import By
 
 MAX_CELLS = 250_000_000  # of `Run.rows`: about a gigabyte
 
@@ -81,29 +85,55 @@ class Run(Result):
             rows.append(row)
         return pd.DataFrame(rows).set_index("seat")
 
-    def expected_chips(self, by: Columns = "seat", *, of: str = "chips") -> "pd.DataFrame":
+    def expected_chips(self, by: "By" = "seat", *, of: str = "chips") -> "pd.DataFrame":
         """Mean chips for each combination of the columns `by`, with counts and intervals.
 
-        `by` takes any feature of the hand as dealt too. `of` can pick another outcome, such as
-        `won` or `chips_gems`. The table shows who held what, not what a choice causes.
+        `by` also takes any feature of the hand as dealt, `opening`, a condition or a function, as
+        in `keep_values`. `of` can pick another outcome, such as `won` or `chips_gems`. The table
+        shows who held what, not what a choice causes.
         """
         from dragulji.analysis.runs.tables import grouped_means
 
-        keys = _checked_columns(by)
-        if "deal" in keys:
+        levels = _checked_levels(by)
+        if "deal" in levels:
             raise InputError("the chips of every deal sum to zero; group by other columns")
         if isinstance(of, str) and of == "status":
             raise InputError(f"status has no mean; choose from {', '.join(ENDINGS)}")
         one_of("outcome", of, _OUTCOMES)
-        return grouped_means(self._read([*keys, "deal", of]), keys, of)
+        return grouped_means(self._classed(levels, of), list(levels), of)
+
+    def _classed(self, levels: dict[str, Any], of: str) -> Iterator["pd.DataFrame"]:
+        """Yield the rows with a column for each level. A function sees all the hands at once."""
+        import pandas as pd
+
+        from dragulji.analysis.hands.classes import class_column, facts_named, is_condition
+
+        made = [
+            name
+            for name, function in levels.items()
+            if function or name == "opening" or is_condition(name)
+        ]
+        wanted = [*(name for name in levels if name not in made), "deal", of]
+        wanted += (
+            FACT_NAMES
+            if any(levels.values())
+            else [fact for name in made for fact in facts_named(name)]
+        )
+        batches = self._read(list(dict.fromkeys(wanted)))
+        if any(levels.values()):
+            cards = self.hands()[["open", "cards"]]
+            batches = iter([pd.concat(batches, ignore_index=True).join(cards)])
+        for rows in batches:
+            yield rows.assign(**{name: class_column(name, levels[name], rows) for name in made})
 
     def plot_expected_chips(
-        self, by: Columns = "seat", *, of: str = "chips", ax: "Axes | None" = None
+        self, by: "By" = "seat", *, of: str = "chips", ax: "Axes | None" = None
     ) -> "Axes":
         """Plot `expected_chips` by one column, or by two with a series for each of the second."""
         from dragulji.analysis.runs.plot import plot_chips
 
-        keys = _checked_columns(by)
+        levels = _checked_levels(by)
+        keys = [function or name for name, function in levels.items()]
         if len(keys) > 2:
             raise InputError(f"a plot takes one or two columns, not {len(keys)}")
         return plot_chips(self.expected_chips(keys, of=of), self._size(), ax)
@@ -302,3 +332,19 @@ def _as_percent(share: Estimate) -> str:
 def _with_margin(figure: Estimate, style: str) -> str:
     known = figure.margin >= 0  # one deal has no interval
     return f"{figure.value:{style}}" + f" ± {figure.margin:.2f}" * known
+
+
+def _checked_levels(by: "By") -> dict[str, Any]:
+    """Return the levels to group by, each with its function if it has one."""
+    from dragulji.analysis.hands.classes import is_condition, read_classes
+
+    given: list[Any] = list(islice(by, 100)) if is_several(by) else [by]
+    made = [
+        each
+        for each in given
+        if callable(each) or (isinstance(each, str) and (each == "opening" or is_condition(each)))
+    ]
+    plain = [each for each in given if not any(each is other for other in made)]
+    names = _checked_columns(plain) if plain or not made else []
+    levels = read_classes(given, names)
+    return levels if "players" in names else {k: v for k, v in levels.items() if k != "players"}

@@ -27,7 +27,7 @@ class Settlement(Result):
     """What `dragulji.settle` found."""
 
     def __init__(self, deals: Sequence[SettledDeal]) -> None:
-        self._deals, self._lang = deals, current_language()
+        self.settled, self._lang = deals, current_language()
         self._totals: dict[str, int] = {}
         self._running: list[dict[str, int]] = []
         for settled in deals:
@@ -40,7 +40,7 @@ class Settlement(Result):
     def deals(self) -> "pd.DataFrame":
         """A row for each player in each deal: the sheet as read, net `chips`, running `total`."""
         rows = []
-        for settled, totals in zip(self._deals, self._running, strict=True):
+        for settled, totals in zip(self.settled, self._running, strict=True):
             deal, chips = settled.deal, settled.chips
             for seat in deal.seats:
                 open_card = "" if deal.open_card is None else card_name(deal.open_card)
@@ -52,7 +52,7 @@ class Settlement(Result):
     @property
     def payments(self) -> "pd.DataFrame":
         """Every payment: `deal`, `payer`, `payee`, `chips`, the `reason` and its `cards`."""
-        rows = [{"deal": each.deal.label, **paid} for each in self._deals for paid in _paid(each)]
+        rows = [{"deal": each.deal.label, **paid} for each in self.settled for paid in _paid(each)]
         return _frame(rows, "deal payer payee chips reason cards")
 
     @property
@@ -70,7 +70,7 @@ class Settlement(Result):
         return {
             "deals": [
                 _deal_dict(settled, totals)
-                for settled, totals in zip(self._deals, self._running, strict=True)
+                for settled, totals in zip(self.settled, self._running, strict=True)
             ],
             "totals": dict(self._totals),
             "transfers": [
@@ -90,11 +90,11 @@ class Settlement(Result):
             return list(self._account())
 
     def _account(self) -> Iterator[Block]:
-        accounts = map(deal_blocks, self._deals, self._running)
+        accounts = map(deal_blocks, self.settled, self._running)
         details = [block for account in accounts for block in account]
-        yield Foldable(_("Deal by deal"), details, unfolded=len(self._deals) == 1)
+        yield Foldable(_("Deal by deal"), details, unfolded=len(self.settled) == 1)
         yield Heading(
-            ngettext("Totals after {n:,} deal", "Totals after {n:,} deals", len(self._deals))
+            ngettext("Totals after {n:,} deal", "Totals after {n:,} deals", len(self.settled))
         )
         standings = [(player, deals, signed(net)) for player, deals, net in self._standings()]
         yield TextTable((_("Player"), _("Deals"), _("Chips")), standings)

@@ -1,299 +1,258 @@
-"""`dragulji.chase_prices` finds what chasing each bonus meld gains over ignoring it."""
+"""`dragulji.chase_prices` prices keeping a draw to a bonus meld, where the choice arises."""
 
-import math
-from collections.abc import Sequence
-from functools import partial
-from itertools import product
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
 
 from dragulji.analysis.compute.workers import Scheduler, open_workers
-from dragulji.analysis.display import plot_style
-from dragulji.analysis.display.blocks import Block, TextTable
-from dragulji.analysis.display.plots import (
-    Cell,
-    Labels,
-    claims_of,
-    error_bars,
-    label,
-    legend,
-    sample_note,
-    zero_line,
-)
-from dragulji.analysis.display.result import Result
-from dragulji.analysis.experiments.paired import adjusted_chips, hero_rows, in_chips, with_pilot
+from dragulji.analysis.display.blocks import Block, Items, Lead, TextTable
+from dragulji.analysis.display.figures import show_chips, show_share
+from dragulji.analysis.display.layout_views import meld_name
+from dragulji.analysis.display.plots import Cell, Labels, claims_of, point_series
+from dragulji.analysis.experiments.paired import CHIP_PARTS, in_chips
 from dragulji.analysis.files.rules_file import RulesLike
-from dragulji.analysis.model.setting import Setting, read_settings
-from dragulji.analysis.policies.opponents import Opponents, Policies
-from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy, PolicyLike, without_folding
-from dragulji.analysis.policies.spec import HARD_CHASE
-from dragulji.analysis.stats.accumulator import Accumulator, ByClass
-from dragulji.analysis.stats.differences import paired_rate_gain
-from dragulji.analysis.stats.intervals import UNKNOWN, Estimate, rate
-from dragulji.analysis.studies.study import USUAL_SIZES
-from dragulji.analysis.text.counts import Sizes, check_players, check_seed, parse_count
-from dragulji.analysis.text.messages import _, pgettext
-from dragulji.analysis.text.wording import listed
+from dragulji.analysis.hands.classes import By, class_column, read_classes, shown_label, shown_name
+from dragulji.analysis.model.setting import read_settings
+from dragulji.analysis.policies.opponents import Policies
+from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
+from dragulji.analysis.stats.accumulator import Accumulator, RateArray
+from dragulji.analysis.stats.intervals import THIN_DEALS, Estimate, estimate_in
+from dragulji.analysis.studies.chase_choices import COSTS, MELDS
+from dragulji.analysis.studies.chase_samples import chase_samples
+from dragulji.analysis.studies.study import Basis, Study
+from dragulji.analysis.text.counts import (
+    DEFAULT_PLAYERS,
+    Sizes,
+    check_players,
+    check_seed,
+    parse_count,
+)
+from dragulji.analysis.text.messages import N_, _, ngettext
+from dragulji.analysis.text.wording import figure_text
 from dragulji.sim.base.errors import InputError, one_of
-from dragulji.sim.play.job import Fields, Job, Start
 
 if TYPE_CHECKING:
-    import pandas as pd
     from matplotlib.axes import Axes
 
-
-class Target(NamedTuple):
-    fact: str  # how much of it the dealt hand holds
-    classes: tuple[str, ...]
-    laid: str
-
-
-TARGETS = {
-    "super_sequence": Target(
-        "at_super_sequence_cards", ("0", "1", "2", "3"), "laid_super_sequence"
-    ),
-    "super_group": Target("at_identical_pairs", ("0", "1", "2", "3+"), "laid_super_group"),
-    "marriage": Target("at_marriage_cards", ("0", "1", "2"), "laid_marriage"),
-    "gems": Target("at_gems", ("0", "1", "2+"), "laid_gem_super_group"),
-}
-EFFORTS = ("usual", "hard")
-ANY = "any"
-FEWEST_DEALS = 30  # for an interval: most deals play out alike, so a handful shows no spread
-
-
-def meld_name(meld: str) -> str:
-    return {
-        "super_sequence": pgettext("chase", "super sequences"),
-        "super_group": pgettext("chase", "super groups"),
-        "marriage": pgettext("chase", "marriages"),
-        "gems": pgettext("chase", "gems"),
-    }[meld]
+FEWEST_DEALS, MAX_DEALS = 30, 2_000_000
+_USUAL_HANDS = 400_000
+_OWN_CLASSES = ("opened", "round", "outs_left", "cost", "steps_lost", "outs_lost")
+_RATES = ("laid_chasing", "laid_ignoring")
+_MOST_ROWS_SHOWN, _MOST_PLOTTED = 60, 16
+_MOST_CHOICES = 10**4  # in one deal
+# By the dearest of the COSTS that is clearly worth paying, and the cheapest that clearly is not.
+_WORTH = (
+    N_("keep the draw when that costs nothing"),
+    N_("keep the draw, even if that breaks a pair"),
+    N_("keep the draw, even if that costs outs to an opening"),
+    N_("keep the draw, even if that costs a step"),
+)
+_NOT_WORTH = (
+    N_("do not keep the draw"),
+    N_("never break a pair for it"),
+    N_("never give outs to an opening for it"),
+    N_("never give a step for it"),
+)
 
 
-_COLUMNS = ("void", "gain", "ignoring", "chasing", "only_chasing")
-_NO_DEALS = Accumulator.of({name: np.zeros(0) for name in _COLUMNS}, [])
-
-
-class ChasePrices(Result):
+@dataclass(frozen=True, repr=False, eq=False)
+class ChasePrices(Study):
     """What `dragulji.chase_prices` found."""
 
-    def __init__(
-        self,
-        policy: Policy,
-        opponents: Opponents | None,
-        deals: int,
-        seed: int,
-        sums: dict[int, ByClass],
-    ) -> None:
-        self._opponents = opponents
-        self._policy, self._deals, self._seed, self._sums = policy, deals, seed, sums
+    basis: Basis
+    _samples: pd.DataFrame
+    _by: tuple[str, ...]
 
     @property
-    def table(self) -> "pd.DataFrame":
-        """A row for each meld, table size, amount `held` when dealt, and `effort`."""
-        import pandas as pd
+    def table(self) -> pd.DataFrame:
+        """A row for each `meld`, table size and class: the `gain` of keeping, and `laid_gain`."""
+        return self._table.copy()
 
-        rows = []
-        for meld, players in product(TARGETS, self._sums):
-            for held, effort in product((ANY, *TARGETS[meld].classes), EFFORTS):
-                sums = self._cell(meld, players, held, effort)
-                weight = HARD_CHASE if effort == "hard" else self._policy.settings[meld]
-                row = {"meld": meld, "players": players, "held": held, "effort": effort}
-                row |= {"weight": weight, "deals": sums.count, "void_deals": sums.total("void")}
-                for name, estimate in _figures(sums).items():
-                    row |= estimate.columns(name)
-                rows.append(row)
-        return pd.DataFrame(rows)
+    @property
+    def samples(self) -> pd.DataFrame:
+        """A row for each choice: the cards, both discards, the features and the `gain`."""
+        return self._samples.copy()
+
+    def regrouped(self, *by: str) -> "ChasePrices":
+        return replace(self, _by=by)
+
+    def cells(self, players: int, *by: str) -> dict[tuple[Any, ...], Cell]:
+        """Return the gain by meld and by these columns of the samples, at one table size."""
+        rows = self.regrouped(*by).table.query(f"players == {players}").to_dict("records")
+        return {
+            (r["meld"], *map(r.get, by)): Cell(estimate_in(r, "gain"), r["choices"]) for r in rows
+        }
+
+    def rules_of_thumb(self, players: int) -> list[str]:
+        """Say for each meld what keeping its draw is clearly worth, and what it clearly is not."""
+        claims, said = claims_of(self.cells(players, "opened", "cost")), []
+        for meld in MELDS:
+            for opened in (False, True):
+                signs = [claims.sign((meld, opened, cost)) for cost in COSTS]
+                parts = (
+                    [_(_WORTH[max(at for at, sign in enumerate(signs) if sign > 0)])]
+                    if 1 in signs
+                    else []
+                )
+                parts += [_(_NOT_WORTH[signs.index(-1)])] if -1 in signs else []
+                names = {"meld": meld_name(meld).capitalize(), "advice": "; ".join(parts)}
+                if parts:
+                    said.append(
+                        _("{meld}, with an opening: {advice}.", **names)
+                        if opened
+                        else _("{meld}, with no opening: {advice}.", **names)
+                    )
+        return said
 
     def plot(
         self, ax: "Axes | None" = None, *, players: int | None = None, column: str = "gain"
     ) -> "Axes":
-        """Plot `gain` or `laid_gain` by table size; with `players`, by how much was dealt."""
+        """Plot `gain` or `laid_gain` by meld and class, at every table size or at `players`."""
         one_of("column", column, ("gain", "laid_gain"))
-        if players is not None and check_players(players) not in self._sums:
-            raise InputError(f"players must be one of those played: {list(self._sums)}")
-        ax = plot_style.get_axes(ax, size=(9, 4.8))
-        cells, places, centres = self._cells_along_axis(players)
-        points = {
-            (cell, effort): _figures(self._cell(*cell, effort))[column]
-            for effort, cell in product(EFFORTS, cells)
-        }
-        series = [
-            [(at, _plotted(points[cell, effort])) for at, cell in zip(places, cells, strict=True)]
-            for effort in EFFORTS
-        ]
-        drawn = error_bars(ax, series, joined=False, percent=column == "laid_gain")
-        zero_line(ax)
-        ax.set_xticks(places, [held if players else str(size) for _meld, size, held in cells])
-        for meld, centre in centres.items():
-            above: dict[str, Any] = {
-                "transform": ax.get_xaxis_transform(),
-                "ha": "center",
-                "va": "top",
-            }
-            ax.text(centre, 0.99, meld_name(meld).capitalize(), color=plot_style.INK, **above)
-        for edge in places[:-1][np.diff(places) > 1]:
-            ax.axvline(edge + 1, color=plot_style.GRID)
-        ax.margins(y=0.15)
-        x, y = _("Players"), _("Chips a deal, over ignoring it")
-        if players:
-            x = _(
-                "Cards of the meld dealt (for super groups, pairs), at {players} players",
-                players=players,
-            )
-        if column == "laid_gain":
-            y = _("Extra deals that lay it")
-        usual = plot_style.wrapped(_("As {policy} does", policy=self._policy.name), 20)
-        legend(ax, drawn, [usual, _("Hard (weight {weight:g})", weight=HARD_CHASE)])
-        cells_seen = {at: Cell(points[at], self._cell(*at[0], at[1]).count) for at in points}
-        title = finding(cells_seen, column)
-        label(ax, Labels(title, x, y, sample_note(self._deals)))
-        return ax
-
-    def _cells_along_axis(
-        self, players: int | None
-    ) -> tuple[list[tuple[str, int, str]], NDArray[np.float64], dict[str, float]]:
-        """Each meld's cells side by side, their places on the axis, and each meld's centre."""
-        cells: list[tuple[str, int, str]] = []
-        places: list[float] = []
-        centres = {}
-        for gaps, (meld, target) in enumerate(TARGETS.items()):
-            by_size = [(meld, size, ANY) for size in self._sums]
-            group = [(meld, players, held) for held in target.classes] if players else by_size
-            centres[meld] = len(cells) + gaps + (len(group) - 1) / 2
-            places += range(len(cells) + gaps, len(cells) + gaps + len(group))
-            cells += group
-        return cells, np.array(places, float), centres
-
-    def _cell(self, meld: str, players: int, held: str, effort: str) -> Accumulator:
-        names, row = TARGETS[meld].classes, (list(TARGETS).index(meld), EFFORTS.index(effort))
-        keys = [(*row, at) for at, name in enumerate(names) if held in (ANY, name)]
-        return sum(
-            (self._sums[players][key] for key in keys if key in self._sums[players]), _NO_DEALS
+        table, sizes = self._table, sorted({*self._samples["players"]})
+        if players is not None and check_players(players) not in sizes:
+            raise InputError(f"players must be one of those played: {sizes}")
+        levels = ["players"] * (players is None and (len(sizes) > 1 or not self._by)) + list(
+            self._by
         )
+        rows = table[(table["players"] == (players or table["players"])) & ~table["thin"]]
+        series: dict[str, dict[str, Estimate]] = {}
+        for row in rows.to_dict("records"):
+            tick = " · ".join(shown_label(row[level]) for level in levels)
+            series.setdefault(meld_name(row["meld"]).capitalize(), {})[tick] = estimate_in(
+                row, column
+            )
+        places: Any = (
+            rows[levels].drop_duplicates().sort_values(levels).to_numpy(object) if levels else [[]]
+        )
+        ticks = [" · ".join(map(shown_label, each)) for each in places]
+        if rows.empty or len(ticks) > _MOST_PLOTTED:
+            raise InputError(
+                f"a plot takes 1 to {_MOST_PLOTTED} classes of {THIN_DEALS} choices or more"
+            )
+        y = _("Chips that keeping gains") if column == "gain" else _("Extra deals that lay it")
+        labels = Labels(
+            self.finding(players), " · ".join(map(shown_name, levels)), y, self.basis.caption()
+        )
+        return point_series(ax, series, ticks, labels, percent=column != "gain")
+
+    def finding(self, players: int | None = None) -> str:
+        cells = self.cells(players or self._samples["players"].iloc[0])
+        claims = claims_of(cells)
+        if (best := claims.most()) and claims.sign(best) > 0:
+            return _(
+                "{meld}: its draw is the one most worth keeping.",
+                meld=meld_name(best[0]).capitalize(),
+            )
+        return (
+            _("Keeping a draw to a bonus meld pays.")
+            if claims.clear(1)
+            else _("No chase shows a clear gain.")
+        )
+
+    def text_table(self, players: int | None = None) -> TextTable:
+        table = self._table[self._table["players"] == (players or self._table["players"])]
+        levels = ["players"] * (players is None) + list(self._by)
+        rows = [
+            (
+                *(
+                    meld_name(row["meld"]).capitalize(),
+                    *(shown_label(row[each]) for each in levels),
+                ),
+                *(
+                    show_chips(estimate_in(row, "gain"), digits=2),
+                    *(show_share(estimate_in(row, r)) for r in _RATES),
+                ),
+                _("{deals:,} (thin)", deals=row["choices"])
+                if row["thin"]
+                else figure_text(row["choices"]),
+            )
+            for row in table.head(_MOST_ROWS_SHOWN).to_dict("records")
+        ]
+        headers = (
+            _("Draw to"),
+            *map(shown_name, levels),
+            _("Keeping gains"),
+            _("Laid if kept"),
+            _("Laid if not"),
+            _("Choices"),
+        )
+        note = _("Chips for one such choice, played both ways on the same cards; 95% intervals.")
+        if more := len(table) - len(rows):
+            note += " " + ngettext(
+                "{n:,} more row is in .table.", "{n:,} more rows are in .table.", more
+            )
+        return TextTable(headers, rows, range(1 + len(levels)), f"{note} {self.basis.note()}")
 
     def blocks(self) -> list[Block]:
-        rows = []
-        for meld, players in product(TARGETS, self._sums):
-            usual, hard = (_figures(self._cell(meld, players, ANY, effort)) for effort in EFFORTS)
-            laid = (usual["laid_ignoring"], usual["laid_chasing"], hard["laid_chasing"])
-            shares = (f"{share.value:.1%} ± {100 * share.margin:.1f}" for share in laid)
-            rows.append(
-                (
-                    meld_name(meld).capitalize(),
-                    str(players),
-                    str(usual["gain"]),
-                    str(hard["gain"]),
-                    *shares,
-                )
-            )
-        chips = _("Chasing"), _("Players"), _("Usual"), _("Hard")
-        headers = (*chips, _("Laid ignoring"), _("Laid usual"), _("Laid hard"))
-        notes = (
-            _(
-                "Chips a deal over ignoring it, for one player, with nobody passing; ± is a 95% "
-                "interval."
-            ),
-            _("For gems, what is laid is the gem super group."),
+        first = self._samples["players"].iloc[0]
+        return [Lead(self.finding()), Items(self.rules_of_thumb(first)), self.text_table()]
+
+    @cached_property
+    def _table(self) -> pd.DataFrame:
+        levels = ["meld", "players", *self._by]
+        groups = self._samples.groupby(levels, observed=True, dropna=False)
+        return pd.DataFrame(
+            dict(zip(levels, key, strict=True)) | _figures(own) for key, own in groups
         )
-        return [TextTable(headers, rows), "\n".join(notes)]
 
 
-def _plotted(figure: Estimate) -> Estimate:
-    """A point with no interval would look surer than the rest."""
-    return UNKNOWN if math.isnan(figure.low) else figure
-
-
-def _figures(sums: Accumulator) -> dict[str, Estimate]:
-    deals = sums.count
-    lost = sums.total("only_chasing") + sums.total("ignoring") - sums.total("chasing")
-    gain = in_chips(sums, "gain")
-    return {
-        "gain": gain if deals >= FEWEST_DEALS else Estimate(gain.value, math.nan, math.nan),
-        "laid_ignoring": rate(sums.total("ignoring"), deals),
-        "laid_chasing": rate(sums.total("chasing"), deals),
-        "laid_gain": paired_rate_gain(sums.total("only_chasing"), lost, deals),
+def _figures(choices: pd.DataFrame) -> dict[str, Any]:
+    """The choices of one deal go together, so the deal is the unit of sampling."""
+    columns = {"gain": np.rint(choices["gain"].to_numpy() * CHIP_PARTS)} | {
+        r: choices[r].to_numpy() for r in _RATES
     }
-
-
-def finding(cells: dict[tuple[tuple[str, int, str], str], Cell], column: str) -> str:
-    paying = {meld for (meld, _players, _held), _effort in claims_of(cells).clear(1)}
-    melds = [meld for meld in TARGETS if meld in paying]
-    if column == "gain" or not melds:
-        return paying_title(melds)
-    return _("Chasing lays more of these: {melds}.", melds=listed(map(meld_name, melds)))
-
-
-def paying_title(melds: Sequence[str]) -> str:
-    """Of a table in which these melds have a clear gain somewhere."""
-    if not melds:
-        return _("No chase shows a clear gain.")
-    return _("Chasing can pay for these: {melds}.", melds=listed(map(meld_name, melds)))
-
-
-_FIELDS = (
-    "reached",
-    "chips",
-    "void",
-    *(field for target in TARGETS.values() for field in (target.fact, target.laid)),
-)
-_CHUNK = 250
+    numbers = choices["deal"].to_numpy() * _MOST_CHOICES
+    sums = Accumulator.of(columns, numbers, cluster_size=_MOST_CHOICES)
+    rates = RateArray.of(choices[list(_RATES)].to_numpy(), np.array(True), numbers)
+    figures = {"gain": in_chips(sums, "gain"), "laid_gain": sums.difference(*_RATES)}
+    figures |= {name: rates.rate(at) for at, name in enumerate(_RATES)}
+    counts = {"choices": len(choices), "deals": sums.clusters, "thin": sums.clusters < THIN_DEALS}
+    return counts | {
+        key: n for name, each in figures.items() for key, n in each.columns(name).items()
+    }
 
 
 def chase_prices(
     players: Sizes | None = None,
     *,
-    deals: int | str = 20_000,
-    policy: PolicyLike = DEFAULT_POLICY,
+    by: By = "opened",
+    deals: int | str | None = None,
+    policy: PolicyLike = BEST_POLICY,
     opponents: Policies | None = None,
     seed: int = 0,
     rules: RulesLike = None,
     threads: int | None = None,
     scheduler: Scheduler = None,
 ) -> ChasePrices:
-    """Price chasing each bonus meld, as `policy` usually does and hard, against ignoring it.
+    """Price keeping a draw to each bonus meld against giving it up, where the choice arises.
 
-    At each table size, `deals` deals are played every way by one player, with nobody passing. The
-    others play their cards as `opponents` do, or else as `policy` does.
+    `by` takes what `keep_values` does, and `opened`, `round`, `outs_left`, `cost`, `steps_lost` and
+    `outs_lost`. The choices are sought in `deals` deals a table: by default as many as give the
+    player 400,000 hands. The others play as `opponents` do, or else as `policy` does.
     """
-    settings = read_settings(players, opponents, rules, USUAL_SIZES)
-    deals, seed = parse_count("deals", deals, low=FEWEST_DEALS), check_seed(seed)
-    usual = Policy(policy)
-    if not TARGETS.keys() <= usual.settings.keys():
-        raise InputError(f"{usual.name} has no settings for chasing; use a policy such as strong")
-    sums = {}
+    settings, player = read_settings(players, opponents, rules, DEFAULT_PLAYERS), Policy(policy)
+    levels, seed, is_alike = (
+        read_classes(by, _OWN_CLASSES),
+        check_seed(seed),
+        not settings[0].rivals,
+    )
+    usual = _USUAL_HANDS // (min(each.players for each in settings) if is_alike else 1)
+    deals = parse_count("deals", usual if deals is None else deals, FEWEST_DEALS, MAX_DEALS)
     with open_workers(threads, scheduler) as workers:
-        for setting in settings:
-            label = f"{setting.players} players"
-            job, coefficient = with_pilot(workers, chase_job(usual, setting, seed), deals, label)
-            reduce = partial(_sums, coefficient)
-            sums[setting.players] = workers.total(job, range(deals), reduce, label, _CHUNK)
-    return ChasePrices(usual, settings[0].rivals, deals, seed, sums)
-
-
-def chase_job(policy: Policy, setting: Setting, seed: int) -> Job:
-    """Branch 0 is the usual play. Then, for each meld, ignoring it and chasing it hard."""
-    usual = without_folding(policy)
-    changes: list[dict[str, Any]] = [{meld: w} for meld in TARGETS for w in (0, HARD_CHASE)]
-    policies = [usual, *(Policy(usual, **change) for change in changes)]
-    return setting.never_folding(policy).seat(*policies).job(seed, _FIELDS, start=Start(round=1))
-
-
-def _sums(coefficient: float, fields: Fields, chunk: range) -> ByClass:
-    """Sum by meld, effort and class. A deal that ends before the hero's first turn has no hero."""
-    own = hero_rows(fields)[1]
-    chips, sums = adjusted_chips(own, coefficient), ByClass()
-    for number, target in enumerate(TARGETS.values()):
-        classes = np.minimum(own[target.fact][:, 0], len(target.classes) - 1)
-        laid, ignoring = own[target.laid] > 0, 1 + 2 * number
-        for effort, chasing in enumerate((0, ignoring + 1)):
-            before, after = laid[:, ignoring], laid[:, chasing]
-            results = {
-                "void": own["void"][:, chasing] | own["void"][:, ignoring],
-                "gain": chips[:, chasing] - chips[:, ignoring],
-                **{"ignoring": before, "chasing": after, "only_chasing": after & ~before},
-            }
-            sums += ByClass.of(results, np.broadcast_arrays(number, effort, classes))
-    return sums
+        parts = [
+            chase_samples(workers, each.seat(player), is_alike, seed, deals) for each in settings
+        ]
+    samples = pd.concat(parts, ignore_index=True)
+    if samples.empty:
+        raise InputError(
+            f"{player.name} never came to a choice about a bonus meld; give more deals"
+        )
+    known = samples.drop(columns=["gain", "void", *_RATES])
+    samples = samples.assign(
+        **{name: class_column(name, each, known) for name, each in levels.items()}
+    )
+    return ChasePrices(Basis(player.name, settings[0], deals, seed), samples, tuple(levels)[1:])

@@ -21,15 +21,7 @@ from dragulji.analysis.experiments.keep_or_fold import (
 )
 from dragulji.analysis.experiments.paired import CHIP_PARTS, in_chips, with_pilot
 from dragulji.analysis.files.rules_file import RulesLike
-from dragulji.analysis.hands.features import fact_columns
-from dragulji.analysis.model.setting import read_settings
-from dragulji.analysis.notation.card_columns import card_column, hands_text, text_column
-from dragulji.analysis.policies.opponents import Policies
-from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
-from dragulji.analysis.stats.accumulator import Accumulator, ByClass, ClassKey
-from dragulji.analysis.stats.claims import Claims
-from dragulji.analysis.stats.intervals import THIN_DEALS, UNKNOWN, Estimate, around
-from dragulji.analysis.studies.classes import (
+from dragulji.analysis.hands.classes import (
     CLASSES,
     HAND_CLASS,
     OPENING_REACH,
@@ -42,6 +34,14 @@ from dragulji.analysis.studies.classes import (
     shown_label,
     shown_name,
 )
+from dragulji.analysis.hands.features import fact_columns
+from dragulji.analysis.model.setting import read_settings
+from dragulji.analysis.notation.card_columns import card_column, hands_text, text_column
+from dragulji.analysis.policies.opponents import Policies
+from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
+from dragulji.analysis.stats.accumulator import Accumulator, ByClass, ClassKey
+from dragulji.analysis.stats.claims import Claims
+from dragulji.analysis.stats.intervals import THIN_DEALS, UNKNOWN, Estimate, around
 from dragulji.analysis.studies.study import Basis, Study, sizes_text, void_note
 from dragulji.analysis.text.counts import (
     DEFAULT_PLAYERS,

@@ -101,7 +101,7 @@ def habits(workers: Workers) -> dict[str, list[float]]:
             (branch,),
             0,
             (*_SEEN, "open_card", TURN_LOG),
-            tables=tables.astype(np.int8),
+            tables=tables.astype(np.uint8),
         )
         for part in workers.run(job, range(_WATCHED_DEALS), _sightings, f"{players} players"):
             for deal, seat, sighting in part:

@@ -1,6 +1,5 @@
 """`dragulji advise`."""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -15,6 +14,18 @@ from dragulji._cli.options import (
     Seed,
     Threads,
 )
+from dragulji._cli.position_options import (
+    Dropped,
+    FromPile,
+    GemsShown,
+    Passed,
+    PileTop,
+    RecordFile,
+    RoundNumber,
+    SeatNumber,
+    Taken,
+    cards_by_seat,
+)
 from dragulji.analysis.text.messages import _, speaking
 from dragulji.sim.base.cards import HAND_SIZE
 from dragulji.sim.base.errors import InputError
@@ -24,39 +35,40 @@ def advise(
     cards: Annotated[
         list[str] | None, Argument(help="Your 16 cards, or 17 with the one just drawn last.")
     ] = None,
-    record: Annotated[
-        Path | None,
-        Option("--record", metavar="FILE", help="The deal so far, in place of cards and flags."),
-    ] = None,
+    record: RecordFile = None,
     open_card: Annotated[
         str | None, Option("--open", metavar="CARD", help="The open card.")
     ] = None,
     players: PlayersOrImplied = None,
-    seat: Annotated[int | None, Option("--seat", help="Your seat. Default: 1, who starts.")] = None,
-    round_: Annotated[
-        int | None, Option("--round", help="1 to pass, 3 to drop. Default: 1.")
-    ] = None,
-    passed: Annotated[
-        int | None, Option("--passed", help="How many have passed. Default: 0.")
-    ] = None,
-    dropped: Annotated[int | None, Option("--dropped", help="How many have dropped.")] = None,
+    seat: SeatNumber = None,
+    round_: RoundNumber = None,
+    passed: Passed = None,
+    dropped: Dropped = None,
     seen: Annotated[
         list[str] | None, Option("--seen", metavar="CARDS", help="Cards under the top, quoted.")
     ] = None,
-    pile: Annotated[str | None, Option("--pile", metavar="CARD", help="Its top card.")] = None,
-    taken: Annotated[
-        list[str] | None,
-        Option("--taken", metavar="SEAT:CARDS", help="Cards that a player took and still holds."),
-    ] = None,
-    shown: Annotated[
-        list[str] | None,
-        Option("--shown", metavar="SEAT:GEMS", help="The gems, if any, of a player who left."),
-    ] = None,
-    from_pile: Annotated[
-        bool, Option("--from-pile", help="The seventeenth card came from the pile.")
-    ] = False,
+    pile: PileTop = None,
+    taken: Taken = None,
+    shown: GemsShown = None,
+    from_pile: FromPile = False,
     played: Annotated[
         str | None, Option("--played", metavar="ACTION", help="Price your own move: pile, 7H...")
+    ] = None,
+    chase: Annotated[
+        str | None,
+        Option(
+            "--chase",
+            metavar="MELD",
+            help="Price going for super_sequence, super_group, marriage or gems.",
+        ),
+    ] = None,
+    standings: Annotated[
+        str | None,
+        Option("--standings", metavar="CHIPS", help="So far, by seat or name: 12,-5,0,-7."),
+    ] = None,
+    deals_left: Annotated[
+        int | None,
+        Option("--deals-left", metavar="N", help="Play to win the evening: N deals follow."),
     ] = None,
     opponents: OpponentNames = None,
     policy: Annotated[str, Option("--policy", metavar="P", help="How you play on.")] = "expert",
@@ -102,10 +114,13 @@ def advise(
             dropped=dropped,
             seen=seen,
             pile=pile,
-            taken=_by_seat("--taken", taken) or None,
-            shown=_by_seat("--shown", shown) or None,
+            taken=cards_by_seat("--taken", taken) or None,
+            shown=cards_by_seat("--shown", shown) or None,
             from_pile=from_pile,
             played=played,
+            chase=chase,
+            standings=standings,
+            deals_left=deals_left,
             opponents=opponents or None,
             policy=policy,
             error=error,
@@ -116,19 +131,3 @@ def advise(
             scheduler=scheduler,
         )
         show(result, as_json)
-
-
-def _by_seat(flag: str, entries: list[str] | None) -> dict[int, str]:
-    cards: dict[int, str] = {}
-    for entry in entries or ():
-        seat, colon, text = entry.partition(":")
-        if not colon or not seat.strip().isdecimal():
-            raise InputError(
-                _(
-                    "{flag} takes a seat and cards, as in 2:7H, not {value!r}",
-                    flag=flag,
-                    value=entry,
-                )
-            )
-        cards[int(seat)] = f"{cards.get(int(seat), '')} {text}"
-    return cards

@@ -11,6 +11,7 @@ import typer
 
 from dragulji._cli.advise import advise
 from dragulji._cli.card import card
+from dragulji._cli.club import club, evenings
 from dragulji._cli.compare import compare, tournament
 from dragulji._cli.hand import hand
 from dragulji._cli.odds import odds
@@ -54,6 +55,8 @@ app.command()(tune)
 app.command()(train)
 app.command()(advise)
 app.command()(review)
+app.command()(club)
+app.command()(evenings)
 app.command()(compare)
 app.command()(tournament)
 app.command()(policies)

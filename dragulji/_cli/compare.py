@@ -1,6 +1,5 @@
 """`dragulji compare` and `dragulji tournament`."""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -10,6 +9,7 @@ from dragulji._cli.options import (
     OpponentNames,
     Players,
     PlayersOrImplied,
+    PlotFile,
     RulesFile,
     Scheduler,
     Seed,
@@ -28,9 +28,6 @@ Error = Annotated[
         help="Play until the 95% interval is this tight on either side; --deals is then a limit.",
     ),
 ]
-Plot = Annotated[
-    Path | None, Option("--plot", metavar="FILE", help="Plot the result to a new PNG, SVG or PDF.")
-]
 
 
 def compare(
@@ -43,7 +40,7 @@ def compare(
     players: PlayersOrImplied = None,
     deals: Games = None,
     error: Error = None,
-    plot: Plot = None,
+    plot: PlotFile = None,
     seed: Seed = 0,
     rules: RulesFile = None,
     threads: Threads = None,
@@ -77,7 +74,7 @@ def tournament(
     players: Players = 4,
     deals: Games = None,
     error: Error = None,
-    plot: Plot = None,
+    plot: PlotFile = None,
     seed: Seed = 0,
     rules: RulesFile = None,
     threads: Threads = None,

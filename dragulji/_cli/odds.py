@@ -7,7 +7,6 @@ from typer import Option
 
 from dragulji._cli.options import (
     AsJson,
-    Deals,
     Language,
     OpponentNames,
     PlayersOrImplied,
@@ -15,6 +14,18 @@ from dragulji._cli.options import (
     Scheduler,
     Seed,
     Threads,
+)
+from dragulji._cli.position_options import (
+    Dropped,
+    FromPile,
+    GemsShown,
+    Passed,
+    PileTop,
+    RecordFile,
+    RoundNumber,
+    SeatNumber,
+    Taken,
+    cards_by_seat,
 )
 
 
@@ -39,11 +50,24 @@ def odds(
         list[str] | None,
         Option("--event", metavar="CONDITION", help="Add its odds in play, such as 'wilds>=2'."),
     ] = None,
-    draws: Annotated[str, Option("--draws", metavar="K", help="Blind draws to add.")] = "0",
+    draws: Annotated[str | None, Option("--draws", metavar="K", help="Blind draws to add.")] = None,
     seen: Annotated[
         list[str] | None,
         Option("--seen", metavar="CARDS", help="Other cards that cannot be drawn, quoted."),
     ] = None,
+    without: Annotated[
+        list[str] | None,
+        Option("--without", metavar="CARDS", help="Cards that you are not dealt, such as JK."),
+    ] = None,
+    record: RecordFile = None,
+    seat: SeatNumber = None,
+    round_: RoundNumber = None,
+    passed: Passed = None,
+    dropped: Dropped = None,
+    pile: PileTop = None,
+    taken: Taken = None,
+    shown: GemsShown = None,
+    from_pile: FromPile = False,
     plot: Annotated[
         Path | None,
         Option("--plot", metavar="FILE", help="Plot the odds to a new PNG, SVG or PDF."),
@@ -54,7 +78,10 @@ def odds(
     ] = None,
     opponents: OpponentNames = None,
     players: PlayersOrImplied = None,
-    deals: Deals = "20k",
+    deals: Annotated[
+        str | None,
+        Option("--deals", metavar="N", help="To play. Default: 20k, or 5k from a position."),
+    ] = None,
     lang: Language = "en",
     seed: Seed = 0,
     rules: RulesFile = None,
@@ -64,7 +91,7 @@ def odds(
 ) -> None:
     """Show the chance of holding each meld: exactly after blind draws, and in play."""
     from dragulji._cli.results import show_with_plot
-    from dragulji.analysis.hands.odds import odds as find_odds
+    from dragulji.analysis.odds.odds import odds as find_odds
     from dragulji.analysis.text.messages import _, speaking
     from dragulji.sim.base.errors import InputError
 
@@ -80,6 +107,16 @@ def odds(
                 event=event,
                 draws=draws,
                 seen=seen,
+                without=without,
+                record=record,
+                seat=seat,
+                round=round_,
+                passed=passed,
+                dropped=dropped,
+                pile=pile,
+                taken=cards_by_seat("--taken", taken) or None,
+                shown=cards_by_seat("--shown", shown) or None,
+                from_pile=from_pile,
                 policy=policy[0] if policy else None,
                 opponents=opponents or None,
                 players=players,

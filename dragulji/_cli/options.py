@@ -42,6 +42,9 @@ PlayersOrImplied = Annotated[
     int | None,
     Option("--players", help="Players at the table, 2 to 9. Default: 4, or to fit the opponents."),
 ]
+PlotFile = Annotated[
+    Path | None, Option("--plot", metavar="FILE", help="Plot the result to a new PNG, SVG or PDF.")
+]
 PolicyOut = Annotated[Path, Option("--out", metavar="POLICY.toml", help="A new file to write.")]
 Generations = Annotated[str, Option("--generations", metavar="N", help="Steps to take.")]
 # These are None when left out, since a stored run may supply them.

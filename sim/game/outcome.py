@@ -41,6 +41,7 @@ class SeatResult(Outcome):
     digest: Int32  # of the deal's number, every move and this outcome
     reached: Int32  # 1 for the seat at whose turn the branches part
     attempts: Int32  # what it took to sample the position
+    outs_left: Int32  # the unseen copies there of the cards that the start watches
     at: Facts  # that seat's view there
     extras: Extras
     # Luck has mean zero, and is kept for one seat only. That of the draws after the start is

@@ -1,5 +1,6 @@
 """What is noted during play: features, the arrival of melds, luck, and the digest."""
 
+from dragulji.sim.base.actions import NEVER
 from dragulji.sim.game.outcome import LUCK_KINDS, LUCK_SCALE, Outcome
 from dragulji.sim.game.showing import unseen_by
 from dragulji.sim.game.state import Game, Seat
@@ -8,6 +9,7 @@ from dragulji.sim.game.stock import next_draw_candidates, next_slot
 from dragulji.sim.hand.bag import copies, load
 from dragulji.sim.hand.bits import JOKER_BIT, SUITED, first_card
 from dragulji.sim.hand.deal_rules import DealRules
+from dragulji.sim.hand.melds import MELD_KINDS
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import dtype_of, field_at
 from dragulji.sim.machine.streams import derive
@@ -37,6 +39,15 @@ def note_arrivals(rules: DealRules, seat: Seat, round_: int) -> None:
     while fresh:
         seat.result.arrived[first_card(fresh)] = round_
         fresh &= fresh - 1
+
+
+@helper
+def begin_arrivals(rules: DealRules, seat: Seat) -> None:
+    """Note the melds that the seat holds now as there from the start, and no others."""
+    seat.arrived = 0
+    for kind in range(len(MELD_KINDS)):
+        seat.result.arrived[kind] = NEVER
+    note_arrivals(rules, seat, 0)
 
 
 @helper

@@ -7,11 +7,11 @@ import numpy as np
 from dragulji.sim.base.actions import BY_POLICY, NOBODY
 from dragulji.sim.base.cards import MAX_PLAYERS
 from dragulji.sim.game.dealing import deal_key
-from dragulji.sim.game.recording import note_digest
+from dragulji.sim.game.recording import begin_arrivals, note_digest
 from dragulji.sim.game.settlement import settle
 from dragulji.sim.game.showing import show_table
 from dragulji.sim.game.state import Game, copy_game
-from dragulji.sim.hand.bag import load, spread
+from dragulji.sim.hand.bag import copies, kinds, load, spread
 from dragulji.sim.hand.bits import count
 from dragulji.sim.machine.jit import helper, inline, kernel
 from dragulji.sim.machine.records import Array, Record, field_at
@@ -71,11 +71,14 @@ def seat_players(work: Workspace, branch: BranchRecord, hero: int) -> None:
 
 
 @helper
-def _note_start(game: Game, order: Order, attempts: int, work: Workspace) -> None:
+def _note_start(
+    game: Game, order: Order, start: StartRecord, attempts: int, work: Workspace
+) -> None:
     result = game.seats[game.turn].result
     result.reached, result.attempts = True, attempts
     show_table(game)
     describe_view(game.seen, result.at)
+    result.outs_left = copies(load(game.seen.unseen), start.watched)
     if order.wants_extras:
         describe_extras(game.seen, work.desk.scratch.ways, result.extras)
 
@@ -113,11 +116,13 @@ def _reach_start(
             attempts += _COST_OF_NO_FIT
             continue
         attempts += 1
+        if kinds(load(game.seats[hero].hand)) & start.without:
+            continue
         if not start.at_round:
             return True
         play(game, policies, work, hook, log, hero, start.at_round)
         if join_start(game, start, hero, work):
-            _note_start(game, order, attempts, work)
+            _note_start(game, order, start, attempts, work)
             return True
         work.logged = logged
     return False
@@ -181,7 +186,9 @@ def play_batch(
         if len(games):
             copy_game(trunk, games[index])
             hero, trunk.key = trunk.turn, deal_key(order.seed, deal, 0)
-            _note_start(trunk, order, 1, work)
+            _note_start(trunk, order, start, 1, work)
+            if work.describes:
+                begin_arrivals(trunk.seen.rules, trunk.seats[hero])
         choose_table(work, order, deal + start.deal_shift)
         seat_players(work, branches[0], hero)
         reached, spares, spare_values, value = True, 0, 0, 0

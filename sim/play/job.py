@@ -109,7 +109,7 @@ class Job:
     spare_starts: int = 0  # sampled beside each deal's own, but not played, for START_LUCK
     # Line-ups that the samples take in turn, as [table, seat from the hero], for branches that are
     # `from_hero`. The deals of one start share theirs.
-    tables: NDArray[np.int8] | None = None
+    tables: NDArray[np.uint8] | None = None
     usual_rounds: int = 16  # room in TURN_LOG. Deals that overflow it are played again, with enough
 
     @property

@@ -7,14 +7,13 @@ from dragulji.sim.base.actions import NEVER, OVER, PASS_ROUND
 from dragulji.sim.base.cards import HAND_SIZE, NO_CARD
 from dragulji.sim.game.dealing import begin_deal, deal_hand, gather_pack, give_hand, shuffle_key
 from dragulji.sim.game.piles import put_on_pile
-from dragulji.sim.game.recording import note_arrivals, note_features
+from dragulji.sim.game.recording import begin_arrivals, note_features
 from dragulji.sim.game.showing import show_table
 from dragulji.sim.game.state import Game
 from dragulji.sim.game.step import draw_this
 from dragulji.sim.game.stock import insert_block
 from dragulji.sim.hand.bag import Bag, add_to, empty_bag, kinds, load, size_of, spread
 from dragulji.sim.hand.bits import count, first_card
-from dragulji.sim.hand.melds import MELD_KINDS
 from dragulji.sim.machine.jit import helper
 from dragulji.sim.machine.records import Array, fill_record
 from dragulji.sim.machine.streams import PATTERN, SHUFFLE, below, derive, turn_key
@@ -131,10 +130,8 @@ def deal_cards(
             used = end
         if work.describes:
             fill_record(seat.result.third, NEVER)
-            for kind in range(len(MELD_KINDS)):
-                seat.result.arrived[kind] = NEVER
             note_features(game, seat, seat.result.dealt)
-            note_arrivals(game.seen.rules, seat, 0)
+            begin_arrivals(game.seen.rules, seat)
     insert_block(game.stock, pack, used, size - used)
     return True
 

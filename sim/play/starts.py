@@ -33,6 +33,8 @@ class Start:
     first_deal: int | None = None
     # For each of two branches, the mask of the cards that the hero's coming discard may not be.
     barred: tuple[int, int] = (0, 0)
+    watched: int = 0  # the mask of the cards whose unseen copies are counted, as `outs_left`
+    without: int = 0  # the mask of the cards that the hero is not dealt; it needs attempts
 
 
 class GameSource(ABC):
@@ -54,6 +56,8 @@ class StartRecord(Record):
     buried: StoredBag
     placed: StoredBag  # every card named above
     barred: Annotated[Array, np.int64, 2]
+    watched: int
+    without: int
     max_attempts: int
     deal_shift: int  # from a job's number for a deal to the number that fixes its luck
 
@@ -65,7 +69,7 @@ def fill_start(record: StartRecord, start: Start, own_first_deal: int) -> None:
     record.passed = ANY_COUNT if start.passed is None else start.passed
     record.drawn = start.hand[HAND_SIZE] if len(start.hand) > HAND_SIZE else NO_CARD
     record.deal_shift = 0 if start.first_deal is None else start.first_deal - own_first_deal
-    record.barred[:] = start.barred
+    record.barred[:], record.watched, record.without = start.barred, start.watched, start.without
     store(record.hand, bag_of(start.hand[:HAND_SIZE]))
     store(record.buried, bag_of(start.buried))
     placed = (*start.hand, *start.buried, start.open_card)

@@ -36,7 +36,7 @@ class Workspace(Record):
     judged: int  # the seat whose luck is measured
     logged: int  # turns so far, which may be more than the log has room for
     table: int  # the deal's row of `tables`, or NOBODY if the branches seat everyone
-    tables: Annotated[Array, np.int8, MOST_TABLES, MAX_PLAYERS]  # line-ups, from the hero on
+    tables: Annotated[Array, np.uint8, MOST_TABLES, MAX_PLAYERS]  # line-ups, from the hero on
     script: Script
     laying: Laying
     pack: Annotated[Array, np.int8, PACK_SIZE]

@@ -19,6 +19,7 @@ from dragulji.analysis.display.plots import (
     point_series,
     sample_note,
 )
+from dragulji.analysis.hands.classes import CLASSES, OPENINGS, shown_label, shown_name
 from dragulji.analysis.report.content import (
     ByKind,
     BySize,
@@ -34,7 +35,6 @@ from dragulji.analysis.report.play import GAPS, Play
 from dragulji.analysis.report.sections.seats import seat_blocks
 from dragulji.analysis.stats.differences import means_differ
 from dragulji.analysis.stats.intervals import THIN_DEALS, UNKNOWN, estimate_in
-from dragulji.analysis.studies.classes import CLASSES, OPENINGS, shown_label, shown_name
 from dragulji.analysis.text.messages import N_, _, ngettext
 from dragulji.sim.base.cards import RANK_NAMES
 from dragulji.sim.play.job import CHIP_SOURCES

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from dragulji.analysis.display.blocks import Block, Heading
 from dragulji.analysis.display.plots import Cell, claims_of
+from dragulji.analysis.hands.classes import HAND_CLASS
 from dragulji.analysis.report.content import (
     ByKind,
     BySize,
@@ -17,7 +18,6 @@ from dragulji.analysis.report.data import Data, TableData
 from dragulji.analysis.report.kinds import LOOSE, file_name, usual_table_note
 from dragulji.analysis.report.sections.cards import card_blocks, card_finding
 from dragulji.analysis.report.sections.fold_findings import fold_finding
-from dragulji.analysis.studies.classes import HAND_CLASS
 from dragulji.analysis.studies.keep import KeepValues
 from dragulji.analysis.text.messages import _
 

@@ -20,7 +20,7 @@ from dragulji.analysis.display.plots import (
     phone_axes,
     sample_note,
 )
-from dragulji.analysis.hands.odds import event_label, show_one_in, show_percent
+from dragulji.analysis.odds.odds import event_label, show_one_in, show_percent
 from dragulji.analysis.report.content import (
     BySize,
     CsvLinks,

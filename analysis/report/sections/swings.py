@@ -35,20 +35,12 @@ from dragulji.analysis.report.content import (
     plot_block,
 )
 from dragulji.analysis.report.data import Data
-from dragulji.analysis.report.evenings import (
-    COVERED,
-    FEWEST_EVENINGS,
-    LENGTHS,
-    SPREAD,
-    Evenings,
-    evenings_of,
-    running_totals,
-)
 from dragulji.analysis.report.kinds import file_name
 from dragulji.analysis.report.sections.league import league_cells
 from dragulji.analysis.report.sections.seats import seat_findings
 from dragulji.analysis.stats.differences import samples_to_show
 from dragulji.analysis.stats.intervals import THIN_DEALS, UNKNOWN, Estimate, sign_of, standard_error
+from dragulji.analysis.studies.evenings import COVERED, FEWEST_EVENINGS, Evenings, running_totals
 from dragulji.analysis.text.messages import _, ngettext
 from dragulji.analysis.text.wording import figure_text
 

@@ -13,11 +13,11 @@ from dragulji.analysis.advice.answer import Advice
 from dragulji.analysis.display.blocks import TextTable
 from dragulji.analysis.display.figures import show_chips
 from dragulji.analysis.display.layout_views import names_of
-from dragulji.analysis.hands.odds import event_label, show_percent
 from dragulji.analysis.model.move import Move
 from dragulji.analysis.model.position import Position
 from dragulji.analysis.notation.context import written_as
 from dragulji.analysis.notation.parser import parse_cards, parse_open_card
+from dragulji.analysis.odds.odds import event_label, show_percent
 from dragulji.analysis.stats.intervals import Estimate
 from dragulji.analysis.text.messages import _, current_language, ngettext
 from dragulji.sim.base.cards import HAND_SIZE, MAX_PLAYERS, card_name

@@ -43,8 +43,8 @@ def gem(threads):
 
 
 def chasing(threads):
-    table = dg.chase_prices(2, deals=2000, policy="opener", threads=threads).table
-    row = table.query("meld == 'super_group' and held == 'any' and effort == 'hard'").iloc[0]
+    table = dg.chase_prices(2, deals=3000, policy="opener", threads=threads).table
+    row = table.query("meld == 'marriage' and not opened").iloc[0]
     return figure(row, "gain")
 
 

@@ -13,7 +13,7 @@ from matplotlib import pyplot
 from places import CASES, ROOT
 
 import dragulji as dg
-from dragulji.analysis.hands.odds import show_one_in, show_percent
+from dragulji.analysis.odds.odds import show_one_in, show_percent
 
 ODDS = json.loads((CASES / "odds.json").read_text())
 HAND = "4H 5H 6H 8H QH KH 6D 8D 9C 9S 2S 3S JC AC 7S JK"

@@ -8,7 +8,6 @@ from dragulji.analysis.compute.workers import Threads
 from dragulji.analysis.matches import rotations, tuning
 from dragulji.analysis.model.setting import read_setting
 from dragulji.analysis.policies.opponents import read_opponents
-from dragulji.analysis.studies.chasing import chase_job
 from dragulji.analysis.training import generations
 from dragulji.analysis.training.generations import TrainingPlan
 from dragulji.sim.play.job import play_deals
@@ -123,10 +122,7 @@ def test_a_gem_is_priced_against_the_opponents():
     assert len({kept(["greedy"] * 2), kept(["greedy", "random"]), kept(["random", "greedy"])}) == 3
 
 
-def test_chasing_is_priced_among_opponents_who_stay_in():
-    job = chase_job(dg.Policy("chaser"), read_setting(4, MIXED, None), 0)
-    expected = by_turns(played_plainly("chaser", ["greedy", "greedy", "racer"], 24))
-    assert (by_turns(play_deals(job, 0, 24)["chips"][:, 0]) == expected).all()
+def test_chasing_is_priced_among_the_opponents():
     prices = dg.chase_prices(opponents=["greedy", "racer"], deals=30)
     assert set(prices.table["players"]) == {3} and "against greedy, racer" in str(prices)
 

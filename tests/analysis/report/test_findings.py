@@ -6,14 +6,12 @@ import pytest
 from dragulji.analysis.display.plots import Cell, claims_of
 from dragulji.analysis.report.glossary import FirstUses, Term
 from dragulji.analysis.report.sections.cards import wrong_card_advice
-from dragulji.analysis.report.sections.chasing import chase_finding
 from dragulji.analysis.report.sections.chips import source_title
 from dragulji.analysis.report.sections.fold_findings import fold_finding
 from dragulji.analysis.report.sections.keep import fee_ceiling
 from dragulji.analysis.report.sections.league import league_finding, league_title
 from dragulji.analysis.report.sections.rules import rules_finding
 from dragulji.analysis.stats.intervals import around
-from dragulji.analysis.studies.chasing import EFFORTS, TARGETS
 from dragulji.analysis.studies.keep import _keeping_title
 
 

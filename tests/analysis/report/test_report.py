@@ -28,11 +28,11 @@ from dragulji.analysis.report import compose, content, publishing
 from dragulji.analysis.report import play as report_play
 from dragulji.analysis.report import report as report_module
 from dragulji.analysis.report.data import deals_for, gather
-from dragulji.analysis.report.evenings import evenings_of, running_totals
 from dragulji.analysis.report.plan import checked_plan
 from dragulji.analysis.report.sections.method import method_section
 from dragulji.analysis.report.sections.swings import deals_to_show
 from dragulji.analysis.stats.intervals import Estimate
+from dragulji.analysis.studies.evenings import running_totals
 from dragulji.analysis.text import messages
 from dragulji.sim.base.rules import CHIP_KEYS, RULE_KEYS
 

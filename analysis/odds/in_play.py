@@ -8,14 +8,24 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from dragulji.analysis.belief.starts import assumptions
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display import plot_style
 from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.figures import show_share
 from dragulji.analysis.display.layout_views import meld_name
-from dragulji.analysis.hands.meld_counts import ENDINGS, MeldCounts, events_of, odds_job, tally
-from dragulji.analysis.hands.odds_question import OddsQuestion
-from dragulji.analysis.policies.opponents import Opponents, Policies, opponents_if_any, table_size
+from dragulji.analysis.model.setting import Setting, read_setting, rules_note
+from dragulji.analysis.odds.meld_counts import (
+    ENDINGS,
+    MeldCounts,
+    events_of,
+    odds_job,
+    position_job,
+    tally,
+    tally_from_position,
+)
+from dragulji.analysis.odds.question import OddsQuestion
+from dragulji.analysis.policies.opponents import Policies
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
 from dragulji.analysis.stats.intervals import UNKNOWN, Estimate, grouped_rate
 from dragulji.analysis.text.counts import check_seed, parse_count
@@ -38,7 +48,7 @@ class InPlay:
     question: OddsQuestion
     job: Job
     policy: str
-    opponents: Opponents | None
+    setting: Setting
     deals: int
     seats: int  # counted in each deal
     tally: MeldCounts
@@ -46,6 +56,20 @@ class InPlay:
     @property
     def events(self) -> tuple[str, ...]:
         return events_of(self.question)
+
+    @property
+    def stakes(self) -> dict[str, int]:
+        """The chips that laying each meld brings from the table, or for the opening saves."""
+        chips, at, players = self.question.rules.chips, self.question.position, self.job.seats
+        rivals = (at.playing if at else players) - 1
+        from_rivals = {
+            meld: getattr(chips, meld) * rivals
+            for meld in ("super_sequence", "super_group", "marriage")
+        }
+        return from_rivals | {
+            "opening": chips.no_opening * rivals,
+            "gem_super_group": chips.gem_super_group * (players - 1),
+        }
 
     def ending(self, event: str, ending: str) -> Estimate:
         number = self.events.index(event)
@@ -75,7 +99,8 @@ class InPlay:
             {k: v for name in ENDINGS for k, v in self.ending(event, name).columns(name).items()}
             for event in self.events
         ]
-        return pd.DataFrame(rows, pd.Index(self.events, name="event")).assign(deals=self.deals)
+        table = pd.DataFrame(rows, pd.Index(self.events, name="event"))
+        return table.assign(deals=self.deals, chips=table.index.map(self.stakes))
 
     def by_round(self) -> "pd.DataFrame":
         import pandas as pd
@@ -94,13 +119,13 @@ class InPlay:
             for name in ENDINGS:
                 if name != "laid" or event not in self.question.asked:
                     entry |= self.ending(event, name).entries(name)
+            entry |= {"chips": self.stakes[event]} if event in self.stakes else {}
             curve = self.curve(event)
             entry["by_round"] = [chance.value for chance in curve]
             entry["by_round_ci95"] = [chance.ci95 for chance in curve]
-        others = self.opponents.at(self.job.seats) if self.opponents else []
         return {
             "policy": self.policy,
-            "opponents": [each.name for each in others] or [self.policy] * (self.job.seats - 1),
+            **self.setting.to_dict(self.policy),
             "players": self.job.seats,
             "deals": self.deals,
             "void_deals": self.tally.void,
@@ -110,12 +135,21 @@ class InPlay:
         }
 
     def blocks(self) -> list[Block]:
-        rounds = sorted({0, *_ROUNDS_SHOWN, self.question.draws})
-        by_round, endings = [], []
+        now = self.question.position.round - 1 if self.question.position else 0
+        rounds = sorted(
+            {0, *(now + more for more in (*_ROUNDS_SHOWN, self.question.draws) if more)}
+        )
+        by_round, endings = [], list[Any]()
         for event in self.events:
             curve = self.curve(event)
             by_round.append((_label(event), *(_shown(curve[: r + 1][-1]) for r in rounds)))
-            endings.append((_label(event), *(_shown(self.ending(event, e)) for e in ENDINGS)))
+            endings.append(
+                (
+                    _label(event),
+                    *(_shown(self.ending(event, e)) for e in ENDINGS),
+                    self.stakes.get(event, ""),
+                )
+            )
         sample = ngettext(
             "In play: {n:,} deal of {table}, seed {seed}, {void:,} void.",
             "In play: {n:,} deals of {table}, seed {seed}, {void:,} void.",
@@ -125,7 +159,13 @@ class InPlay:
             void=self.tally.void,
         )
         later = (_("Round {round}", round=round_) for round_ in rounds[1:])
-        ends = (_("Ever held"), _("Laid"), _("Deal ended first"), _("Left first"))
+        ends = (
+            _("Ever held"),
+            _("Laid"),
+            _("Deal ended first"),
+            _("Left first"),
+            _("Chips at stake"),
+        )
         return [
             " ".join([sample, _("± is a 95% interval.")]),
             TextTable((_("Held by"), _("The start"), *later), by_round),
@@ -165,16 +205,18 @@ class InPlay:
         return ax
 
     def _rate(self, sums: NDArray[np.int64]) -> Estimate:
-        return grouped_rate(self.deals, self.seats, int(sums[0]), int(sums[1]))
+        chain = self.job.deals_per_start if self.question.position else 1
+        return grouped_rate(self.deals // chain, self.seats * chain, int(sums[0]), int(sums[1]))
 
     def _is_certain(self, event: str) -> bool:
         """A whole hand starts alike in every deal."""
         return bool(self.question.hand and self.tally.arrivals[self.events.index(event), 0, 0])
 
     def _table(self) -> str:
-        if self.opponents is None:
-            return f"{self.job.seats} × {self.policy}"
-        others = self.opponents.counted(self.job.seats)
+        rivals, players = self.setting.rivals, self.job.seats
+        if not (rivals or self.setting.belief):
+            return f"{players} × {self.policy}"
+        others = rivals.counted(players) if rivals else self.setting.rivals_name(self.policy)
         return _("{policy} against {opponents}", policy=self.policy, opponents=others)
 
     def _finding(self) -> str:
@@ -191,6 +233,14 @@ class InPlay:
 
     def _assumptions(self) -> list[str]:
         lines = [_("These are odds in play, with discards, the pile, and rivals who end the deal.")]
+        lines += filter(None, [rules_note(self.question.rules)])
+        if at := self.question.position:
+            where = _(
+                "You are in seat {seat} in round {round}, and never pass or drop.",
+                seat=at.seat,
+                round=at.round,
+            )
+            return [*lines, where, *assumptions(at)]
         if self.question.asked:
             lines.append(_("An event counts if it is true at the start, or after a discard."))
         if self.seats > 1:
@@ -222,11 +272,18 @@ def play_for_odds(
 ) -> InPlay:
     deals, seed = parse_count("deals", deals), check_seed(seed)
     own = Policy(BEST_POLICY if policy is None else policy)
-    others = opponents_if_any(opponents)
-    job, seats = odds_job(question, own, others, table_size(players, others), seed)
+    if at := question.position:
+        job, seats, setting = position_job(at, own, seed, deals), 1, at.setting
+        deals = -(-deals // job.deals_per_start) * job.deals_per_start
+        count = partial(tally_from_position, question, at.seat - 1, job.deals_per_start)
+        chunk = 20 * job.deals_per_start
+    else:
+        setting = read_setting(players, opponents, question.rules)
+        job, seats = odds_job(question, own, setting.rivals, setting.players, seed)
+        count, chunk = partial(tally, question, seats), 2000
     with open_workers(threads, scheduler) as workers:
-        total = workers.total(job, range(deals), partial(tally, question, seats), _("Playing"))
-    return InPlay(question, job, own.name, others, deals, seats, total)
+        total = workers.total(job, range(deals), count, _("Playing"), chunk)
+    return InPlay(question, job, own.name, setting, deals, seats, total)
 
 
 def _label(event: str) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dragulji.analysis.hands.features import condition_records
-from dragulji.analysis.hands.odds_question import OddsQuestion
+from dragulji.analysis.odds.question import OddsQuestion
 from dragulji.sim.base.actions import DISCARD, GO_OUT, NEVER, PILE, STOCK
 from dragulji.sim.base.cards import HAND_SIZE, NO_CARD, PACK_SIZE
 from dragulji.sim.game.dealing import begin_deal, give_hand

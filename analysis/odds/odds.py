@@ -1,6 +1,6 @@
 """`dragulji.odds`: the answer, as tables and a plot."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from fractions import Fraction
 from math import floor, log10
@@ -12,9 +12,9 @@ from dragulji.analysis.display.result import Result
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.hands.exact_odds import Curves
 from dragulji.analysis.hands.hand import Hand, unpack_hand
-from dragulji.analysis.hands.odds_question import OddsQuestion, check_question, read_conditions
 from dragulji.analysis.notation.context import written_as
 from dragulji.analysis.notation.parser import parse_open_card, read_cards, show_cards
+from dragulji.analysis.odds.question import OddsQuestion, check_question, read_conditions
 from dragulji.analysis.text.counts import check_players, parse_count
 from dragulji.analysis.text.messages import (
     N_,
@@ -34,9 +34,10 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from dragulji.analysis.compute.workers import Scheduler
-    from dragulji.analysis.hands.in_play import InPlay
+    from dragulji.analysis.odds.in_play import InPlay
     from dragulji.analysis.policies.opponents import Policies
     from dragulji.analysis.policies.policy import PolicyLike
+    from dragulji.analysis.records.sources import RecordSource
 
 _EVENT_LABELS = {
     "opening": N_("Opening"),
@@ -49,7 +50,7 @@ _EVENT_LABELS = {
     "pure_companion": N_("Pure companion"),
     "wanted": N_("The wanted cards"),
 }
-_DRAWS_PLOTTED_BY_DEFAULT = 15
+_DRAWS_PLOTTED_BY_DEFAULT, _DRAWS_FROM_A_POSITION = 15, 5
 
 
 class Odds(Result):
@@ -101,6 +102,7 @@ class Odds(Result):
             "holding": [card_name(card) for card in question.holding],
             "seen": [card_name(card) for card in question.seen],
             "wanted": [card_name(card) for card in question.wanted],
+            "without": [card_name(card) for card in question.without],
             "draws": question.draws,
             "exact": {event: curve[-1] for event, curve in curves.items()},
             "by_draw": curves,
@@ -156,13 +158,21 @@ class Odds(Result):
             return [*self._exact_blocks(), *(self._played.blocks() if self._played else [])]
 
     def _exact_blocks(self) -> list[Block]:
+        # From a position, the odds are wanted for each of the next few draws.
+        last = self._question.draws
+        sooner = sorted({1, 2, 3} & set(range(last))) if self._question.position else []
         rows = [
-            (event_label(event), show_percent(curve[-1]), show_one_in(curve[-1]))
+            (
+                event_label(event),
+                *(show_percent(curve[at]) for at in (*sooner, last)),
+                show_one_in(curve[-1]),
+            )
             for event, curve in self._curves.items()
         ]
+        draws = [ngettext("{n} draw", "{n} draws", count) for count in (*sooner, last)]
         return [
             "\n".join(self._question.describe()),
-            TextTable((_("Holding"), _("Chance"), _("Odds")), rows),
+            TextTable((_("Holding"), *(draws if sooner else [_("Chance")]), _("Odds")), rows),
             _("These are exact odds of holding the cards after blind draws, with none discarded."),
         ]
 
@@ -174,12 +184,22 @@ def odds(
     holding: str | Iterable[str] | None = None,
     wanted: str | Iterable[str] | None = None,
     event: str | Iterable[str] | None = None,
-    draws: int | str = 0,
+    draws: int | str | None = None,
     seen: str | Iterable[str] | None = None,
+    without: str | Iterable[str] | None = None,
+    record: "RecordSource | None" = None,
+    seat: int | None = None,
+    round: int | None = None,
+    passed: int | None = None,
+    dropped: int | None = None,
+    pile: str | None = None,
+    taken: Mapping[int, str | Iterable[str]] | None = None,
+    shown: Mapping[int, str | Iterable[str]] | None = None,
+    from_pile: bool = False,
     policy: "PolicyLike | None" = None,
     opponents: "Policies | None" = None,
     players: int | None = None,
-    deals: int | str = 20_000,
+    deals: int | str | None = None,
     lang: str | None = None,
     seed: int = 0,
     rules: RulesLike = None,
@@ -192,32 +212,73 @@ def odds(
     average over all of them. `seen` cards cannot be drawn. With a `policy`, `opponents` or an
     `event` (a condition, or several), also play `deals` deals at a table of `players` (4 by
     default) to find the odds in play. A `Hand` brings its own open card, seen cards, players
-    and rules, unless given others.
+    and rules, unless given others. No card in `without` is among those dealt.
+
+    A `record`, or the flags of `advise`, give a position in mid-deal. The odds are then from there,
+    both exact and in play. By default 20,000 deals are played, or from a position 5,000.
     """
     lang = None if lang is None else check_language(lang)
-    with _speaking(lang), written_as(hand, open, holding, wanted, seen):
+    with (
+        _speaking(lang),
+        written_as(hand, open, holding, wanted, seen, without, pile, taken, shown),
+    ):
         if isinstance(hand, Hand):
             seen = hand.seen if seen is None else seen
             hand, open, own_players, rules = unpack_hand(hand, open, players, rules)
             is_line_up = isinstance(opponents, list | tuple) and len(opponents) > 1
             players = players if is_line_up else own_players
         players = None if players is None else check_players(players)
-        open_card = None if open is None else parse_open_card(open)
+        if not isinstance(from_pile, bool):
+            raise InputError(_("from_pile must be True or False"))
+        place = {"seat": seat, "round": round, "passed": passed, "dropped": dropped, "pile": pile}
+        more: dict[str, Any] = place | {
+            "taken": taken,
+            "shown": shown,
+            "from_pile": from_pile or None,
+        }
+        at = None
+        if record is not None or any(each is not None for each in more.values()):
+            from dragulji.analysis.odds.positions import asked_from
+
+            at = asked_from(
+                record,
+                opponents,
+                rules,
+                hand=hand,
+                open=open,
+                players=players,
+                seen=seen,
+                holding=holding,
+                **more,
+            )
+        elif opponents is not None:
+            from dragulji.analysis.model.setting import read_setting
+
+            rules = read_setting(players, opponents, rules).rules
+        open_card = at.open_card if at else None if open is None else parse_open_card(open)
         question = OddsQuestion(
             open_card=open_card,
-            hand=read_cards("hand", hand, open_card),
-            seen=read_cards("seen", seen, open_card),
-            draws=parse_count("draws", draws, low=0, high=PACK_SIZE - 1 - HAND_SIZE),
-            rules=resolve_rules(rules),
+            hand=at.hand if at else read_cards("hand", hand, open_card),
+            seen=at.known if at else read_cards("seen", seen, open_card),
+            draws=parse_count(
+                "draws",
+                (_DRAWS_FROM_A_POSITION if at else 0) if draws is None else draws,
+                low=0,
+                high=PACK_SIZE - 1 - HAND_SIZE,
+            ),
+            rules=at.rules if at else resolve_rules(rules),
             holding=read_cards("holding", holding, open_card),
             wanted=read_cards("wanted", wanted, open_card),
             conditions=read_conditions(event),
+            without=read_cards("without", without, open_card),
+            position=at,
         )
         check_question(question)
-        if policy is None and opponents is None and not question.conditions:
+        if policy is None and opponents is None and not (question.conditions or at):
             return Odds(question, None, lang)
-        from dragulji.analysis.hands.in_play import play_for_odds  # exact odds need no numba
+        from dragulji.analysis.odds.in_play import play_for_odds  # exact odds need no numba
 
+        deals = (5000 if at else 20_000) if deals is None else deals
         table = policy, opponents, players
         return Odds(
             question, play_for_odds(question, *table, deals, seed, threads, scheduler), lang

@@ -1,5 +1,6 @@
 """Studies group hands into classes: named ones, conditions, or the user's own functions."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
 from typing import Any
@@ -48,6 +49,10 @@ def shown_label(label: object) -> str:
         "2+ short": pgettext("opening", "2+ short"),
         "7+ outs": pgettext("opening", "7+ outs"),
         "4-6 outs": pgettext("opening", "4-6 outs"),
+        "nothing": pgettext("cost", "nothing"),
+        "a pair": pgettext("cost", "a pair"),
+        "opening outs": pgettext("cost", "opening outs"),
+        "a step": pgettext("cost", "a step"),
         "0-3 outs": pgettext("opening", "0-3 outs"),
     }
     if isinstance(label, bool | np.bool):
@@ -64,6 +69,8 @@ def shown_name(name: str) -> str:
         "gems": pgettext("class", "Gems"),
         "wilds": pgettext("class", "Wilds"),
         "seat": pgettext("class", "Seat"),
+        "opened": pgettext("class", "Has an opening"),
+        "cost": pgettext("class", "Keeping costs"),
         "playing": pgettext("class", "Still playing"),
     }
     return names.get(name, name.replace("_", " ").capitalize() if name.isidentifier() else name)
@@ -79,22 +86,25 @@ _COLUMNS = {"deal", "open", "cards", "deals", "void", "void_deals", "thin", "fol
 }
 
 
-def read_classes(by: By) -> dict[str, Classifier | None]:
-    """The levels of the table's index, `players` first, each with its function if it has one."""
+def read_classes(by: By, more: Iterable[str] = ()) -> dict[str, Classifier | None]:
+    """The levels of the table's index, `players` first, each with its function if it has one.
+
+    `more` are the names that a study takes beside the features.
+    """
     levels: dict[str, Classifier | None] = {"players": None}
     given = list(islice(by, _MOST_LEVELS + 1)) if is_several(by) else [by]
     if len(given) > _MOST_LEVELS:
         raise InputError(f"by takes at most {_MOST_LEVELS} names, conditions or functions")
     for each in given:
         if callable(each):
-            levels[_free_name(each, levels)] = each
+            levels[_free_name(each, [*levels, *more])] = each
         elif not isinstance(each, str):
             raise InputError(f"by takes a name, a condition or a function, not {each!r}")
         elif is_condition(each):
             parse_condition(each)
             levels[each.strip()] = None
         else:
-            levels[one_of("class", each.strip(), _NAMED)] = None
+            levels[one_of("class", each.strip(), (*_NAMED, *more))] = None
     return levels
 
 
@@ -106,6 +116,30 @@ def built_in_codes(name: str, facts: FactRows) -> NDArray[Any]:
     if is_condition(name):
         return meets(name, facts).astype(np.int32)
     return class_codes(name, fact_columns(facts).__getitem__)
+
+
+def facts_named(level: str) -> list[str]:
+    """Return the features that `opening` or a condition reads."""
+    words = (
+        ["opening_gap", "opening_outs"] if level == "opening" else re.findall(r"\w+", level.lower())
+    )
+    return [name for name in FACT_NAMES if name in words]
+
+
+def class_column(level: str, function: Classifier | None, hands: pd.DataFrame) -> Any:
+    """Return each hand's class: by a function, a condition, `opening`, or a column as it is."""
+    if function:
+        codes, classes = own_classes(level, function, hands)
+        return classes.take(codes)
+    if level in hands:
+        return hands[level]
+    facts = hands.reindex(columns=list(FACT_NAMES), fill_value=0).to_numpy(np.int32)
+    codes = built_in_codes(level, facts)
+    return (
+        codes > 0
+        if is_condition(level)
+        else pd.Categorical.from_codes(codes, pd.Index(OPENINGS), ordered=True)
+    )
 
 
 def own_classes(

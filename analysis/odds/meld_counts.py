@@ -7,10 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from dragulji.analysis.belief.rivals import setting_at
+from dragulji.analysis.belief.starts import start_of
+from dragulji.analysis.evaluation.plan import LEAST_CHAINS
 from dragulji.analysis.experiments.many_starts import StartsInTurn
-from dragulji.analysis.hands.arrivals import TRACED_FIELDS, first_rounds
-from dragulji.analysis.hands.odds_question import OddsQuestion
+from dragulji.analysis.model.position import Position
 from dragulji.analysis.model.setting import Setting
+from dragulji.analysis.odds.arrivals import TRACED_FIELDS, first_rounds
+from dragulji.analysis.odds.question import OddsQuestion
 from dragulji.analysis.policies.opponents import Opponents
 from dragulji.analysis.policies.policy import Policy, without_folding
 from dragulji.analysis.text.messages import ngettext
@@ -21,11 +25,13 @@ from dragulji.sim.hand.bag import bag_of
 from dragulji.sim.hand.deal_rules import deal_rules
 from dragulji.sim.hand.melds import MELD_KINDS
 from dragulji.sim.observation.features import melds_held
-from dragulji.sim.play.job import Fields, Job, Start
+from dragulji.sim.play.job import DEALT_CARDS, TURN_LOG, Fields, Job, Start
+from dragulji.sim.play.turn_log import TURN_COLUMNS
 
 EVENTS = (*MELD_KINDS, "pure_companion", "out")
 # `held`, `ended_first` and `left_first` split all hands between them.
 ENDINGS = ("held", "laid", "ended_first", "left_first")
+_DEALS_A_SAMPLE = 10
 _SEAT_FIELDS = (
     *(f"{kind}_round" for kind in MELD_KINDS),
     *(f"laid_{kind}" for kind in MELD_KINDS),
@@ -67,7 +73,7 @@ def odds_job(
                 players=players,
             )
         )
-    if not (question.known or question.seen or opponents):
+    if not (question.known or question.seen or question.without or opponents):
         start = Start(open_card=NO_CARD if question.open_card is None else question.open_card)
         return Setting(players, rules).seat(policy).job(seed, fields, start=start), players
     table = Setting(players, rules, opponents).seat(policy)
@@ -76,9 +82,31 @@ def odds_job(
     return table.job(seed, fields, [branch], start=_own_start(question, seed)), 1
 
 
+def position_job(position: Position, policy: Policy, seed: int, deals: int) -> Job:
+    """Return the job that plays on from the position, for a player who never folds."""
+    lineup, start = setting_at(position).seat(policy, without_folding(policy)), start_of(position)
+    chain = 1 if isinstance(start, Start) else max(1, min(_DEALS_A_SAMPLE, deals // LEAST_CHAINS))
+    fields = (*_SEAT_FIELDS, "open_card", TURN_LOG)
+    return lineup.job(
+        seed, fields, [lineup.branch(1, action="keep")], start=start, deals_per_start=chain
+    )
+
+
+def tally_from_position(
+    question: OddsQuestion, hero: int, chain: int, fields: Fields, chunk: range
+) -> MeldCounts:
+    """Count the hero alone. The deals that share their hidden hands go together, as seats would."""
+    log, seat = fields[TURN_LOG], TURN_COLUMNS.index("seat")
+    own = {name: each[:, :, hero : hero + 1] for name, each in fields.items() if name != TURN_LOG}
+    own[TURN_LOG] = log[log[:, seat] == hero] * (np.arange(log.shape[1]) != seat)
+    own[DEALT_CARDS] = np.tile(np.array(question.hand[:HAND_SIZE], np.int32), (len(chunk), 1, 1))
+    return tally(question, 1, own, chunk, chain)
+
+
 def _own_start(question: OddsQuestion, seed: int) -> Start | Sequence[Start]:
     def under(open_card: int) -> Start:
         known: dict[str, Any] = {"hand": question.known, "buried": question.seen}
+        known |= {"without": sum({1 << card for card in question.without}), "max_attempts": 10**5}
         return Start(1, 0, open_card, conditioned=True, passed=0, **known)
 
     if question.open_card is not None or not question.known:
@@ -88,14 +116,19 @@ def _own_start(question: OddsQuestion, seed: int) -> Start | Sequence[Start]:
     return StartsInTurn([*map(under, np.random.default_rng(seed).permutation(left).tolist())])
 
 
-def tally(question: OddsQuestion, seats: int, fields: Fields, chunk: range) -> MeldCounts:
+def tally(
+    question: OddsQuestion, seats: int, fields: Fields, chunk: range, chain: int = 1
+) -> MeldCounts:
     """Count the first `seats` seats."""
-    rows = {name: fields[name][:, 0, :seats] for name in _SEAT_FIELDS}
+    traced, void = first_rounds(question, seats, fields), int(fields["void"][:, 0, 0].sum())
+    rows = {name: fields[name][:, 0, :seats].reshape(-1, seats * chain) for name in _SEAT_FIELDS}
+    seats *= chain
     out, left = rows["status"] == OUT, np.isin(rows["status"], (PASSED, DROPPED))
     # The simulator looks at 16 cards, but the given hand may have 17.
     at_start = _melds_in_hand(question)
     first = {k: rows[f"{k}_round"] * (not at_start >> n & 1) for n, k in enumerate(MELD_KINDS)}
-    first |= {"out": np.where(out, rows["rounds"], NEVER), **first_rounds(question, seats, fields)}
+    first |= {"out": np.where(out, rows["rounds"], NEVER)}
+    first |= {event: rounds.reshape(-1, seats) for event, rounds in traced.items()}
     # Only a winner lays a meld as the pure companion.
     laid = {kind: rows[f"laid_{kind}"] > 0 for kind in MELD_KINDS}
     laid |= {"pure_companion": out, "out": out}
@@ -109,7 +142,7 @@ def tally(question: OddsQuestion, seats: int, fields: Fields, chunk: range) -> M
         counts = np.stack([held, laid.get(event, held), ~held & ~left, ~held & left]).sum(2)
         endings[number] = np.column_stack([counts.sum(axis=1), (counts**2).sum(axis=1)])
         np.add.at(arrivals[number], np.sort(np.where(held, first[event], last_round + 1)), steps)
-    return MeldCounts(int(rows["void"][:, 0].sum()), endings, arrivals[:, :-1])
+    return MeldCounts(void, endings, arrivals[:, :-1])
 
 
 def _melds_in_hand(question: OddsQuestion) -> int:

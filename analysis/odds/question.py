@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
+from math import comb
+from typing import TYPE_CHECKING
 
 from dragulji.analysis.hands.exact_odds import Curves, holding_odds, holding_odds_for_any_open
 from dragulji.analysis.notation.parser import (
@@ -13,10 +15,14 @@ from dragulji.analysis.notation.parser import (
 )
 from dragulji.analysis.text.counts import is_several
 from dragulji.analysis.text.messages import _, ngettext
-from dragulji.sim.base.cards import HAND_SIZE, NO_CARD, PACK_SIZE, card_name
+from dragulji.sim.base.cards import HAND_SIZE, JOKER, NO_CARD, PACK_SIZE, card_name, copies_in_play
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.rules import Rules
 
+if TYPE_CHECKING:
+    from dragulji.analysis.model.position import Position
+
+_RAREST_DEAL = 0.01
 MAX_CONDITIONS = 6  # as many as a plot can tell apart
 
 
@@ -32,6 +38,8 @@ class OddsQuestion:
     holding: tuple[int, ...] = ()
     wanted: tuple[int, ...] = ()
     conditions: tuple[str, ...] = ()
+    without: tuple[int, ...] = ()  # cards that are not dealt to the player
+    position: "Position | None" = None  # if the odds are from one in mid-deal
 
     @property
     def known(self) -> tuple[int, ...]:
@@ -51,10 +59,18 @@ class OddsQuestion:
         """Each event's chance after 0 to `draws` draws."""
         dealt, known = max(0, HAND_SIZE - len(self.known)), self.known
         if self.open_card is None:
-            curves = holding_odds_for_any_open(dealt + draws, self.rules, known, self.wanted)
+            curves = holding_odds_for_any_open(
+                dealt + draws, self.rules, known, self.wanted, self.without
+            )
         else:
             curves = holding_odds(
-                self.open_card, known, self.seen, dealt + draws, self.rules, self.wanted
+                self.open_card,
+                known,
+                self.seen,
+                dealt + draws,
+                self.rules,
+                self.wanted,
+                self.without,
             )
         return {event: curve[dealt:] for event, curve in curves.items()}
 
@@ -66,6 +82,11 @@ class OddsQuestion:
             else _("Open card: {card}", card=card_name(self.open_card)),
             self._hand_line(),
             *([_("Seen: {cards}", cards=show_cards(self.seen))] if self.seen else []),
+            *(
+                [_("Dealt without: {cards}", cards=show_cards(self.without))]
+                if self.without
+                else []
+            ),
             *([_("Wanted: {cards}", cards=show_cards(self.wanted))] if self.wanted else []),
             ngettext(
                 "Draws: {draws} of {n} unseen card",
@@ -109,6 +130,11 @@ def read_conditions(event: str | Iterable[str] | None) -> tuple[str, ...]:
 
 def check_question(question: OddsQuestion) -> None:
     _check_counts(question)
+    _check_without(question)
+    if question.position and question.conditions:
+        raise InputError(
+            _("an event is followed from the deal; from a position, ask for --wanted cards")
+        )
     open_card = NO_CARD if question.open_card is None else question.open_card
     for argument, cards in (("holding", question.holding), ("wanted", question.wanted)):
         try:
@@ -156,3 +182,25 @@ def _check_counts(question: OddsQuestion) -> None:
         raise InputError(
             _("a holding has 16 cards at most, not {count}", count=len(question.holding))
         )
+
+
+def _check_without(question: OddsQuestion) -> None:
+    without = set(question.without)
+    if without and (question.hand or without & set(question.holding)):
+        raise InputError(
+            _("--without is for cards that are not dealt: give no --hand, and none that you hold")
+        )
+    if without - {JOKER} and question.open_card is None:
+        raise InputError(_("to leave out other cards than jokers, give --open"))
+    barred = sum(
+        copies_in_play(card, question.open_card or 0) - question.seen.count(card)
+        for card in without
+    )
+    dealt, unseen = (
+        HAND_SIZE - len(question.holding),
+        PACK_SIZE - 1 - len(question.holding + question.seen),
+    )
+    if without and comb(max(0, unseen - barred), dealt) < _RAREST_DEAL * comb(
+        max(dealt, unseen), dealt
+    ):
+        raise InputError(_("fewer than one hand in 100 is dealt without all of those cards"))

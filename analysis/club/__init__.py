@@ -1,0 +1,1 @@
+"""A club is learnt from its score sheets and records: its ranking, its habits and its play."""
