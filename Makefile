@@ -38,7 +38,7 @@ $(LOWEST)/.ready: pyproject.toml
 	grep -oE '[a-z0-9_-]+>=[0-9.]+' pyproject.toml | sed 's/>=/==/' > $(LOWEST)/bounds.txt
 	$(LOWEST)/bin/python -m pip install --quiet --disable-pip-version-check --prefer-binary \
 	    -c $(LOWEST)/bounds.txt -e '.[cluster,jupyter,rl,train]' \
-	    axe-playwright-python hypothesis markdown-it-py nbclient playwright pytest setuptools
+	    axe-playwright-python hypothesis nbclient playwright pytest setuptools
 	@touch $@
 
 # Whether the batch kernel still compiles for a GPU. None is needed, and nothing is run.

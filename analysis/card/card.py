@@ -20,6 +20,7 @@ from dragulji.analysis.card.worth_words import say_table, say_worth
 from dragulji.analysis.compute.workers import Scheduler, open_workers
 from dragulji.analysis.display.as_html import HtmlRenderer, templates
 from dragulji.analysis.display.blocks import Block, Heading, Items
+from dragulji.analysis.display.layout_views import with_suit_signs
 from dragulji.analysis.display.result import Result
 from dragulji.analysis.experiments.keep_or_fold import ROUNDS
 from dragulji.analysis.files.rules_file import RulesLike
@@ -243,7 +244,7 @@ def card_page(made: Card, language: str) -> str:
             title=made.title(),
             kind=made.kind,
             front=render(made.front()),
-            back=render(made.back()),
+            back=with_suit_signs(render(made.back())),
         )
 
 

@@ -22,11 +22,15 @@ _PROMPTS = {
     "open": N_("Tap the open card."),
     "hand": N_("Tap your cards. Still to add: {count}."),
     "pile": N_("Tap the top of the pile: it may finish an opening."),
+    "changes": N_(
+        "What has changed? Tap each card that you threw, and add the one that you drew. Then tap "
+        "Top of the pile."
+    ),
     "seen": N_("Tap any other copies of your outs that you have seen."),
 }
 
 
-def pocket_page(language: str, players: int = DEFAULT_PLAYERS, table: str = "tight") -> str:
+def pocket_page(language: str, players: int = DEFAULT_PLAYERS, table: str = "loose") -> str:
     """With every shipped card. It opens at this one, or as told: `#players=6&table=loose`."""
     sizes = range(MIN_PLAYERS, MAX_PLAYERS + 1)
     editions = {each: {size: shipped_edition(each, size) for size in sizes} for each in TABLES}
@@ -99,7 +103,8 @@ def _labels() -> dict[str, str]:
         "card": _("The card"),
         "legend": _("What the words mean"),
         "worth": _("What the card is worth"),
-        "noscript": _("This page needs JavaScript. Open it in a browser, not in a preview."),
+        "noscript": _("To have the points counted, open this page in a browser. Here is the card."),
+        "offline": _("Save this page on your phone, and it works with no connection."),
     }
 
 

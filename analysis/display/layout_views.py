@@ -1,5 +1,6 @@
 """Hands and layouts as a line of text and as JSON."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
@@ -99,3 +100,9 @@ def layout_dict(layout: "Layout") -> dict[str, Any]:
         "bonus": layout.bonus,
         "penalty": layout.penalty,
     }
+
+
+def with_suit_signs(text: str) -> str:
+    """Write each card code in the text with its suit's sign, which reads in any language."""
+    signs = dict(zip("CSDH", "♣♠♦♥", strict=True))
+    return re.sub(r"(?<![\w#%/+])(10|[2-9JQKA])([CSDH])\b", lambda c: c[1] + signs[c[2]], text)

@@ -32,6 +32,7 @@ class Finding(NamedTuple):
     evidence: str
     size: int | None = None
     kind: str | None = None
+    in_short: bool = True  # it stands at the front of the book too
 
     def holds_at(self, size: int, kind: str) -> bool:
         return self.size in (None, size) and self.kind in (None, kind)
@@ -47,7 +48,10 @@ class Findings(Composite):
 
 @dataclass(frozen=True)
 class Section:
-    """The names of its attachments are given without the section's prefix."""
+    """The names of its attachments are given without the section's prefix.
+
+    Its findings are set before its blocks.
+    """
 
     title: str
     blocks: Sequence[Block]

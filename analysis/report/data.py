@@ -1,216 +1,223 @@
-"""All the simulating that a report needs. The sections only read what is gathered here."""
+"""The deals that a report plays. Each study is played when a chapter first asks for it."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from functools import cached_property
+from typing import Any
 
 import pandas as pd
-from numpy.typing import NDArray
 
 from dragulji.analysis.card.card import Card, card
+from dragulji.analysis.card.edition import TABLES
 from dragulji.analysis.card.shipped import shipped_edition, shipped_table
 from dragulji.analysis.compute.workers import Workers
+from dragulji.analysis.display.plots import sample_note
 from dragulji.analysis.hands.classes import HAND_CLASS
 from dragulji.analysis.matches.rotations import Edge, checked_plan, measure_edge
-from dragulji.analysis.model.setting import Setting, read_setting
+from dragulji.analysis.model.setting import Setting, rules_note
 from dragulji.analysis.odds.odds import Odds, odds
-from dragulji.analysis.policies.opponents import Opponents
-from dragulji.analysis.policies.policy import DEFAULT_POLICY, Policy
-from dragulji.analysis.report.kinds import LOOSE, LOOSE_PLAYER
+from dragulji.analysis.policies.fold_rules import ADAPTIVE
+from dragulji.analysis.policies.opponents import Opponents, read_opponents
+from dragulji.analysis.policies.policy import Policy, without_folding
+from dragulji.analysis.report.kinds import LOOSE, LOOSE_PLAYER, TIGHT
 from dragulji.analysis.report.plan import ReportPlan
-from dragulji.analysis.report.play import Play, chips_by_seat, read_play
+from dragulji.analysis.report.play import Play, read_play
+from dragulji.analysis.rivals.profiles import digest_of
+from dragulji.analysis.runs.run import Run
 from dragulji.analysis.runs.simulation import simulate
 from dragulji.analysis.stats.accumulator import ByClass
 from dragulji.analysis.studies.card_play.study import CardPlay, card_play
 from dragulji.analysis.studies.chasing import ChasePrices, chase_prices
-from dragulji.analysis.studies.folds import FoldRates, rates_in_runs
+from dragulji.analysis.studies.evenings import FEWEST_EVENINGS, Evenings, evenings
+from dragulji.analysis.studies.folds import FoldRates, fold_rates
 from dragulji.analysis.studies.gems import GemWorth, gem_worth
 from dragulji.analysis.studies.house_rules import HouseRuleEffects, house_rule_effects
 from dragulji.analysis.studies.keep import KeepValues, keep_values
+from dragulji.analysis.text.messages import _
+from dragulji.analysis.text.wording import listed
+from dragulji.sim.base.cards import MAX_PLAYERS
 from dragulji.sim.base.progress import progress_bar
-from dragulji.sim.base.rules import Rules
 
-_Found = TypeVar("_Found")
-
-NEVER_FOLDS = "never-fold"
-_RIVALS = ("expert", "expert-card", NEVER_FOLDS, "strong", "racer", "chaser", "casual", "greedy")
-# For each study: its deals as a share of the report's, the fewest it can do with, and roughly
-# its share of the time.
+EVENING = 12  # deals
+_ENTRANTS = ("expert", "strong", "thumb", "racer", "chaser", "casual", "greedy")
+# For each study: its deals as a share of the report's, and the fewest that it can do with.
 _EFFORT = {
-    "play": (1, 1, 14),
-    "loose": (0.4, 1, 7),
-    "pass": (0.35, 20, 22),
-    "drop": (0.4, 20, 16),
-    "gems": (0.03, 20, 4),
-    "card": (0.1, 20, 1),
-    "odds": (0.1, 20, 2),
-    "chase": (0.08, 30, 7),
-    "lessons": (0.13, 20, 20),
-    "league": (0.04, 20, 12),
-    "rules": (0.8, 200, 6),
+    "play": (1, 1),
+    "loose": (0.4, 1),
+    "pass": (0.3, 20),
+    "drop": (0.3, 20),
+    "folds": (0.06, MAX_PLAYERS),
+    "gems": (0.03, 20),
+    "card": (0.1, 20),
+    "odds": (0.1, 20),
+    "chase": (0.6, 60),
+    "lessons": (0.08, 20),
+    "league": (0.03, 20),
+    "evenings": (0.12, FEWEST_EVENINGS * EVENING),
+    "rules": (0.8, 200),
 }
 
 
-@dataclass(frozen=True)
-class TableData:
-    """What is measured at each kind of table."""
-
-    plays: Mapping[int, Play]
-    chips: Mapping[int, NDArray[Any]]  # [deal, seat] at a table of the one policy
-    passing: KeepValues
-    dropping: KeepValues
-    gems: GemWorth
-    cards: Mapping[int, Card]
+def deals_for(plan: ReportPlan, study: str) -> int:
+    share, fewest = _EFFORT[study]
+    return max(fewest, round(share * plan.deals))
 
 
 @dataclass(frozen=True)
-class Data:
-    """It holds no words, so that it can be written out in any language."""
+class _Studies:
+    """The results hold no words, so that they can be written out in any language."""
 
     plan: ReportPlan
-    tables: Mapping[str, TableData]  # by kind
-    folds: FoldRates
-    odds: Mapping[int, Odds]
-    chaser: Policy
-    chases: ChasePrices
-    card_play: CardPlay
-    league: Mapping[tuple[int, str, str], Edge]  # by table size, challenger and table
-    house_rules: HouseRuleEffects
+    workers: Workers
+
+    def played(self, study: str) -> Any:
+        """Return the study if a chapter has asked for it, and otherwise None."""
+        return vars(self).get(study)
+
+    def effort(self, study: str, **more: Any) -> dict[str, Any]:
+        plan = self.plan
+        options = {"seed": plan.seed, "rules": plan.rules, "scheduler": self.workers}
+        return {"deals": deals_for(plan, study), **options, **more}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"workers": None}
+
+
+@dataclass(frozen=True)
+class TableData(_Studies):
+    """What is measured at one kind of table."""
+
+    kind: str
+
+    @cached_property
+    def rivals(self) -> Opponents | None:
+        return read_opponents(LOOSE_PLAYER) if self.kind == LOOSE else self.plan.opponents
+
+    def plain_note(self, deals: int) -> str:
+        """Name the sample, the players and any house rules of the plain deals."""
+        policies = [LOOSE_PLAYER] if self.kind == LOOSE else [p.name for p in self.plan.policies]
+        players = _("Players: {policies}.", policies=listed(dict.fromkeys(policies)))
+        return f"{sample_note(deals)} {players} {rules_note(self.plan.rules)}".strip()
+
+    @cached_property
+    def plays(self) -> dict[int, Play]:
+        return {size: read_play(self._plain_deals(size)) for size in self.plan.sizes}
+
+    @cached_property
+    def odds(self) -> dict[int, Odds]:
+        """They are for the players of the plain deals."""
+        table = {"policy": LOOSE_PLAYER} if self.kind == LOOSE else self._table
+        return {size: odds(players=size, **self.effort("odds") | table) for size in self.plan.sizes}
+
+    @cached_property
+    def cards(self) -> dict[int, Card]:
+        return {size: self._card(size) for size in self.plan.sizes}
+
+    @cached_property
+    def passing(self) -> KeepValues:
+        return self._keep_values("pass", "seat")
+
+    @cached_property
+    def dropping(self) -> KeepValues:
+        return self._keep_values("drop", "playing")
+
+    @cached_property
+    def folds(self) -> FoldRates:
+        return fold_rates(self.plan.sizes, **self._table, **self.effort("folds"))
+
+    @cached_property
+    def gems(self) -> GemWorth:
+        return gem_worth(self.plan.sizes, **self._table, **self.effort("gems"))
+
+    @cached_property
+    def chases(self) -> ChasePrices:
+        """Among its own kind every seat is studied, so fewer deals do."""
+        effort = self.effort("chase")
+        effort["deals"] //= 1 if self.rivals else 2
+        return chase_prices(self.plan.sizes, **self._table, **effort)
+
+    @cached_property
+    def card_play(self) -> CardPlay:
+        rivals = self.rivals or Opponents((self.plan.policy,))
+        return card_play(self.plan.sizes, self.plan.focus, rivals, **self.effort("lessons"))
+
+    @cached_property
+    def evenings(self) -> dict[int, Evenings]:
+        options = self._table | self.effort("evenings")
+        return {n: evenings(players=n, length=EVENING, **options) for n in self.plan.sizes}
+
+    @cached_property
+    def house_rules(self) -> HouseRuleEffects:
+        return house_rule_effects(self.plan.focus, **self.effort("rules", opponents=self.rivals))
+
+    @property
+    def _table(self) -> dict[str, Any]:
+        return {"policy": self.plan.policy, "opponents": self.rivals}
+
+    def _plain_deals(self, size: int) -> Run:
+        if self.kind == LOOSE:
+            return simulate(size, policy=LOOSE_PLAYER, **self.effort("loose"))
+        return self.plan.run or simulate(size, policy=self.plan.lineup(size), **self.effort("play"))
+
+    def _card(self, size: int) -> Card:
+        """A shipped card brings its own figures, which are then the same wherever they stand."""
+        options = self.effort("card", opponents=self.rivals or TABLES[TIGHT])
+        if table := shipped_table(Setting(size, self.plan.rules, self.rivals)):
+            options |= {"deals": None, "seed": shipped_edition(table, size).seed}
+        return card(size, **options)
+
+    def _keep_values(self, decision: str, detail: str) -> KeepValues:
+        cells = ByClass()
+        options = self._table | self.effort(decision)
+        if self.kind == LOOSE:  # tight folding would bring only freak hands to the third turn
+            options["policy"] = _adapting(self.plan.policy)
+        for size in self.plan.sizes:
+            values = keep_values(size, decision=decision, by=(*HAND_CLASS, detail), **options)
+            cells += values.cells
+        return replace(values, cells=cells, sizes=self.plan.sizes, _samples=None)
+
+
+@dataclass(frozen=True)
+class Data(_Studies):
+    @cached_property
+    def tables(self) -> dict[str, TableData]:
+        return {kind: TableData(self.plan, self.workers, kind) for kind in self.plan.kinds}
 
     @property
     def usual(self) -> TableData:
         """The first kind of table. What is measured only once is measured there."""
         return self.tables[self.plan.kinds[0]]
 
+    @cached_property
+    def league(self) -> dict[tuple[int, str, str], Edge]:
+        """The edges of card play, by table size, challenger and table.
 
-def deals_for(plan: ReportPlan, study: str) -> int:
-    share, fewest, _ = _EFFORT[study]
-    return max(fewest, round(share * plan.deals))
-
-
-def gather(plan: ReportPlan, workers: Workers) -> Data:
-    sizes, policy = plan.sizes, plan.policy
-    chaser = policy if TARGETS.keys() <= policy.settings.keys() else Policy(DEFAULT_POLICY)
-    table: dict[str, Any] = {"opponents": plan.opponents and plan.opponents.policies}
-    with _studies(plan, workers) as study:
-        options = study("play")
-        runs = [plan.run or simulate(size, policy=plan.lineup(size), **options) for size in sizes]
-        # Players who take turns in every seat must all play alike.
-        alike = (
-            [simulate(size, policy=policy, **options) for size in sizes] if plan.opponents else runs
-        )
-        plain = {plan.kinds[0]: (runs, alike)}
-        against = {plan.kinds[0]: table}
-        if LOOSE in plan.kinds:
-            loose = [simulate(size, policy=LOOSE_PLAYER, **study("loose")) for size in sizes]
-            plain[LOOSE], against[LOOSE] = (loose, loose), {"opponents": LOOSE_PLAYER}
-
-        def at_each(measure: Callable[..., _Found], name: str, **more: Any) -> dict[str, _Found]:
-            return {kind: measure(**rest, **more, **study(name)) for kind, rest in against.items()}
-
-        cards = {size: at_each(_card, "card", players=size) for size in sizes}
-        players = {kind: dict.fromkeys(sizes, policy) for kind in plan.kinds}
-        if LOOSE in players:
-            players[LOOSE] = {size: _following(policy, cards[size][LOOSE]) for size in sizes}
-        passing, dropping = (
-            {
-                kind: _keep_values(players[kind], decision, by, **rest, **study(decision))
-                for kind, rest in against.items()
-            }
-            for decision, by in (("pass", "seat"), ("drop", "playing"))
-        )
-        gems = at_each(gem_worth, "gems", players=sizes, policy=policy)
-        tables = {
-            kind: TableData(
-                plays={run.players: read_play(run) for run in plain[kind][0]},
-                chips={run.players: chips_by_seat(run) for run in plain[kind][1]},
-                passing=passing[kind],
-                dropping=dropping[kind],
-                gems=gems[kind],
-                cards={size: cards[size][kind] for size in sizes},
-            )
-            for kind in plan.kinds
-        }
-        return Data(
-            plan=plan,
-            tables=tables,
-            folds=rates_in_runs(runs),
-            odds={
-                size: odds(policy=policy, players=size, **table, **study("odds")) for size in sizes
-            },
-            chaser=chaser,
-            chases=chase_prices(players=sizes, policy=chaser, **table, **study("chase")),
-            card_play=card_play(
-                sizes, plan.focus, plan.opponents or Opponents((policy,)), **study("lessons")
-            ),
-            league=_league(plan, workers, study("league")["deals"]),
-            house_rules=house_rule_effects(players=plan.focus, **table, **study("rules")),
-        )
+        Every pair meets at the focus table. At the others, the report's policy meets each rival.
+        """
+        plan, plays = self.plan, dict[str, Policy]()
+        for policy in (*plan.policies, *map(Policy, _ENTRANTS)):
+            plays.setdefault(digest_of(without_folding(policy).spec), _adapting(policy))
+        entrants = {each.name: each for each in reversed(plays.values())}
+        pairs = [
+            (size, a, b)
+            for size in plan.sizes
+            for a in (reversed(entrants) if size == plan.focus else [plan.policy.name])
+            for b in reversed(entrants)
+            if a != b
+        ]
+        edges = {}
+        with progress_bar("League", len(pairs)) as advance:
+            for size, a, b in pairs:
+                lineup = Setting(size, plan.rules, Opponents((entrants[b],))).seat(entrants[a])
+                effort = checked_plan(size, deals_for(plan, "league"), None, plan.seed)
+                edges[size, a, b] = measure_edge(self.workers, lineup, effort)
+                advance(1)
+        return edges
 
 
-@contextmanager
-def _studies(plan: ReportPlan, workers: Workers) -> Iterator[Callable[[str], dict[str, Any]]]:
-    """Yield a function that gives a study's options, and counts the one before it as done."""
-    with progress_bar("Report", sum(time for *_, time in _EFFORT.values())) as advance:
-        begun: list[str] = []
-
-        def options(study: str) -> dict[str, Any]:
-            if begun and study != begun[-1]:
-                advance(_EFFORT[begun[-1]][-1])
-            begun.append(study)
-            deals = deals_for(plan, study)
-            return {"deals": deals, "seed": plan.seed, "rules": plan.rules, "scheduler": workers}
-
-        yield options
-
-
-def _card(players: int, opponents: Any, rules: Rules, **effort: Any) -> Card:
-    """A shipped card brings its own figures, which are then the same wherever they stand."""
-    if table := shipped_table(read_setting(players, opponents, rules)):
-        effort |= {"deals": None, "seed": shipped_edition(table, players).seed}
-    return card(players, opponents=opponents, rules=rules, **effort)
-
-
-def _following(policy: Policy, made: Card) -> Policy:
-    """Folding as at a tight table would bring only freak hands to a loose table's third turn."""
-    folding: dict[str, Any] = {each: made.policy.settings[each] for each in ("pass", "drop")}
-    return Policy(policy, name=policy.name, **folding)
-
-
-def _keep_values(
-    players: Mapping[int, Policy], decision: str, detail: str, **options: Any
-) -> KeepValues:
-    """With a policy for each table size."""
-    cells = ByClass()
-    for size, policy in players.items():
-        by = (*HAND_CLASS, detail)
-        values = keep_values(size, decision=decision, by=by, policy=policy, **options)
-        cells += values.cells
-    return replace(values, cells=cells, sizes=list(players), _samples=None)
-
-
-def _league(plan: ReportPlan, workers: Workers, games: int) -> dict[tuple[int, str, str], Edge]:
-    """Every pair at the focus table; at the others, the report's policy against each rival."""
-    entrants = {policy.name: policy for policy in plan.policies}
-    for name in _RIVALS:
-        source = "expert:pass=never,drop=never" if name == NEVER_FOLDS else name
-        entrants.setdefault(name, Policy(source, name=name))
-    pairs = [
-        (size, a, b)
-        for size in plan.sizes
-        for a in (entrants if size == plan.focus else [plan.policy.name])
-        for b in entrants
-        if a != b
-    ]
-    edges = {}
-    with progress_bar("League", len(pairs)) as advance:
-        for size, a, b in pairs:
-            lineup = Setting(size, plan.rules, Opponents((entrants[b],))).seat(entrants[a])
-            effort = checked_plan(size, games, None, plan.seed)
-            edges[size, a, b] = measure_edge(workers, lineup, effort)
-            advance(1)
-    return edges
+def _adapting(policy: Policy) -> Policy:
+    """Return the same card play, with `expert`'s folding for the table where it sits."""
+    return Policy(without_folding(policy), name=policy.name, pass_=ADAPTIVE, drop=ADAPTIVE)
 
 
 def by_size(frames: Mapping[int, pd.DataFrame]) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""A report's two forms, the page and the Markdown: the files of each, and their names."""
+"""A report is a page or Markdown. Each form has its files, and their names."""
 
 import hashlib
 import posixpath
@@ -15,7 +15,7 @@ from dragulji.analysis.display.as_markdown import markdown_text
 from dragulji.analysis.display.blocks import Attachment, attachments_in
 from dragulji.analysis.report.content import Finding, Section
 from dragulji.analysis.report.kinds import kind_name
-from dragulji.analysis.report.renderers import PageRenderer, PublishedRenderer
+from dragulji.analysis.report.renderers import PageRenderer, ReadmeRenderer
 from dragulji.analysis.text.messages import ENGLISH, _, current_locale, pgettext, speaking
 
 # Each section's files start with its prefix, so the names are known before any work is done.
@@ -29,6 +29,7 @@ PREFIXES = (
     "6-league",
     "7-evening",
     "8-rules",
+    "9-own",
     "9-method",
 )
 # Each is in its own language, whatever the report's.
@@ -41,6 +42,7 @@ _TRANSLATED = ".png"  # the editions share all other files
 class Document:
     """One edition: the report in one language."""
 
+    title: str
     summary: str
     sizes: Sequence[int]
     focus: int
@@ -57,6 +59,7 @@ class Form:
     index: str
     template: str
     folders: Mapping[str, str] = field(default_factory=dict)  # by suffix
+    has_pictures: bool = True  # beside it. A page holds its own copies
 
     def names(self, others: Sequence[str] = ()) -> str:
         """A pattern for every file that this form can have, with these other editions."""
@@ -69,7 +72,11 @@ class Form:
 
     def subfolders(self, others: Sequence[str] = ()) -> list[str]:
         """Each comes before the one that it lies in."""
-        plots = [f"{other}/{self.folders[_TRANSLATED]}" for other in others if self.folders]
+        plots = [
+            f"{other}/{self.folders[_TRANSLATED]}"
+            for other in others
+            if _TRANSLATED in self.folders
+        ]
         return [*self.folders.values(), *plots, *others]
 
     def files(self, editions: Mapping[str, Document]) -> dict[str, bytes]:
@@ -79,7 +86,8 @@ class Form:
         for language, document in reversed(list(editions.items())):
             for prefix, section in document.sections.items():
                 for file in attachments_in(section.blocks):
-                    beside[self._path(homes[language], prefix, file)] = file.data
+                    if self.has_pictures or not file.name.endswith(_TRANSLATED):
+                        beside[self._path(homes[language], prefix, file)] = file.data
             with speaking(language):
                 text = f"{self._index(document, language, homes).strip()}\n"
             indexes[homes[language] + self.index] = text.encode(errors="replace")
@@ -120,7 +128,7 @@ class Form:
                 for other, there in homes.items()
                 if other != language
             ],
-            words=_frame_words(language),
+            words=_frame_words(language) | {"title": document.title},
             language=current_locale().replace("_", "-"),
             script=script,
             script_digest=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -132,8 +140,10 @@ class Form:
 
     def _render(self, section: Section, locate: Callable[[Attachment], str], focus: int) -> str:
         if self._is_page:
-            return PageRenderer(inline=False, locate=locate).render(section.blocks)
-        return PublishedRenderer(locate, focus=focus).render(section.blocks)
+            return PageRenderer(False, locate, links_pictures=self.has_pictures).render(
+                section.blocks
+            )
+        return ReadmeRenderer(locate, focus=focus).render(section.blocks)
 
     def _path(self, home: str, prefix: str, file: Attachment) -> str:
         suffix = posixpath.splitext(file.name)[1]
@@ -145,12 +155,12 @@ class Form:
 
 PAGE = Form("index.html", "report.html")
 MARKDOWN = Form("README.md", "report.md", {".csv": "tables", ".png": "plots", ".html": "cards"})
+PUBLISHED = Form("index.html", "report.html", {".csv": "tables", ".html": "cards"}, False)
 
 
 def _frame_words(language: str) -> dict[str, str]:
     translated = _("This translation was written by a language model, and no person checked it.")
     return {
-        "title": _("How to play Dragulji"),
         "translated": "" if language == ENGLISH else translated,
         "sections": _("Sections"),
         "players": _("Players"),

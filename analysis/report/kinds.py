@@ -22,4 +22,4 @@ def file_name(kind: str, name: str) -> str:
 
 
 def usual_table_note(kinds: Sequence[str]) -> list[str]:
-    return [_("This was measured at a tight table only.")] if LOOSE in kinds else []
+    return [_("This was measured at a loose table only.")] if LOOSE in kinds else []

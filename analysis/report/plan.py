@@ -8,6 +8,7 @@ from pathlib import Path
 from dragulji.analysis.files.grids import cell_text
 from dragulji.analysis.files.rules_file import RulesLike, resolve_rules
 from dragulji.analysis.files.text_files import FilePath
+from dragulji.analysis.policies.club_file import ClubFile
 from dragulji.analysis.policies.fold_rules import SHIPPED
 from dragulji.analysis.policies.opponents import (
     Opponents,
@@ -42,6 +43,7 @@ class ReportPlan:
     seed: int
     run: Run | None
     run_name: str  # of its folder
+    club: ClubFile | None = None  # if the opponents are its members
 
     @property
     def focus(self) -> int:
@@ -55,13 +57,13 @@ class ReportPlan:
 
     @property
     def opponents(self) -> Opponents | None:
-        return Opponents(tuple(self.policies[1:])) if len(self.policies) > 1 else None
+        return Opponents(tuple(self.policies[1:]), self.club) if len(self.policies) > 1 else None
 
     @property
     def kinds(self) -> list[str]:
-        """A table of a policy that folds correctly is tight, and gets a loose one beside it."""
+        """A table of a policy that folds correctly is tight. A loose one comes before it."""
         folding = {self.policy.settings[decision] for decision in ("pass", "drop")}
-        return [TIGHT, LOOSE] if folding <= set(SHIPPED) and not self.opponents else [OWN]
+        return [LOOSE, TIGHT] if folding <= set(SHIPPED) and not self.opponents else [OWN]
 
     def lineup(self, players: int) -> list[Policy]:
         """By seat, in the plain deals."""
@@ -110,7 +112,8 @@ def checked_plan(
         for each in given if rivals else for_each_seat(given, size):
             each.resolved(size)  # refuses a size that it was not fitted for
     policies = _named_for_readers(given, sizes[0])
-    return ReportPlan(sizes, policies, house, deals, seed or 0, run, cell_text(run_name))
+    club = rivals.club if rivals else None
+    return ReportPlan(sizes, policies, house, deals, seed or 0, run, cell_text(run_name), club)
 
 
 def _named_for_readers(policies: Sequence[Policy], players: int) -> list[Policy]:

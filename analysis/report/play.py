@@ -2,11 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from dragulji.analysis.hands.classes import CLASSES, HAND_CLASS, class_codes
 from dragulji.analysis.runs.run import Run
@@ -20,7 +18,6 @@ _LABELS = {**CLASSES, "open_rank": RANK_NAMES, "gap": GAPS}
 _HAND_COLUMNS = ("deal", "open_card", "opening_gap", "opening_outs", "gems", *CHIP_FIELDS)
 _ROWS_AT_ONCE = 400_000
 _MOST_ROWS_KEPT = 2_500_000
-_MOST_DEALS_IN_EVENINGS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -68,16 +65,6 @@ def read_play(run: Run) -> Play:
         won_alone=rate(ends[3], run.deals),
         leaving=_leaving(run),
     )
-
-
-def chips_by_seat(run: Run) -> NDArray[Any]:
-    """[deal, seat], for as many of the first deals as evenings need."""
-    parts, deals = [], 0
-    for batch in run.batches("chips"):
-        parts.append(batch["chips"].to_numpy().reshape(-1, run.players))
-        if (deals := deals + len(parts[-1])) >= _MOST_DEALS_IN_EVENINGS:
-            break
-    return np.concatenate(parts)[:_MOST_DEALS_IN_EVENINGS]
 
 
 def _hands(run: Run) -> Iterator[pd.DataFrame]:

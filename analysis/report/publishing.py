@@ -11,8 +11,9 @@ from pathlib import Path
 import matplotlib
 
 from dragulji.analysis.compute.workers import open_workers
-from dragulji.analysis.report.data import gather
-from dragulji.analysis.report.forms import MARKDOWN
+from dragulji.analysis.report.compose import Contents, compose
+from dragulji.analysis.report.data import Data
+from dragulji.analysis.report.forms import PUBLISHED
 from dragulji.analysis.report.plan import ReportPlan, checked_plan
 from dragulji.analysis.report.report import folder_for, write_editions
 from dragulji.analysis.text.messages import LANGUAGES
@@ -22,7 +23,8 @@ from dragulji.sim.base.cards import MAX_PLAYERS, MIN_PLAYERS
 def play(cache: Path, plan: ReportPlan) -> None:
     cache.parent.mkdir(parents=True, exist_ok=True)
     with open_workers(None, None) as workers:
-        data = gather(plan, workers)
+        data = Data(plan, workers)
+        compose(data, Contents(), ())  # which plays every study
     draft = cache.with_suffix(".draft")
     draft.write_bytes(pickle.dumps(data))
     draft.replace(cache)
@@ -30,9 +32,9 @@ def play(cache: Path, plan: ReportPlan) -> None:
 
 def write(cache: Path, out: Path) -> None:
     """The cache is a pickle, and no stored format: it is for the checkout that made it."""
-    folder = folder_for(out, MARKDOWN, LANGUAGES)
+    folder = folder_for(out, PUBLISHED, LANGUAGES)
     with folder.claimed():
-        write_editions(pickle.loads(cache.read_bytes()), folder, MARKDOWN, LANGUAGES)
+        write_editions(pickle.loads(cache.read_bytes()), Contents(), folder, PUBLISHED, LANGUAGES)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 from dragulji.analysis.display.as_html import HtmlRenderer, templates
 from dragulji.analysis.display.as_markdown import MarkdownRenderer, markdown_text
 from dragulji.analysis.display.blocks import Block, Items, Link, Plot, TextTable
+from dragulji.analysis.display.layout_views import with_suit_signs
+from dragulji.analysis.report.additions import Prose
 from dragulji.analysis.report.content import ByKind, BySize, Findings, Inset
 from dragulji.analysis.report.glossary import FirstUses, Glossary
 from dragulji.analysis.report.kinds import kind_heading
@@ -32,6 +34,7 @@ def _markdown_link(text: str, anchor: str) -> str:
 @dataclass(frozen=True)
 class PageRenderer(HtmlRenderer):
     words: FirstUses = field(default_factory=lambda: FirstUses(_page_link))
+    links_pictures: bool = True
 
     def block(self, block: Block) -> str:
         match block:
@@ -49,8 +52,10 @@ class PageRenderer(HtmlRenderer):
             case Glossary():
                 return str(_macros().glossary(block))
             case Inset():
-                return str(_macros().inset(self.render(block.blocks)))
-            case Plot():
+                return with_suit_signs(str(_macros().inset(self.render(block.blocks))))
+            case Prose():
+                return block.html()
+            case Plot() if self.links_pictures:
                 block = replace(block, links=[Link(_("Image"), block.image), *block.links])
         return super().block(block)
 
@@ -59,7 +64,7 @@ class PageRenderer(HtmlRenderer):
 
 
 @dataclass(frozen=True, kw_only=True)
-class PublishedRenderer(MarkdownRenderer):
+class ReadmeRenderer(MarkdownRenderer):
     focus: int
     words: FirstUses = field(default_factory=lambda: FirstUses(_markdown_link))
 
@@ -84,6 +89,10 @@ class PublishedRenderer(MarkdownRenderer):
                     f"{self.words.linked(markdown_text(each.evidence))}"
                     for number, each in enumerate(block.findings, 1)
                 )
+            case Inset():
+                return with_suit_signs(super().block(block))
+            case Prose():
+                return block.html()
             case Glossary():
                 return "\n".join(
                     f'- <a id="{term.anchor}"></a>**{markdown_text(term.name)}**: '

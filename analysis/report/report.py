@@ -13,10 +13,10 @@ from dragulji.analysis.display.result import Result
 from dragulji.analysis.files.rules_file import RulesLike
 from dragulji.analysis.files.text_files import FilePath
 from dragulji.analysis.policies.opponents import Policies
-from dragulji.analysis.report.compose import compose
-from dragulji.analysis.report.data import Data, gather
+from dragulji.analysis.report.compose import Contents, compose, read_contents
+from dragulji.analysis.report.data import Data
 from dragulji.analysis.report.folder import ReportFolder
-from dragulji.analysis.report.forms import MARKDOWN, PAGE, Form
+from dragulji.analysis.report.forms import MARKDOWN, PAGE, PUBLISHED, Form
 from dragulji.analysis.report.plan import checked_plan
 from dragulji.analysis.runs.run import Run
 from dragulji.analysis.text.counts import Sizes, is_several
@@ -65,6 +65,9 @@ def report(
     run: Run | FilePath | None = None,
     quick: bool = False,
     markdown: bool = False,
+    chapters: str | Iterable[str] | None = None,
+    add: Any = None,
+    title: str | None = None,
     lang: str | Iterable[str] = "en",
     seed: int | None = None,
     rules: RulesLike = None,
@@ -77,25 +80,28 @@ def report(
     other studies in proportion. A stored `run` brings its own deals, players, policies and rules.
     With `opponents`, one policy or a list in seat order, the advice is for `policy` at that table.
     With several languages in `lang`, each after the first gets a folder inside `out`.
+
+    Only the `chapters` named are computed. `add` lists Markdown text, results, DataFrames and Axes
+    of your own, which make a further chapter.
     """
     form, languages = MARKDOWN if markdown else PAGE, _languages(lang)
     folder = folder_for(out, form, languages)
     with speaking(languages[0]):
         plan = checked_plan(players, deals, policy, run, quick, seed, rules, opponents)
-    with folder.claimed():
-        with open_workers(threads, scheduler) as workers:
-            data = gather(plan, workers)
-        return write_editions(data, folder, form, languages)
+        contents = read_contents(chapters, title, add)
+    with folder.claimed(), open_workers(threads, scheduler) as workers:
+        return write_editions(Data(plan, workers), contents, folder, form, languages)
 
 
 def folder_for(out: FilePath, form: Form, languages: Sequence[str]) -> ReportFolder:
-    others, any_name = languages[1:], f"{PAGE.names(LANGUAGES)}|{MARKDOWN.names(LANGUAGES)}"
+    others = languages[1:]
+    any_name = "|".join(each.names(LANGUAGES) for each in (PAGE, MARKDOWN, PUBLISHED))
     wanted = re.compile(form.names(others))
     return ReportFolder(out, form.subfolders(others), wanted, re.compile(any_name))
 
 
 def write_editions(
-    data: Data, folder: ReportFolder, form: Form, languages: Sequence[str]
+    data: Data, contents: Contents, folder: ReportFolder, form: Form, languages: Sequence[str]
 ) -> Report:
     """Claim the folder first."""
     flags = ["--markdown"] * (form is MARKDOWN)
@@ -104,7 +110,7 @@ def write_editions(
     editions = {}
     for language in languages:
         with speaking(language):
-            editions[language] = compose(data, flags)
+            editions[language] = compose(data, contents, flags)
     files = form.files(editions)
     folder.replace_with(files)
     paths = [folder.path / name for name in dict.fromkeys([form.index, *files])]

@@ -107,6 +107,11 @@ class Split:
         return total_of(self.decisions)
 
     @property
+    def fortune(self) -> float:
+        """All that the player's own moves do not explain. Pages and sentences call it luck."""
+        return self.luck + (self.rest or 0.0)
+
+    @property
     def rest(self) -> float | None:
         """Of the deals that have a result."""
         done = self.finished

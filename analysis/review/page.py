@@ -68,8 +68,8 @@ def _marks(decision: Decision) -> tuple[str, ...]:
     return "worse" if decision.is_mistake else "made", "better"
 
 
-def _parts(split: Split) -> tuple[float, float, float]:
-    return split.luck, -split.loss.value, split.rest or 0.0
+def _parts(split: Split) -> tuple[float, float]:
+    return split.fortune, -split.loss.value
 
 
 def _hand_marks(view: DecisionView) -> list[str]:

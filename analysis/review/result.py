@@ -206,12 +206,9 @@ class Review(Result):
         )
         yield from filter(None, map(rules_note, self._rules))
         yield _("The sums count every price, though a small or unsure one is not called a mistake.")
-        if not all(deal.all_known for deal in self._deals):
-            yield _("Where a hand is hidden, luck is only that of the player's own cards.")
-        if any(deal.all_known and deal.chips is not None for deal in self._deals):
-            yield _("With every hand known, the rest is others' mistakes and what is unexplained.")
+        yield _("Luck is all that the player's own moves do not explain: cards, and others' play.")
         if any(deal.chips is None for deal in self._deals):
-            yield _("A deal with no result counts for luck and mistakes, but not for the rest.")
+            yield _("In a deal with no result, luck is that of the cards that the record tells.")
 
 
 def check_page_path(path: FilePath) -> None:

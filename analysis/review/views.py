@@ -102,16 +102,15 @@ class SplitView(Composite):
 
 
 def split_headers() -> tuple[str, ...]:
-    return _("Chips"), _("Luck"), _("Mistakes"), _("The rest")
+    return _("Chips"), _("Luck"), _("Mistakes")
 
 
 def split_cells(split: Split) -> tuple[str, ...]:
-    chips, rest = split.chips, split.rest
+    chips = split.chips
     return (
         "–" if chips is None else signed(chips).replace("-", "−"),
-        show_number(split.luck),
+        show_number(split.fortune),
         show_number(-split.loss.value),
-        "–" if rest is None else show_number(rest),
     )
 
 

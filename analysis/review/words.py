@@ -1,10 +1,12 @@
 """What a review says, in the language in force."""
 
 from dragulji.analysis.display.figures import show_number
-from dragulji.analysis.evaluation.words import say_kind, say_loss
+from dragulji.analysis.evaluation.words import say_kind, say_loss, say_move
 from dragulji.analysis.model.position import Position
-from dragulji.analysis.review.decisions import Decision, Split
-from dragulji.analysis.text.messages import _
+from dragulji.analysis.review.decisions import Decision, Split, worst_first
+from dragulji.analysis.text.messages import _, ngettext
+
+_MOVES_IN_A_VERDICT = 3
 
 
 def say_player(player: str | int) -> str:
@@ -41,33 +43,31 @@ def say_price(decision: Decision) -> str:
 
 
 def say_split(player: str | int, split: Split) -> str:
-    """Unlucky or bad?"""
-    verdict = _say_luck_and_loss(player, split)
-    if split.rest is None or all(deal.all_known for deal in split.deals):
-        return verdict
-    rest = _(
-        "The rest, {rest}, is mostly the luck of the hidden hands.", rest=show_number(split.rest)
-    )
-    return f"{verdict} {rest}"
-
-
-def _say_luck_and_loss(player: str | int, split: Split) -> str:
-    loss = split.loss.value
+    """Give one verdict: it was the cards, or it was these moves."""
+    luck, loss = split.fortune, split.loss.value
+    mistakes = [each for each in worst_first(split.decisions) if each.is_mistake]
     facts = {
         "player": say_player(player),
-        "luck": show_number(abs(split.luck), signed=False),
-        "loss": show_number(loss, signed=False),
+        "luck": show_number(abs(luck), signed=False),
+        "loss": show_number(max(0.0, loss), signed=False),
     }
-    if loss <= 0 or not (split.mistakes or split.loss.low > 0):
-        if split.luck < 0:
-            return _("{player}: luck took {luck} chips, and no mistake was found.", **facts)
-        return _("{player}: luck brought {luck} chips, and no mistake was found.", **facts)
-    if split.luck >= 0:
-        return _("{player}: luck brought {luck} chips, and mistakes cost {loss}.", **facts)
-    if -split.luck > loss:
-        return _(
-            "{player}: more unlucky than bad. Luck took {luck} chips, and mistakes {loss}.", **facts
-        )
-    return _(
-        "{player}: more bad than unlucky. Mistakes took {loss} chips, and luck {luck}.", **facts
+    if -luck > max(0.0, loss):
+        return _("{player}: unlucky. Luck took {luck} chips, and the play cost {loss}.", **facts)
+    if not mistakes:
+        return _("{player}: no mistake was found.", **facts)
+    worst = mistakes[:_MOVES_IN_A_VERDICT]
+    return ngettext(
+        "{player}: {n} move cost most, {cost} chips: {moves}.",
+        "{player}: {n} moves cost most, {cost} chips: {moves}.",
+        len(worst),
+        cost=show_number(sum(each.loss.value for each in worst), signed=False),
+        moves="; ".join(_say_where(each, len(split.deals) > 1) for each in worst),
+        **facts,
     )
+
+
+def _say_where(decision: Decision, with_deal: bool) -> str:
+    facts = {"move": say_move(decision.made), "round": decision.position.round}
+    if with_deal:
+        return _("'{move}' in deal {deal}, round {round}", deal=decision.deal, **facts)
+    return _("'{move}' in round {round}", **facts)

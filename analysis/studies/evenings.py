@@ -1,7 +1,7 @@
 """`dragulji.evenings` plays whole evenings, with the deal going round."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -66,6 +66,13 @@ class Evenings(Study):
             }
             for at in range(results.shape[1])
         ]
+
+    def cut(self, length: int) -> "Evenings":
+        """Return the same deals as evenings of another length."""
+        if length == self.totals.shape[1]:
+            return self
+        chips = np.diff(self.totals, axis=1, prepend=0).reshape(-1, self.totals.shape[2])
+        return replace(self, totals=running_totals(chips, length))
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Plot each player's chances of ending ahead and of ending top."""

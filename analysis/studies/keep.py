@@ -151,7 +151,7 @@ class KeepValues(Study):
             return self._own[name][1][code]
         return bool(code) if is_condition(name) else class_label(name, code)
 
-    def heat_map_of(self, ax: "Axes | None", column: str) -> "Axes":
+    def heat_map_of(self, ax: "Axes | None", column: str, title: str | None = None) -> "Axes":
         if not self.cells:
             raise InputError(f"nobody came to the choice to {self._decision}: nothing to plot")
         if len(self.cells) > _MOST_CELLS_PLOTTED:
@@ -166,7 +166,7 @@ class KeepValues(Study):
             columns[key[across]] = words[across]
         names = [*map(shown_name, self._by)]
         labels = Labels(
-            self.finding() if column == "gain" else _fee_title(self._decision),
+            title or (self.finding() if column == "gain" else _fee_title(self._decision)),
             names[across],
             " · ".join(names[at] for at in down),
             self.basis.caption(),

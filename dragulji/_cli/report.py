@@ -41,6 +41,11 @@ def report(
     markdown: Annotated[
         bool, Option("--markdown", help="Write README.md, for a code host, in place of the page.")
     ] = False,
+    chapters: Annotated[
+        list[str] | None,
+        Option("--chapters", metavar="NAME...", help="Only these, such as keep chase."),
+    ] = None,
+    title: Annotated[str | None, Option("--title", metavar="TEXT", help="The title.")] = None,
     lang: Annotated[
         list[str] | None,
         Option("--lang", metavar="en|sr", help="English or Serbian. Give it twice for both."),
@@ -52,8 +57,18 @@ def report(
     as_json: AsJson = False,
 ) -> None:
     """Write the strategy report: one page, with its tables and plots beside it."""
+    from dragulji.analysis.policies.presets import ABOUT
+
     sizes, policies = list(players or ()), list(policy or ())
     for word in context.args:
+        if (
+            chapters
+            and word.isalpha()
+            and word not in ("en", "sr")
+            and not (policy and word in ABOUT)
+        ):
+            chapters.append(word)
+            continue
         if lang and word.lower() in ("en", "sr"):
             raise InputError(f"unexpected argument {word!r}; repeat --lang for each language")
         if opponents and not word[:1].isdigit():
@@ -84,6 +99,8 @@ def report(
         run=run,
         quick=quick,
         markdown=markdown,
+        chapters=chapters,
+        title=title,
         lang=lang or "en",
         seed=seed,
         rules=rules,

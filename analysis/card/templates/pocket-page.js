@@ -2,8 +2,8 @@
 const RANK_NAMES = "2 3 4 5 6 7 8 9 10 J Q K A".split(" "), SUIT_SIGNS = "♣♠♦♥";
 const SUITS_AS_HELD = [0, 2, 1, 3];  // the colours alternate
 const WORDS = DATA.words;
-const newDeal = () => ({ place: "open", round: 1, passed: 0, rivals: Infinity, open: [], hand: [], pile: [], seen: [] });
-const state = { players: DATA.players, table: DATA.table, seat: 1, ...newDeal() };
+const newDeal = () => ({ place: "open", round: 1, passed: 0, rivals: Infinity, open: [], hand: [], pile: [], seen: [], changing: false, offered: [] });
+const state = { players: DATA.players, table: DATA.table, seat: 1, ...newDeal(), ...history.state };
 
 const find = selector => document.querySelector(selector);
 const span = (first, last) => Array.from({ length: last - first + 1 }, (_, at) => first + at);
@@ -22,7 +22,11 @@ function element(tag, text = "", properties = {}) {
 }
 
 function onTap(button, change) {
-  button.onclick = () => { change(); draw(); };
+  button.onclick = () => {
+    change();
+    draw();
+    history.replaceState(state, "");  // which outlasts a reload, and needs no storage
+  };
   return button;
 }
 
@@ -41,18 +45,22 @@ function nextPlace() {
   return hasPile() && !state.pile.length ? "pile" : null;
 }
 
+// Whether adding the card to the hand means that it was taken from the pile in round 1.
+const isTaken = card => state.changing && state.offered.includes(card) && state.seen.includes(card);
+
 function canAdd(card) {
   const { place } = state, replaced = place === "open" || place === "pile" ? state[place] : [];
   if (place === "open" && card === JOKER) return false;
   if (place === "hand" && state.hand.length === HAND_SIZE) return false;
-  return copiesOf(card, inPlay()) - copiesOf(card, replaced) < copiesInPlay(card, null);
+  return isTaken(card) || copiesOf(card, inPlay()) - copiesOf(card, replaced) < copiesInPlay(card, null);
 }
 
 function add(card) {
   const { place } = state;
+  if (isTaken(card)) state.seen.splice(state.seen.indexOf(state.offered.pop()), 1);
   state[place] = place === "open" || place === "pile" ? [card] : [...state[place], card];
   if (place === "open" || place === "pile") state.place = nextPlace() || "hand";
-  else if (place === "hand") state.place = nextPlace() || place;
+  else if (place === "hand" && !state.changing) state.place = nextPlace() || place;
 }
 
 // A change to one setting can make those below it impossible.
@@ -68,12 +76,16 @@ function choose(name, value) {
   state[name] = value;
   if (name === "players") state.rivals = Infinity;
   if (name === "round") {
-    // The earlier top of the pile is gone, but it has been seen.
-    if (value === 3 && state.hand.length === HAND_SIZE) state.seen.push(...state.pile.splice(0));
+    state.changing = value === 3 && state.hand.length === HAND_SIZE;
+    if (state.changing) {
+      state.offered = state.pile.splice(0);
+      state.seen.push(...state.offered);
+    }
     state.rivals = state.players - 1 - state.passed;
   }
   settle();
-  if (state.place !== "seen") state.place = nextPlace() || state.place;
+  if (state.changing) state.place = "hand";
+  else if (state.place !== "seen") state.place = nextPlace() || state.place;
   if (name === "players" || name === "table") location.replace(`#players=${state.players}&table=${state.table}`);
 }
 
@@ -112,7 +124,10 @@ function drawEntry() {
   }
   const order = card => (card === JOKER ? 2000 : 1000 * isGem(card) + LANE * SUITS_AS_HELD[Math.floor(card / LANE)] + card % LANE);
   find("#tray").replaceChildren(...[...held].sort((a, b) => order(a) - order(b)).map(
-    card => onTap(face(card), () => held.splice(held.indexOf(card), 1)),
+    card => onTap(face(card), () => {
+      held.splice(held.indexOf(card), 1);
+      if (state.changing) state.seen.push(card);
+    }),
   ));
   find("#keys").hidden = state.place === "hand" && state.hand.length === HAND_SIZE;
   for (const key of find("#keys").children) {
@@ -135,8 +150,8 @@ function itemRow({ name, each, found }) {
 
 function drawAnswer(count, decision) {
   const verdict = find("#verdict"), [said, hint] = verdict.children, next = nextPlace();
-  if (next === "open" || next === "hand") {
-    said.textContent = fill(WORDS.prompts[next], { count: HAND_SIZE - state.hand.length });
+  if (state.changing || next === "open" || next === "hand") {
+    said.textContent = fill(WORDS.prompts[next === "open" || next === "hand" ? next : "changes"], { count: HAND_SIZE - state.hand.length });
     hint.textContent = "";
     delete verdict.dataset.action;
     find("#count").hidden = true;
@@ -184,7 +199,7 @@ for (const suit of SUITS_AS_HELD) {
   keys[0].classList.add("first");
   find("#keys").append(...keys);
 }
-for (const tab of find("nav").children) onTap(tab, () => { state.place = tab.dataset.place; });
+for (const tab of find("nav").children) onTap(tab, () => Object.assign(state, { place: tab.dataset.place, changing: state.changing && tab.dataset.place === "hand" }));
 onTap(find("#clear"), () => Object.assign(state, newDeal()));
 addEventListener("hashchange", readAddress);
 readAddress();

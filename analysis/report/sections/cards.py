@@ -17,17 +17,17 @@ from dragulji.analysis.display.blocks import (
     TextTable,
 )
 from dragulji.analysis.display.figures import show_chips
-from dragulji.analysis.display.plots import Cell, claims_of
 from dragulji.analysis.report.content import ByKind, BySize, Finding, Inset, csv_links
 from dragulji.analysis.report.data import Data
 from dragulji.analysis.report.kinds import LOOSE, TIGHT, file_name, kind_heading
 from dragulji.analysis.stats.claims import Claims
 from dragulji.analysis.stats.intervals import Estimate
-from dragulji.analysis.text.messages import ENGLISH, _, current_language, ngettext
+from dragulji.analysis.text.messages import ENGLISH, N_, _, current_language, ngettext
 
 # Each is in its own language, whatever the report's.
 _TO_PRINT = {ENGLISH: "Printable card in English", "sr": "Kartica za štampu na srpskom"}
 _FOR_A_PHONE = {ENGLISH: "Pocket page in English", "sr": "Džepna stranica na srpskom"}
+_NEVER = {"pass": N_("Do not pass."), "drop": N_("Do not drop.")}
 
 
 def card_blocks(data: Data) -> list[Block]:
@@ -51,9 +51,9 @@ def card_blocks(data: Data) -> list[Block]:
         ),
         BySize(cards),
     ]
-    if data.usual.cards[data.plan.focus].table:
+    if shipped := data.usual.cards[data.plan.focus].table:
         pockets = (
-            Link(text, _page(f"pocket-{lang}", pocket_page(lang, data.plan.focus)))
+            Link(text, _page(f"pocket-{lang}", pocket_page(lang, data.plan.focus, shipped)))
             for lang, text in _FOR_A_PHONE.items()
         )
         blocks.append(Links(list(pockets)))
@@ -131,17 +131,26 @@ def wrong_card_advice(tight_card: Estimate, loose_card: Estimate) -> str:
     return " ".join(said)
 
 
-def card_finding(data: Data, size: int, kind: str) -> Finding:
-    card = data.tables[kind].cards[size]
-    gains = {each: Cell(_as(card, each).worth.gain, card.deals) for each in KINDS}
-    full, simple = (show_chips(gains[each].figure) for each in ("full", "simple"))
-    if claims_of(gains).sign("full") <= 0:
-        level = _("It shows no clear gain over never folding ({chips} chips a deal).", chips=full)
-        return Finding(_("The card."), level)
-    said = _(
-        "Folding by the full card makes {full} chips a deal more than never folding, and by the "
-        "simple card {simple}.",
-        full=full,
-        simple=simple,
+def card_findings(card: Card) -> list[Finding]:
+    """The advice on folding is the simple card's own lines, so the two cannot disagree."""
+    simple, full = _as(card, "simple"), _as(card, "full")
+    passing, dropping = (
+        " ".join(simple.lines[decision])
+        if card.edition.wordings.glances[decision].lines
+        else _(never)
+        for decision, never in _NEVER.items()
     )
-    return Finding(_("Take the card along."), said)
+    worth = _(
+        "Passing and dropping like this makes {simple} chips a deal more than never folding. The "
+        "full card settles the close cases better, and makes {full}.",
+        simple=show_chips(simple.worth.gain),
+        full=show_chips(full.worth.gain),
+    )
+    when = _(
+        "That is on your first turn. Keep any other hand, and any whose opening the top of the "
+        "pile finishes."
+    )
+    return [
+        Finding(passing, when),
+        Finding(dropping, f"{_('That is on your third turn.')} {worth}"),
+    ]

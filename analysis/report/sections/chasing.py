@@ -1,37 +1,61 @@
 """The report's chapter on which bonus melds to chase."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
-from dragulji.analysis.display.blocks import Block, Heading, Items
-from dragulji.analysis.report.content import BySize, Finding, Section, csv_links, plot_block
-from dragulji.analysis.report.data import Data
+from dragulji.analysis.display.blocks import Block, Heading
+from dragulji.analysis.display.figures import show_chips
+from dragulji.analysis.display.layout_views import meld_name
+from dragulji.analysis.display.plots import claims_of
+from dragulji.analysis.report.content import ByKind, BySize, Finding, Section, csv_links, plot_block
+from dragulji.analysis.report.data import Data, TableData
+from dragulji.analysis.report.kinds import file_name
 from dragulji.analysis.studies.chasing import ChasePrices
 from dragulji.analysis.text.messages import _
+from dragulji.analysis.text.wording import listed
 
 
 def chasing_section(data: Data) -> Section:
-    prices, sizes = data.chases, data.plan.sizes
-    by_cost = prices.regrouped("opened", "cost")
-    numbers = csv_links("prices", by_cost.table)
-    advice = BySize({size: [Items(_advice(prices, size))] for size in sizes})
     blocks: list[Block] = [
-        advice,
         _(
             "A draw lacks one card of its meld. The choice arises when one of its cards does "
             "nothing else for your hand: you can throw that card, or keep it and throw another. A "
             "step is one more card between you and going out."
         ),
         Heading(_("What keeping gains")),
-        BySize({size: [replace(prices.text_table(size), links=numbers)] for size in sizes}),
+        ByKind({kind: _prices(table) for kind, table in data.tables.items()}),
     ]
-    if not by_cost.table.query(f"players == {data.plan.focus}")["thin"].all():
-        plot = prices.regrouped("cost").plot(players=data.plan.focus)
-        blocks.append(plot_block("by-cost", plot, numbers))
     findings = [
-        Finding(prices.finding(size), " ".join(_advice(prices, size)[:2]), size) for size in sizes
+        each._replace(size=size, kind=kind)
+        for kind, table in data.tables.items()
+        for size in data.plan.sizes
+        for each in _findings(table.chases, size)
     ]
     return Section(_("Which melds to chase"), blocks, findings)
 
 
-def _advice(prices: ChasePrices, size: int) -> list[str]:
-    return prices.rules_of_thumb(size) or [_("No chase shows a clear gain.")]
+def _prices(table: TableData) -> list[Block]:
+    prices, plan = table.chases, table.plan
+    numbers = csv_links(file_name(table.kind, "prices"), prices.regrouped("opened", "cost").table)
+    blocks: list[Block] = [
+        BySize({size: [replace(prices.text_table(size), links=numbers)] for size in plan.sizes})
+    ]
+    by_cost = prices.regrouped("cost")
+    if not by_cost.table.query(f"players == {plan.focus}")["thin"].all():
+        name = file_name(table.kind, "by-cost")
+        blocks.append(plot_block(name, by_cost.plot(players=plan.focus), numbers))
+    return blocks
+
+
+def _findings(prices: ChasePrices, size: int) -> Iterator[Finding]:
+    """The first names the draws worth keeping. The rest say how much to give for each."""
+    cells = prices.cells(size)
+    clear = sorted(claims_of(cells).clear(1), key=lambda meld: -cells[meld].figure.value)
+    gains = [f"{meld_name(key[0])} ({show_chips(cells[key].figure)})" for key in clear]
+    if not gains:
+        yield Finding(_("No chase shows a clear gain."), "")
+        return
+    advice = _("When you lack one card of a bonus meld, keep the others if you can spare a card.")
+    worth = _("Each such choice gains this many chips: {gains}.", gains=listed(gains))
+    yield Finding(advice, worth)
+    yield from (Finding(rule, "", in_short=False) for rule in prices.rules_of_thumb(size))

@@ -17,9 +17,9 @@ from dragulji.analysis.display.plots import (
     claims_of,
     heat_map,
     point_series,
-    sample_note,
 )
 from dragulji.analysis.hands.classes import CLASSES, OPENINGS, shown_label, shown_name
+from dragulji.analysis.odds.odds import odds
 from dragulji.analysis.report.content import (
     ByKind,
     BySize,
@@ -32,7 +32,7 @@ from dragulji.analysis.report.content import (
 from dragulji.analysis.report.data import Data, by_size
 from dragulji.analysis.report.kinds import file_name, usual_table_note
 from dragulji.analysis.report.play import GAPS, Play
-from dragulji.analysis.report.sections.seats import seat_blocks
+from dragulji.analysis.report.sections.seats import seat_blocks, seat_findings
 from dragulji.analysis.stats.differences import means_differ
 from dragulji.analysis.stats.intervals import THIN_DEALS, UNKNOWN, estimate_in
 from dragulji.analysis.text.messages import N_, _, ngettext
@@ -57,11 +57,13 @@ _SOURCES = {
 
 def chips_section(data: Data) -> Section:
     plays, focus = data.usual.plays, data.plan.focus
+    note = data.usual.plain_note(plays[focus].deals)
     openings = {
         kind: _numbers(file_name(kind, "by-opening-and-source"), table.plays, "by_opening")
         for kind, table in data.tables.items()
     }
-    classes = _numbers("by-class", plays, "by_class")
+    classes = _numbers(file_name(data.usual.kind, "by-class"), plays, "by_class")
+    open_cards = _numbers(file_name(data.usual.kind, "by-open-card"), plays, "by_open_card")
     sources, usual_only = openings[data.plan.kinds[0]], usual_table_note(data.plan.kinds)
     blocks: list[Block] = [
         _(
@@ -71,14 +73,14 @@ def chips_section(data: Data) -> Section:
         ByKind({kind: [_by_table_size(data, kind, each)] for kind, each in openings.items()}),
         Heading(_("With gems")),
         *usual_only,
-        BySize({size: [_by_class(size, play, classes)] for size, play in plays.items()}),
+        BySize({size: [_by_class(size, play, note, classes)] for size, play in plays.items()}),
         Heading(_("Where the chips come from")),
         _(
             "Gems are paid by the whole table. Bonus melds and penalties are settled among those "
             "who stayed in, and the fees for passing and dropping go to the winner."
         ),
         *usual_only,
-        BySize({size: [_by_source(size, play, sources)] for size, play in plays.items()}),
+        BySize({size: [_by_source(size, play, note, sources)] for size, play in plays.items()}),
         *seat_blocks(data),
         Heading(_("By open card")),
         _(
@@ -86,10 +88,10 @@ def chips_section(data: Data) -> Section:
             "worth: it takes a rank out of two suits, and decides which runs pay."
         ),
         *usual_only,
-        _by_open_card(focus, plays[focus], _numbers("by-open-card", plays, "by_open_card")),
+        _by_open_card(focus, plays[focus], note, open_cards),
     ]
     findings = [_opening_finding(data, size, kind) for kind in data.tables for size in plays]
-    return Section(_("What a hand is worth"), blocks, findings)
+    return Section(_("What a hand is worth"), blocks, [*findings, *seat_findings(data)])
 
 
 def _numbers(name: str, plays: Mapping[int, Play], table: str) -> CsvLinks:
@@ -108,10 +110,10 @@ def _cells(table: pd.DataFrame, column: str) -> dict[tuple[str, str], Cell]:
 
 
 def _opening_map(
-    cells: Mapping[tuple[str, str], Cell], columns: Sequence[str], title: str, x: str, play: Play
+    cells: Mapping[tuple[str, str], Cell], columns: Sequence[str], title: str, x: str, note: str
 ) -> Axes:
     shown = {(shown_label(opening), column): cell for (opening, column), cell in cells.items()}
-    labels = Labels(title, x, shown_name("opening"), sample_note(play.deals))
+    labels = Labels(title, x, shown_name("opening"), note)
     return heat_map(None, shown, [*map(shown_label, OPENINGS)], columns, labels, _(_UNIT))
 
 
@@ -136,22 +138,22 @@ def _by_table_size(data: Data, kind: str, numbers: CsvLinks) -> Plot:
             most=sizes[-1],
             **fields,
         )
-    cells, focus = _cells(table, "players"), plays[data.plan.focus]
-    ax = _opening_map(cells, [*map(str, sizes)], title, _("Players"), focus)
+    cells, note = _cells(table, "players"), data.tables[kind].plain_note(plays[sizes[0]].deals)
+    ax = _opening_map(cells, [*map(str, sizes)], title, _("Players"), note)
     return plot_block(file_name(kind, "by-table-size"), ax, numbers)
 
 
-def _by_class(size: int, play: Play, numbers: CsvLinks) -> Plot:
+def _by_class(size: int, play: Play, note: str, numbers: CsvLinks) -> Plot:
     cells, gems = _cells(play.by_class, "gems"), CLASSES["gems"]
     claims = claims_of(cells)
     title = _("At {players} players, this is what each kind of hand is worth.", players=size)
     if all(claims.exceeds((opening, gems[-1]), (opening, gems[0])) for opening in OPENINGS):
         title = _("At {players} players, two gems make every kind of hand richer.", players=size)
-    ax = _opening_map(cells, gems, title, shown_name("gems"), play)
+    ax = _opening_map(cells, gems, title, shown_name("gems"), note)
     return plot_block(f"by-class-{size}", ax, numbers)
 
 
-def _by_source(size: int, play: Play, numbers: CsvLinks) -> Plot:
+def _by_source(size: int, play: Play, note: str, numbers: CsvLinks) -> Plot:
     names = {source: _(_SOURCES[source]) for source in CHIP_SOURCES}
     cells = {
         (row["opening"], name): Cell(estimate_in(row, f"chips_{source}"), row["deals"])
@@ -160,7 +162,7 @@ def _by_source(size: int, play: Play, numbers: CsvLinks) -> Plot:
     }
     held = {source: cells[_HELD, name] for source, name in names.items() if (_HELD, name) in cells}
     title = source_title(size, held)
-    ax = _opening_map(cells, [*names.values()], title, _("Source"), play)
+    ax = _opening_map(cells, [*names.values()], title, _("Source"), note)
     return plot_block(f"by-source-{size}", ax, numbers)
 
 
@@ -171,7 +173,7 @@ def source_title(size: int, sources: Mapping[str, Cell]) -> str:
     return _("At {players} players, no one source clearly pays a dealt opening most.", players=size)
 
 
-def _by_open_card(size: int, play: Play, numbers: CsvLinks) -> Plot:
+def _by_open_card(size: int, play: Play, note: str, numbers: CsvLinks) -> Plot:
     sound = _sound(play.by_open_card).reset_index()
     groups = {gap: sound[sound["gap"] == gap] for gap in GAPS}
     series = {
@@ -187,16 +189,16 @@ def _by_open_card(size: int, play: Play, numbers: CsvLinks) -> Plot:
             "At {players} players, the open card changes what a dealt opening is worth.",
             players=size,
         )
-    note = [sample_note(play.deals)]
+    notes = [note]
     if len(sound) < len(GAPS) * len(RANK_NAMES):
-        note.append(
+        notes.append(
             ngettext(
                 "Classes of under {n} deal are left out.",
                 "Classes of under {n} deals are left out.",
                 THIN_DEALS,
             )
         )
-    labels = Labels(title, _("Rank of the open card"), _("Chips a deal"), " ".join(note))
+    labels = Labels(title, _("Rank of the open card"), _("Chips a deal"), " ".join(notes))
     shown = {shown_label(gap): points for gap, points in series.items()}
     ax = point_series(None, shown, RANK_NAMES, labels, legend_title=shown_name("opening"))
     return plot_block("by-open-card", ax, numbers)
@@ -204,7 +206,7 @@ def _by_open_card(size: int, play: Play, numbers: CsvLinks) -> Plot:
 
 def _opening_finding(data: Data, size: int, kind: str) -> Finding:
     worths = {opening: _worth(data.tables[kind].plays[size], opening) for opening in OPENINGS}
-    dealt = data.odds[size].exact["probability"]["opening"]
+    dealt = odds(rules=data.plan.rules).exact["probability"]["opening"]
     share = _("Only {share:.1%} of hands are dealt a whole opening.", share=dealt)
     if not claims_of(worths).exceeds(_HELD, _FAR):
         level = _("These deals show no clear difference that it makes.")

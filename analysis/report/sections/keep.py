@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dragulji.analysis.display.blocks import Block, Heading
 from dragulji.analysis.display.plots import Cell, claims_of
 from dragulji.analysis.hands.classes import HAND_CLASS
+from dragulji.analysis.policies.fold_rules import FOLDS
 from dragulji.analysis.report.content import (
     ByKind,
     BySize,
@@ -16,8 +17,7 @@ from dragulji.analysis.report.content import (
 )
 from dragulji.analysis.report.data import Data, TableData
 from dragulji.analysis.report.kinds import LOOSE, file_name, usual_table_note
-from dragulji.analysis.report.sections.cards import card_blocks, card_finding
-from dragulji.analysis.report.sections.fold_findings import fold_finding
+from dragulji.analysis.report.sections.cards import card_blocks, card_findings
 from dragulji.analysis.studies.keep import KeepValues
 from dragulji.analysis.text.messages import _
 
@@ -26,7 +26,6 @@ def keep_section(data: Data) -> Section:
     def by_kind(blocks: Callable[[str, TableData], list[Block]]) -> ByKind:
         return ByKind({kind: blocks(kind, table) for kind, table in data.tables.items()})
 
-    rates = csv_links("fold-rates", data.folds.table)
     blocks: list[Block] = [
         _(
             "Folding costs a small fee once. Staying in and ending with no opening costs a "
@@ -38,7 +37,8 @@ def keep_section(data: Data) -> Section:
         _(
             "Each deal was played twice, once keeping and once passing, and the figure is what "
             "keeping gained. Blue says keep, and orange says pass. Find your row by how many "
-            "cards short of an opening you are, and by your outs."
+            "cards short of an opening you are, and by your outs. A cell is an average of many "
+            "hands, so for the one that you hold, follow the card."
         ),
         by_kind(_first_turn),
         Heading(_("Third turn: keep or drop")),
@@ -55,9 +55,7 @@ def keep_section(data: Data) -> Section:
         ),
         by_kind(_gems),
         Heading(_("How often each seat folds")),
-        *usual_table_note(data.plan.kinds),
-        plot_block("pass-rates", data.folds.plot(), rates),
-        plot_block("drop-rates", data.folds.plot(decision="drop"), rates),
+        by_kind(_fold_rates),
         Heading(_("If your table has another pass fee")),
         *usual_table_note(data.plan.kinds),
         *_turning_fee(data),
@@ -96,9 +94,11 @@ def _heat_maps(kind: str, tables: dict[str, KeepValues]) -> list[Block]:
         numbers = csv_links(file_name(kind, name), values.table)
         for size in values.sizes:
             if values.at(size).cells:
-                plot = plot_block(
-                    file_name(kind, f"{name}-{size}"), values.plot(players=size), numbers
+                title = _(
+                    "At {players} players, this is what keeping gains on average.", players=size
                 )
+                ax = values.at(size).heat_map_of(None, "gain", title)
+                plot = plot_block(file_name(kind, f"{name}-{size}"), ax, numbers)
                 maps.setdefault(size, []).append(plot)
             else:
                 maps[size] = [_("At {players} players, no hand came to this choice.", players=size)]
@@ -110,10 +110,18 @@ def _gems(kind: str, table: TableData) -> list[Block]:
     return [plot_block(name, table.gems.plot(), csv_links(name, table.gems.table))]
 
 
+def _fold_rates(kind: str, table: TableData) -> list[Block]:
+    numbers = csv_links(file_name(kind, "fold-rates"), table.folds.table)
+    return [
+        plot_block(file_name(kind, f"{each}-rates"), table.folds.plot(decision=each), numbers)
+        for each in FOLDS
+    ]
+
+
 def _turning_fee(data: Data) -> list[Block]:
     table = data.usual
     by_opening = table.passing.regrouped("opening")
-    numbers = csv_links("round-1-by-opening", by_opening.table)
+    numbers = csv_links(file_name(table.kind, "round-1-by-opening"), by_opening.table)
     shown = by_opening, _by_gems(table), _by_seat(table)
     ceilings = {
         size: fee_ceiling(
@@ -149,11 +157,7 @@ def fee_ceiling(size: int, fees: Iterable[Cell]) -> str:
 def _findings(data: Data) -> Iterator[Finding]:
     for kind, table in data.tables.items():
         for size in data.plan.sizes:
-            found = []
-            for decision, values in (("pass", _by_gems(table)), ("drop", _by_playing(table))):
-                cells = values.at(size).figures().items()
-                found.append(fold_finding({(k[1], k[2]): cell for k, cell in cells}, decision))
-            found += [card_finding(data, size, kind), _gem_finding(table, size)]
+            found = [*card_findings(table.cards[size]), _gem_finding(table, size)]
             yield from (each._replace(size=size, kind=kind) for each in found)
 
 
@@ -161,4 +165,4 @@ def _gem_finding(table: TableData, size: int) -> Finding:
     claims = table.gems.claims(size)
     better = claims.clear(1) and not claims.clear(-1)
     advice = _("Prize a gem above a joker.") if better else _("Gems and jokers.")
-    return Finding(advice, table.gems.finding(size))
+    return Finding(advice, table.gems.finding(size), in_short=False)

@@ -1,38 +1,44 @@
 """The report's section on the policy league."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
 from dragulji.analysis.display.blocks import (
     Block,
+    Heading,
     TextTable,
 )
 from dragulji.analysis.display.figures import show_chips
 from dragulji.analysis.display.plots import Cell, Labels, claims_of, heat_map
+from dragulji.analysis.matches.rotations import Edge
+from dragulji.analysis.model.setting import rules_note
 from dragulji.analysis.report.content import (
+    BySize,
+    CsvLinks,
     Finding,
     Section,
     csv_links,
     plot_block,
 )
-from dragulji.analysis.report.data import NEVER_FOLDS, Data
+from dragulji.analysis.report.data import Data
 from dragulji.analysis.stats.claims import Claims, Key
+from dragulji.analysis.stats.differences import samples_to_show
+from dragulji.analysis.stats.intervals import THIN_DEALS, UNKNOWN, Estimate, sign_of, standard_error
 from dragulji.analysis.text.messages import N_, _, ngettext
+from dragulji.analysis.text.wording import figure_text
 
 _ABOUT = {
-    "expert": N_("card play learnt by a network, with pass and drop decisions solved for it"),
-    "expert-card": N_("expert's card play, passing and dropping by the printed card"),
-    "strong": N_("tuned card play, with the solved pass and drop decisions"),
-    "card": N_("strong's card play, passing and dropping by a card fitted to strong"),
-    NEVER_FOLDS: N_("expert's card play, staying in every deal"),
-    "opener": N_("the opening before all else; ignores bonus melds"),
+    "expert": N_("card play learnt by a network"),
+    "strong": N_("tuned card play"),
+    "thumb": N_("this book's rules of thumb, and nothing cleverer"),
     "racer": N_("goes out as fast as it can; ignores bonus melds"),
     "chaser": N_("chases bonus melds hard"),
-    "casual": N_("plausible play with slips, and seldom folds; a model, not fitted to people"),
+    "casual": N_("plausible play with slips; a model, not fitted to people"),
     "greedy": N_("the fixed yardstick: always the least distance"),
-    "random": N_("any legal draw and discard; goes out when it can"),
 }
+_SURE = 0.95
 _UNIT = N_("Challenger's chips a deal.")
 _LONGEST_LABEL = 12
 _QUOTED = ("casual", "greedy")
@@ -54,6 +60,7 @@ def league_section(data: Data) -> Section:
         "At least {n:,} games a cell; 95% intervals.",
         min(cell.deals for cell in cells.values()),
     )
+    sample = f"{sample} {rules_note(data.plan.rules)}".strip()
     ticks = [*short.values()]
 
     title = league_title(short[own], claims_of(pairs), [at for at in pairs if at[0] == own])
@@ -72,7 +79,8 @@ def league_section(data: Data) -> Section:
         _(
             "Each policy in turn sits down as the challenger at a table of another. A row shows "
             "what that challenger wins. The rows are in order of their totals, though neighbours "
-            "may be level."
+            "may be level. All pass and drop as expert would at that table, so only card play "
+            "differs."
         ),
         plot_block("matrix", ax, numbers),
         TextTable((_("Policy"), _("How it plays")), about, (0, 1), prose=True),
@@ -84,7 +92,8 @@ def league_section(data: Data) -> Section:
         rivals = [tick for tick in ticks if tick != short[own]]
         ax = heat_map(None, mine, rivals, [*map(str, data.plan.sizes)], labels, _(_UNIT))
         blocks.append(plot_block("by-table-size", ax, numbers))
-    findings = [league_finding(cells, size, own) for size in data.plan.sizes]
+    blocks += _skill_blocks(data)
+    findings = [league_finding(cells, n, own)._replace(in_short=False) for n in data.plan.sizes]
     return Section(_("How the computer players compare"), blocks, findings)
 
 
@@ -126,3 +135,64 @@ def league_finding(cells: Mapping[tuple[int, str, str], Cell], size: int, own: s
     beats = any(signs.get(rival) for rival in _QUOTED)
     advice = _("Practise: skill pays.") if beats else _("The computer players.")
     return Finding(advice, " ".join(said), size)
+
+
+def _skill_blocks(data: Data) -> list[Block]:
+    claims = claims_of(league_cells(data))
+    skill = {
+        (size, b): (edge, deals_to_show(edge, size) if claims.sign((size, a, b)) else UNKNOWN)
+        for (size, a, b), edge in data.league.items()
+        if a == data.plan.policy.name
+    }
+    needs = [
+        {"players": size, "table": table, "games": edge.games}
+        | edge.chips.columns("edge")
+        | deals.columns("deals_to_show")
+        for (size, table), (edge, deals) in skill.items()
+    ]
+    needs_file = csv_links("deals-to-show-skill", pd.DataFrame(needs))
+    return [
+        Heading(_("How long skill takes to show")),
+        _(
+            "Suppose that you play like {policy}, and the others do not. After this many deals "
+            "you are {sure:.0%} sure to be ahead, or behind if they play better. The brackets give "
+            "the range that the margin allows.",
+            policy=data.plan.policy.name,
+            sure=_SURE,
+        ),
+        BySize({size: [_skill(size, skill, needs_file)] for size in data.plan.sizes}),
+    ]
+
+
+def deals_to_show(edge: Edge, players: int) -> Estimate:
+    """Unknown if the edge may be zero."""
+    chips = edge.chips
+    if not sign_of(chips) or edge.games < THIN_DEALS or math.isinf(edge.variance_ratio):
+        return UNKNOWN
+    error = standard_error(chips, edge.games // players)
+    return samples_to_show(chips, error**2 * edge.variance_ratio * edge.games, _SURE)
+
+
+def _skill(
+    size: int, skill: Mapping[tuple[int, str], tuple[Edge, Estimate]], numbers: CsvLinks
+) -> TextTable:
+    here = [(name, *found) for (players, name), found in skill.items() if players == size]
+    rows = [
+        (name, show_chips(edge.chips), _deals_needed(deals))
+        for name, edge, deals in sorted(here, key=lambda row: -row[1].chips.value)
+    ]
+    note = ngettext(
+        "{players} players, {n:,} game a row.",
+        "{players} players, {n:,} games a row.",
+        here[0][1].games,
+        players=size,
+    )
+    headers = _("At a table of"), _("Chips a deal"), _("Deals needed")
+    return TextTable(headers, rows, note=note, links=numbers)
+
+
+def _deals_needed(deals: Estimate) -> str:
+    if math.isnan(deals.value):
+        return _("no clear difference")
+    value, low, high = (figure_text(float(f"{count:.2g}"), ",.0f") for count in deals)
+    return _("{value} ({low} to {high})", value=value, low=low, high=high)

@@ -24,11 +24,12 @@ from dragulji.analysis.odds.odds import event_label, show_one_in, show_percent
 from dragulji.analysis.report.content import (
     BySize,
     CsvLinks,
+    Finding,
     Section,
     csv_links,
     plot_block,
 )
-from dragulji.analysis.report.data import Data, by_size, deals_for
+from dragulji.analysis.report.data import Data, TableData, by_size, deals_for
 from dragulji.analysis.report.kinds import usual_table_note
 from dragulji.analysis.report.play import Play
 from dragulji.analysis.stats.intervals import estimate_in
@@ -49,13 +50,13 @@ _SHARE_PLOTTED = 0.995  # of deals; the longest would squash the plot
 
 
 def melds_section(data: Data) -> Section:
-    exact = data.odds[data.plan.focus].exact
+    exact = data.usual.odds[data.plan.focus].exact
     rows = [
         (event_label(str(event)), show_percent(chance), show_one_in(chance))
         for event, chance in exact["probability"].items()
     ]
     by_round = csv_links(
-        "by-round", by_size({n: _moving(o.by_round) for n, o in data.odds.items()})
+        "by-round", by_size({n: _moving(o.by_round) for n, o in data.usual.odds.items()})
     )
     shares = csv_links(
         "frequencies", by_size({n: play.melds for n, play in data.usual.plays.items()})
@@ -65,7 +66,7 @@ def melds_section(data: Data) -> Section:
             plot_block(f"by-round-{size}", _by_round(data, size), by_round),
             _frequencies(size, data.usual.plays[size], shares),
         ]
-        for size in data.odds
+        for size in data.usual.odds
     }
     blocks: list[Block] = [
         Heading(_("At the deal")),
@@ -89,16 +90,33 @@ def melds_section(data: Data) -> Section:
         _lengths(data),
         _endings(data),
     ]
-    return Section(_("Meld odds"), blocks)
+    findings = [_finding(table, size) for table in data.tables.values() for size in table.plays]
+    return Section(_("Meld odds"), blocks, findings)
+
+
+def _finding(table: TableData, size: int) -> Finding:
+    play = table.plays[size]
+    evidence = _(
+        "A deal lasts {rounds} rounds. In that time {held} of hands get an opening, and {bonus} a "
+        "super sequence.",
+        rounds=show_chips(play.rounds, False),
+        held=show_share(estimate_in(play.melds.loc["opening"], "held")),
+        bonus=show_share(estimate_in(play.melds.loc["super_sequence"], "held")),
+    )
+    advice = _("Plan for only a few draws, and spend them on the opening.")
+    return Finding(advice, evidence, size, table.kind, in_short=False)
 
 
 def _by_round(data: Data, size: int) -> Axes:
-    ax = data.odds[size].plot(phone_axes(None, 5.2))
+    ax = data.usual.odds[size].plot(phone_axes(None, 5.2))
     ax.legend(frameon=False, loc="upper center", bbox_to_anchor=(0.45, -0.16), ncols=2)
-    note = [_("{players} players.", players=size), sample_note(deals_for(data.plan, "odds"))]
+    note = [
+        _("{players} players.", players=size),
+        data.usual.plain_note(deals_for(data.plan, "odds")),
+    ]
     title = _(
         "{dealt:.0%} of hands start with an opening, and {held:.0%} have one before the deal ends.",
-        dealt=data.odds[size].exact["probability"]["opening"],
+        dealt=data.usual.odds[size].exact["probability"]["opening"],
         held=data.usual.plays[size].melds["held"]["opening"],
     )
     label(ax, Labels(title, _("Round"), ax.get_ylabel(), " ".join(note)))
@@ -145,7 +163,7 @@ def _lengths(data: Data) -> Plot:
         players=data.plan.focus,
     )
     x, y = _("Round in which the deal ends"), _("Share of deals")
-    label(ax, Labels(title, x, y, sample_note(focus.deals)))
+    label(ax, Labels(title, x, y, data.usual.plain_note(focus.deals)))
     lengths = by_size({size: play.lengths for size, play in data.usual.plays.items()})
     return plot_block("deal-length", ax, csv_links("deal-length", lengths))
 

@@ -29,7 +29,8 @@ from dragulji.analysis.report.forms import PREFIXES
 from dragulji.analysis.report.kinds import LOOSE, LOOSE_PLAYER
 from dragulji.analysis.report.plan import ReportPlan
 from dragulji.analysis.stats.intervals import THIN_DEALS
-from dragulji.analysis.studies.study import sizes_text
+from dragulji.analysis.studies.card_play.study import CardPlay
+from dragulji.analysis.studies.study import Study, sizes_text
 from dragulji.analysis.text.messages import N_, _, ngettext
 from dragulji.analysis.text.wording import figure_text, listed
 from dragulji.sim.base.errors import InputError
@@ -37,9 +38,22 @@ from dragulji.sim.base.rules import CHIP_KEYS, Rules, flat_rules
 from dragulji.sim.play.job import ENGINE_VERSION
 
 _PREFIX = PREFIXES[-1]
+# By the attribute of `TableData`: the title, the public call, and the name of its effort.
+_STUDIES = {
+    "passing": (N_("Keep or pass"), "keep_values", "pass"),
+    "dropping": (N_("Keep or drop"), "keep_values", "drop"),
+    "cards": (N_("The card"), "card", "card"),
+    "folds": (N_("How often each seat folds"), "fold_rates", "folds"),
+    "gems": (N_("Gem or joker"), "gem_worth", "gems"),
+    "odds": (N_("Odds by round"), "odds", "odds"),
+    "card_play": (N_("Rules of thumb; fewer deals at over four players"), "compare", "lessons"),
+    "chases": (N_("Chasing; half as many at a table of one policy"), "chase_prices", "chase"),
+    "evenings": (N_("Evenings"), "evenings", "evenings"),
+    "house_rules": (N_("House rules"), "house_rule_effects", "rules"),
+}
 
 
-def method_section(data: Data, flags: Sequence[str]) -> Section:
+def method_section(data: Data, flags: Sequence[str], has_additions: bool = False) -> Section:
     plan = data.plan
     command, inputs = _command(plan)
     samples = pd.DataFrame(_samples(data), columns=["study", "call", "deals", "void_deals"])
@@ -53,16 +67,19 @@ def method_section(data: Data, flags: Sequence[str]) -> Section:
         for study, call, deals, void in samples.itertuples(index=False)
     ]
     note = _(
-        "Seed {seed}. Dragulji {version}, engine {engine}. Checksums of the plain deals, by table "
-        "size: {checksums}.",
+        "Seed {seed}. Dragulji {version}, engine {engine}.",
         seed=plan.seed,
         version=VERSION,
         engine=ENGINE_VERSION,
-        checksums=listed(f"{play.checksum} ({size})" for size, play in data.usual.plays.items()),
     )
+    if plays := data.tables[plan.kinds[-1]].played("plays"):
+        checksums = listed(f"{play.checksum} ({size})" for size, play in plays.items())
+        note += " " + _("Checksums of the plain deals, by table size: {sums}.", sums=checksums)
     again = [_("The same command gives the same figures, on any number of cores.")]
     if inputs:
         again.append(_("It reads the files linked below."))
+    if has_additions:
+        again.append(_("It leaves out what the author added."))
     if plan.run:
         again.append(_("It needs the stored run."))
     if any(each.spec.functions for each in plan.policies):
@@ -123,7 +140,7 @@ def _players(data: Data) -> str:
         seating = _(
             "One player, {policy}, has these opponents, in seat order after it: {opponents}. The "
             "studies price that player's choices. In the plain deals it sits in seat 1, and the "
-            "hands of all seats count. The evenings give every seat {policy}.",
+            "hands of all seats count.",
             opponents=plan.opponents.name,
             policy=name,
         )
@@ -132,8 +149,7 @@ def _players(data: Data) -> str:
         said.append(
             _(
                 "That is the tight table. At the loose one, {policy} sits among players of "
-                "{loose}, and follows the loose card except in the choice that is being priced. "
-                "In its plain deals every seat plays {loose}.",
+                "{loose}. In its plain deals every seat plays {loose}.",
                 policy=name,
                 loose=LOOSE_PLAYER,
             )
@@ -148,14 +164,6 @@ def _players(data: Data) -> str:
             )
         )
         said.append(_("The studies were played afresh."))
-    if data.chaser.name != name:
-        said.append(
-            _(
-                "Since {policy} has no settings for chasing, that study uses {chaser}.",
-                policy=name,
-                chaser=data.chaser.name,
-            )
-        )
     focus = _(
         "The card and the house-rule study always use expert. The full league and the house-rule "
         "study are for {players} players.",
@@ -165,45 +173,29 @@ def _players(data: Data) -> str:
 
 
 def _samples(data: Data) -> Iterator[tuple[str, str, int, int | None]]:
+    """Yield each study that was played: its title, its call, its deals a table, and those void."""
     plan, tables = data.plan, data.tables.values()
-    for kind, table in data.tables.items():
-        title = N_("Plain deals, loose table") if kind == LOOSE else N_("Plain deals")
-        plays = table.plays
-        yield title, "simulate", plays[plan.focus].deals, sum(p.void_deals for p in plays.values())
+    for table in tables:
+        if plays := table.played("plays"):
+            title = N_("Plain deals, loose table") if table.kind == LOOSE else N_("Plain deals")
+            void = sum(each.void_deals for each in plays.values())
+            yield title, "simulate", plays[plan.focus].deals, void
+    for study, (title, call, effort) in _STUDIES.items():
+        if found := [each for table in tables if (each := table.played(study))]:
+            deals = found[0][plan.focus].deals if study == "cards" else deals_for(plan, effort)
+            voids = [_void_deals(each) for each in found]
+            yield title, call, deals, None if None in voids else sum(filter(None, voids))
+    if league := data.played("league"):
+        void = sum(edge.void_games for edge in league.values())
+        yield N_("League, each pair"), "compare", deals_for(plan, "league"), void
 
-    def voids(study: str) -> int:
-        return sum(int(getattr(table, study).table["void_deals"].sum()) for table in tables)
 
-    chases = data.chases.table.query("held == 'any'").groupby("players")["void_deals"].max()
-    studies = (
-        (N_("Keep or pass"), "keep_values", "pass", voids("passing")),
-        (N_("Keep or drop"), "keep_values", "drop", voids("dropping")),
-        (N_("The card"), "card", "card", None),
-        (N_("Gem or joker"), "gem_worth", "gems", voids("gems")),
-        (
-            N_("Odds by round"),
-            "odds",
-            "odds",
-            sum(o.to_dict()["void_deals"] for o in data.odds.values()),
-        ),
-        (
-            N_("Rules of thumb; fewer deals at over four players"),
-            "compare",
-            "lessons",
-            data.card_play.void_deals,
-        ),
-        (N_("Chasing"), "chase_prices", "chase", chases.sum()),
-        (
-            N_("League, each pair"),
-            "compare",
-            "league",
-            sum(e.void_games for e in data.league.values()),
-        ),
-        (N_("House rules"), "house_rule_effects", "rules", None),
-    )
-    for title, call, study, void in studies:
-        deals = data.usual.cards[plan.focus].deals if study == "card" else deals_for(plan, study)
-        yield title, call, deals, None if void is None else int(void)
+def _void_deals(study: object) -> int | None:
+    if isinstance(study, CardPlay):
+        return study.void_deals
+    if isinstance(study, Study) and "void_deals" in study.table:
+        return int(study.table["void_deals"].sum())
+    return None
 
 
 def _rules(rules: Rules) -> TextTable:
@@ -230,13 +222,15 @@ def _command(plan: ReportPlan) -> tuple[list[str], list[Link]]:
             words += ["--policy", name]
     else:
         words += ["--players", *map(str, plan.sizes)]
-        for seat, policy in enumerate(plan.policies, 1):
+        for seat, policy in enumerate(plan.policies[: 1 if plan.club else None], 1):
             named = policy.spec.functions or _is_its_name(policy, plan.focus)
             words += [
                 "--policy" if seat == 1 else "--opponents",
                 policy.name if named else beside(f"policy-{seat}.toml", policy.to_toml()),
             ]
-        if plan.rules != Rules():
+        if plan.club:
+            words += ["--opponents", beside("club.toml", plan.club.to_toml())]
+        if plan.rules != (plan.club.rules if plan.club else Rules()):
             words += ["--rules", beside("rules.toml", rules_text(plan.rules))]
     words += ["--deals", str(plan.deals), "--seed", str(plan.seed)]
     return words, inputs

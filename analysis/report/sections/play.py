@@ -1,15 +1,17 @@
 """The report's section on card play: rules of thumb, each with its measured worth."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from dragulji.analysis.display.blocks import Block, Foldable, Heading, Items, Lead, TextTable
 from dragulji.analysis.display.figures import show_chips, show_number
-from dragulji.analysis.report.content import BySize, CsvLinks, Finding, Section, csv_links
+from dragulji.analysis.report.content import ByKind, BySize, CsvLinks, Finding, Section, csv_links
 from dragulji.analysis.report.data import Data
-from dragulji.analysis.report.sections.play_pickups import pickup_blocks
+from dragulji.analysis.report.kinds import file_name
+from dragulji.analysis.report.sections.play_pickups import pickup_block
 from dragulji.analysis.report.sections.play_rules import (
     discarding_order,
     drawing_order,
@@ -28,28 +30,37 @@ _HEADLINED = "leave_melds"
 
 
 def play_section(data: Data) -> Section:
-    study, words = data.card_play, wordings()
-    numbers = csv_links("lessons", pd.DataFrame(_rows(study)))
-    edges = csv_links("edges", pd.DataFrame(_edge_rows(study)))
+    studies, words = {kind: table.card_play for kind, table in data.tables.items()}, wordings()
+
+    def by_table(blocks: Callable[[str, CardPlay, int], list[Block]]) -> Block:
+        sizes = data.plan.sizes
+        return ByKind(
+            {k: [BySize({n: blocks(k, study, n) for n in sizes})] for k, study in studies.items()}
+        )
+
+    numbers = {
+        kind: csv_links(file_name(kind, "lessons"), pd.DataFrame(_rows(study)))
+        for kind, study in studies.items()
+    }
     blocks: list[Block] = [
         _(
             "Here are rules of thumb for drawing and discarding. A computer player, thumb, "
             "follows them all and knows nothing else. To price a rule, it played the same deals "
             "with that rule and without it. Nobody folded."
         ),
-        BySize({size: _summary(study, size, numbers) for size in data.plan.sizes}),
+        by_table(lambda kind, study, size: _summary(study, size, numbers[kind])),
     ]
     for lesson in LESSONS:
-        verdicts = {size: verdict(lesson, worths) for size, worths in study.worths.items()}
         blocks += [
             Heading(words[lesson].title),
             words[lesson].rule,
-            BySize({size: [Lead(said[0]), said[1]] for size, said in verdicts.items()}),
+            by_table(partial(_verdict_blocks, lesson)),
         ]
-        if example := study.examples.get(lesson):
+        if example := data.usual.card_play.examples.get(lesson):
             blocks.append(example_block(lesson, example))
     blocks += [
-        *pickup_blocks(study),
+        Heading(_("Read the pick-ups to find a safe card")),
+        ByKind({kind: [pickup_block(kind, study)] for kind, study in studies.items()}),
         Heading(_("Put the rules together")),
         _("This is all that thumb does. To draw:"),
         Items(drawing_order(), numbered=True),
@@ -58,9 +69,17 @@ def play_section(data: Data) -> Section:
             "and skip any line that would leave you nothing to throw:"
         ),
         Items(discarding_order(), numbered=True),
-        Foldable(_("How thumb and expert compare with greedy"), [_edges(study, edges)]),
+        Foldable(
+            _("How thumb and expert compare with greedy"),
+            [ByKind({kind: [_edges(kind, study)] for kind, study in studies.items()})],
+        ),
     ]
-    findings = [each for size in data.plan.sizes for each in play_findings(study, size)]
+    findings = [
+        each._replace(kind=kind)
+        for kind, study in studies.items()
+        for size in data.plan.sizes
+        for each in play_findings(study, size)
+    ]
     return Section(_("What to take and what to throw"), blocks, findings)
 
 
@@ -90,6 +109,11 @@ def verdict(lesson: str, worths: Worths) -> tuple[str, str]:
         changed=changed,
     )
     return said, f"{wordings()[lesson].otherwise} {sample}"
+
+
+def _verdict_blocks(lesson: str, _kind: str, study: CardPlay, size: int) -> list[Block]:
+    said, basis = verdict(lesson, study.worths[size])
+    return [Lead(said), basis]
 
 
 def _tables(study: CardPlay, size: int) -> list[Worths]:
@@ -144,7 +168,8 @@ def _share(worths: Worths) -> str:
     return f"{value}% ± {margin}"
 
 
-def _edges(study: CardPlay, numbers: CsvLinks) -> TextTable:
+def _edges(kind: str, study: CardPlay) -> TextTable:
+    numbers = csv_links(file_name(kind, "edges"), pd.DataFrame(_edge_rows(study)))
     rows = [
         (
             each.rivals,
@@ -162,6 +187,12 @@ def _edges(study: CardPlay, numbers: CsvLinks) -> TextTable:
 
 def play_findings(study: CardPlay, size: int) -> Iterator[Finding]:
     worths, yardstick = study.worths[size], study.yardstick[size]
+    if claims(worths).sign("throw_loners") >= 0:
+        advice = _(
+            "Throw first a second copy, or a card with nothing near it in its suit. Among those, "
+            "throw an honour, a 2 or a 10. Keep every wild, and all that your opening needs."
+        )
+        yield Finding(advice, verdict("throw_loners", worths)[0], size)
     if claims(worths).sign(_HEADLINED) > 0:
         evidence = _(
             "Leaving such cards gains {chips} chips a deal against {rivals}, with nobody folding.",
@@ -171,7 +202,9 @@ def play_findings(study: CardPlay, size: int) -> Iterator[Finding]:
         advice = _("Until you have an opening, do not take the pile for an ordinary meld.")
         yield Finding(advice, evidence, size)
     if yardstick.deals >= THIN_DEALS and sign_of(yardstick.thumb_edge) > 0:
-        yield Finding(_("Learn the rules of thumb for card play."), _together(yardstick), size)
+        yield Finding(
+            _("Learn the rules of thumb for card play."), _together(yardstick), size, in_short=False
+        )
 
 
 def _columns(figures: Mapping[str, Any]) -> dict[str, float]:

@@ -2,9 +2,10 @@
 
 import pandas as pd
 
-from dragulji.analysis.display.blocks import Block, Heading, TextTable
+from dragulji.analysis.display.blocks import Block, TextTable
 from dragulji.analysis.display.figures import show_share
 from dragulji.analysis.report.content import BySize, CsvLinks, csv_links
+from dragulji.analysis.report.kinds import file_name
 from dragulji.analysis.stats.claims import Claims
 from dragulji.analysis.stats.intervals import THIN_DEALS
 from dragulji.analysis.studies.card_play.pickups import Pickups
@@ -13,7 +14,7 @@ from dragulji.analysis.text.messages import _, ngettext
 from dragulji.analysis.text.wording import figure_text
 
 
-def pickup_blocks(study: CardPlay) -> list[Block]:
+def pickup_block(table: str, study: CardPlay) -> Block:
     rows = [
         (size, measure, kind, each.deals, cards, *share)
         for size, each in study.pickups.items()
@@ -21,12 +22,12 @@ def pickup_blocks(study: CardPlay) -> list[Block]:
         for kind, (share, cards) in shares.items()
     ]
     columns = ["players", "measure", "card", "deals", "cards", "share", "share_low", "share_high"]
-    numbers = csv_links("pickups", pd.DataFrame(rows, columns=columns))
+    numbers = csv_links(file_name(table, "pickups"), pd.DataFrame(rows, columns=columns))
     sizes: dict[int, list[Block]] = {
         size: [*pickup_sentences(each), _table(each, study.worths[size].rivals, numbers)]
         for size, each in study.pickups.items()
     }
-    return [Heading(_("Read the pick-ups to find a safe card")), BySize(sizes)]
+    return BySize(sizes)
 
 
 def pickup_sentences(pickups: Pickups) -> list[str]:

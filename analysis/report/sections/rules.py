@@ -39,7 +39,7 @@ _FIXED_RULINGS = (
 
 
 def rules_section(data: Data) -> Section:
-    effects = data.house_rules
+    effects = data.usual.house_rules
     numbers = csv_links("effects", effects.table)
     rulings = [(_(ruling), _(advice)) for ruling, advice in _FIXED_RULINGS]
     blocks: list[Block] = [
@@ -59,7 +59,7 @@ def rules_section(data: Data) -> Section:
         ),
         TextTable((_("Ruling"), _("What leans on it")), rulings, (0, 1), prose=True),
     ]
-    finding = rules_finding(data.plan.focus, effects.table)._replace(kind=data.plan.kinds[0])
+    finding = rules_finding(data.plan.focus, effects.table)._replace(in_short=False)
     return Section(_("House rules and rulings"), blocks, [finding])
 
 

@@ -18,7 +18,7 @@ from dragulji.analysis.report.content import (
     csv_links,
     plot_block,
 )
-from dragulji.analysis.report.data import Data, by_size
+from dragulji.analysis.report.data import Data, TableData, by_size
 from dragulji.analysis.report.kinds import LOOSE, file_name
 from dragulji.analysis.report.play import Play
 from dragulji.analysis.stats.intervals import THIN_DEALS, estimate_in, negated, sign_of
@@ -31,18 +31,19 @@ def seat_blocks(data: Data) -> list[Block]:
         name, plays = file_name(kind, "by-seat"), table.plays
         numbers = csv_links(name, by_size({size: play.seats for size, play in plays.items()}))
         tables = BySize({size: [_seat_table(size, play, numbers)] for size, play in plays.items()})
-        kinds[kind] = [tables] if kind == LOOSE else [_by_seat(data, numbers), tables]
+        kinds[kind] = [tables] if kind == LOOSE else [_by_seat(table, numbers), tables]
     return [Heading(_("By seat")), ByKind(kinds)]
 
 
 def seat_findings(data: Data) -> Iterator[Finding]:
     """Not for the loose table, whose fewer and wilder deals cannot show so small a lead."""
-    for size, play in data.usual.plays.items():
+    kind = data.plan.kinds[-1]
+    for size, play in data.tables[kind].plays.items():
         advice = _("Let everyone deal equally often.") if _sign(play) else _("The seats.")
         lead = _seat_lead(size, play)
         if data.plan.opponents:
             advice, lead = _("The seats."), " ".join([lead, _("That mixes seat with policy.")])
-        yield Finding(advice, lead, size, data.plan.kinds[0])
+        yield Finding(advice, lead, size, kind, in_short=False)
 
 
 def _sign(play: Play) -> int:
@@ -71,15 +72,15 @@ def _seat_lead(size: int, play: Play) -> str:
     )
 
 
-def _by_seat(data: Data, numbers: CsvLinks) -> Plot:
+def _by_seat(data: TableData, numbers: CsvLinks) -> Plot:
     series = {
         str(size): {str(seat): estimate_in(row, "chips") for seat, row in play.seats.iterrows()}
-        for size, play in data.usual.plays.items()
+        for size, play in data.plays.items()
     }
-    focus, seats = data.usual.plays[data.plan.focus], list(series[str(data.plan.sizes[-1])])
+    focus, seats = data.plays[data.plan.focus], list(series[str(data.plan.sizes[-1])])
     title = _seat_lead(data.plan.focus, focus)
     x, y = _("Seat (the dealer sits last)"), _("Chips a deal")
-    labels = Labels(title, x, y, sample_note(focus.deals))
+    labels = Labels(title, x, y, data.plain_note(focus.deals))
     ax = point_series(None, series, seats, labels, legend_title=_("Players"))
     return plot_block("by-seat", ax, numbers)
 

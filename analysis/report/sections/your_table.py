@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from dragulji.analysis.display.blocks import Block, TextTable
+from dragulji.analysis.display.blocks import Block, Lead, TextTable
 from dragulji.analysis.display.figures import show_number, show_share
 from dragulji.analysis.report.content import BySize, Section, csv_links
 from dragulji.analysis.report.data import Data
@@ -53,12 +53,27 @@ def your_table_section(data: Data) -> Section:
                 note=_("Shares of all hands at {players} players.", players=size),
                 links=numbers,
             ),
+            _what_changes(data, size),
             *wrong_card_blocks(data, size),
         ]
+    lead = _("If your friends seldom pass or drop, yours is a loose table, as most are.")
     intro = _(
         "When to fold depends on who sits with you. At a tight table the others fold their weak "
         "hands, so those who stay are dangerous. At a loose table they play nearly everything, "
         "and their weak hands pay you. Here {policy} plays the tight table, and casual the loose.",
         policy=data.plan.policy.name,
     )
-    return Section(_("Which table is yours?"), [intro, BySize(sizes)])
+    return Section(_("Which table is yours?"), [Lead(lead), intro, BySize(sizes)])
+
+
+def _what_changes(data: Data, size: int) -> str:
+    loose, tight = (
+        data.tables[kind].folds.table.loc[size, ["pass_rate", "drop_rate"]].mean().sum()
+        for kind in (LOOSE, TIGHT)
+    )
+    return _(
+        "What changes most is how often to fold: about {loose:.0%} of your hands at a loose "
+        "table, and {tight:.0%} at a tight one.",
+        loose=loose,
+        tight=tight,
+    )

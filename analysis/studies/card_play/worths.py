@@ -51,8 +51,11 @@ def without_rule(lesson: str) -> Policy:
 def lesson_worths(workers: Workers, setting: Setting, deals: int, seed: int) -> Worths:
     """One player takes each seat in turn, and plays every deal in each way."""
     ways = [Policy(THUMB), *map(without_rule, LESSONS), Policy(BEST_POLICY), Policy(YARDSTICK)]
-    setting = setting.never_folding(ways[0])
-    job = setting.seat(*map(without_folding, ways)).job(seed, ("chips", "void"))
+    job = (
+        setting.never_folding(ways[0])
+        .seat(*map(without_folding, ways))
+        .job(seed, ("chips", "void"))
+    )
     sums = workers.total(job, range(deals), _sums, f"{setting.players} players", _CHUNK)
     expert = sums.mean("expert")
     return Worths(

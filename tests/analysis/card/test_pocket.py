@@ -131,8 +131,33 @@ def test_a_hand_is_tapped_in(browser, cli, tmp_path):
         assert tap("keys", "5H") == "Keep: the top of the pile finishes an opening, 3H 4H 5H 6H."
         assert tap("tray", "7C 7C") == "Tap your cards. Still to add: 2."
         tap("keys", "KH JK")
-        tap("round", "3")
+        assert tap("round", "3").startswith("What has changed?")
+        tab.click("nav [data-place=pile]")
         assert tap("keys", "9S") == "Drop: your score is 16, and you need 22."
         assert tap("rivals", "2") == "Keep: your score is 16, and you need 0."
         tab.reload()
         assert tab.locator(".setting [aria-pressed=true]").all_inner_texts()[:2] == ["4", "Tight"]
+        assert tab.inner_text("#verdict strong") == "Keep: your score is 16, and you need 0."
+
+
+def test_in_round_3_a_card_taken_from_the_pile_is_held_and_the_discard_is_seen(browser, tmp_path):
+    dg.card().save_pocket(tmp_path / "pocket.html")
+    hand = "2C 10C KC 2D 9D AD 5S 6S JS 3H 4H 6H QH 8C 8C 8C"
+    with opened(browser, tmp_path / "pocket.html") as tab:
+        steps = [("seat", "2"), ("keys", f"7D {hand} 9S"), ("round", "3"), ("tray", "KC")]
+        for group, values in [*steps, ("keys", "9S")]:
+            for value in values.split():
+                number = CARD_BY_NAME.get(value, value)
+                tab.locator(f"#{group} button[value='{number}']").first.click()
+        assert tab.evaluate("state.seen") == [CARD_BY_NAME["KC"]]
+        assert CARD_BY_NAME["9S"] in tab.evaluate("state.hand")
+
+
+def test_without_scripts_the_page_shows_the_card(browser, tmp_path):
+    card = dg.card(5)
+    card.save_pocket(tmp_path / "pocket.html")
+    tab = browser.new_context(java_script_enabled=False).new_page()
+    tab.goto((tmp_path / "pocket.html").as_uri())
+    shown = tab.inner_text("body")
+    assert all(line in shown for line in card.lines["pass"]) and "Save this page" in shown
+    assert tab.locator("#clear").is_hidden()

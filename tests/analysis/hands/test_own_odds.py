@@ -12,12 +12,12 @@ from matplotlib import pyplot
 
 import dragulji as dg
 from dragulji.analysis.notation.parser import parse_card, parse_cards
+from dragulji.analysis.odds import arrivals
 from dragulji.analysis.records.played import record_deal
 from dragulji.sim.hand.hands import distance
 from dragulji.sim.machine.records import new
 from dragulji.sim.observation.conditions import FACT_NAMES
 from dragulji.sim.play.job import Branch, Job, Start, play_deals
-from dragulji.analysis.odds import arrivals
 
 HAND = "4H 5H 9H 8H QH KH 6D 8D 9C 9S 2S 3S JC AC 7S JK"
 

@@ -6,7 +6,6 @@ import pytest
 import dragulji as dg
 from dragulji.analysis.compute.workers import Threads
 from dragulji.analysis.matches import rotations, tuning
-from dragulji.analysis.model.setting import read_setting
 from dragulji.analysis.policies.opponents import read_opponents
 from dragulji.analysis.training import generations
 from dragulji.analysis.training.generations import TrainingPlan
