@@ -17,7 +17,8 @@ COMPUTE_CAPABILITY = (8, 0)
 # Device functions ask which GPU they are for, even when they are only compiled.
 dispatcher.get_current_device = lambda: SimpleNamespace(compute_capability=COMPUTE_CAPABILITY)
 on_device = cuda.jit(device=True, opt=False)
-jit.kernel = jit.callback = jit.helper = jit.inline = on_device
+jit.ready = lambda *kernels: None
+jit.kernel = jit.shared = jit.on_demand = jit.callback = jit.helper = jit.inline = on_device
 jit.done_by = lambda instructions: on_device
 
 

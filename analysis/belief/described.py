@@ -93,7 +93,7 @@ class DescribedBelief(Belief):
             for turn in turns
         ]
         return ObservedHistory(
-            at.open_card, at.hand, past, (*buried, *top[len(pile) :]), keeps_taken=True
+            at.open_card, at.hand, past, (*buried, *top[len(pile) :]), is_made_up=True
         )
 
     def _rates_by_seat(self, job: Job, sample: int) -> NDArray[np.float64] | None:

@@ -100,7 +100,12 @@ def evaluate(
 
 def _race_every_move(position: Position, search: Search, played: Move | None) -> Evaluation:
     plan = plan_rollouts(
-        position, position.legal_moves, search.policy, search.seed, search.rollouts
+        position,
+        position.legal_moves,
+        search.policy,
+        search.seed,
+        search.rollouts,
+        for_chips=search.error is not None,
     )
     if search.standings:
         lineup = setting_at(position).seat(search.policy)

@@ -47,8 +47,8 @@ _DETAILS = (
 _PILOT, _FIRST_PILOT_DEAL = 10, 3 * MAX_ROLLOUTS  # deals that no verdict rests on
 _MOST_SPARES, _LONGEST_CHAIN = 6, 16
 # The variance that is left in a gap between moves once the hidden hands are fixed, over the rest.
-# It decides how many deals should share a sample.
-_LUCK_TO_HANDS = 4
+# It decides how many deals should share a sample. In one move's chips, the hands count for more.
+_LUCK_TO_HANDS, _LUCK_TO_HANDS_IN_CHIPS = 4, 0.4
 _SMALLEST_LOOK = 200
 _SHARE_OF_FIRST_LOOK = 0.4  # of the budget; the rest goes to the options that it leaves in
 _MOST_GAMES = 130_000
@@ -119,10 +119,12 @@ def plan_rollouts(
     seed: int,
     rollouts: int | None = None,
     budget: float | None = None,
+    for_chips: bool = False,
 ) -> RolloutPlan:
     """Plan the rollouts of these moves, with `policy` playing the hero's later turns.
 
     Give `rollouts` if their number is already known. With a `budget`, only the chips are found.
+    With `for_chips`, each move's own chips must be precise, and not just the gaps between them.
     """
     canonical, names = position.canonical()
     options = sorted(moves, key=lambda move: (move.code, names[move.card]))
@@ -145,7 +147,8 @@ def plan_rollouts(
         return RolloutPlan(position, job, costs, (1 + job.spare_starts) * a_start, names, facts)
 
     a_sample, a_deal = _cost_of_sample(position, a_turn), job.seats * _A_COPY + sum(costs.values())
-    chain = round(math.sqrt(_LUCK_TO_HANDS * a_sample / a_deal))
+    luck = _LUCK_TO_HANDS_IN_CHIPS if for_chips else _LUCK_TO_HANDS
+    chain = round(math.sqrt(luck * a_sample / a_deal))
     fitting = int(
         ((budget or _budget(position)) / 2 / LEAST_CHAINS - a_sample) / a_deal
     )  # the first look
@@ -163,7 +166,10 @@ def _cost_of_sample(position: Position, a_turn: float) -> float:
     """Each turn that a rival has had is played over and over, and later ones more often."""
     left = position.passed + (position.dropped or 0)
     turns = left + (position.players - 1 - left) * (position.round - 0.5)
-    return turns * (_PLAYS_A_TURN + _MORE_PLAYS_A_ROUND * position.round) * max(a_turn, _LEAST_TURN)
+    plays = (_PLAYS_A_TURN + _MORE_PLAYS_A_ROUND * position.round) / (
+        1 + (position.history is None)
+    )
+    return turns * plays * max(a_turn, _LEAST_TURN)
 
 
 def _budget(position: Position) -> float:

@@ -9,7 +9,6 @@ from dragulji.sim.base.actions import GO_OUT, PILE, STOCK
 from dragulji.sim.belief.determinization import (
     DEALT,
     HELD,
-    MOST_PARTICLES,
     Determinization,
     HiddenHand,
     Particle,
@@ -102,11 +101,11 @@ def _finish_turn(
 
 
 @inline
-def _particles_needed(rival: HiddenHand, number: int) -> int:
+def _particles_needed(rival: HiddenHand, number: int, most: int) -> int:
     """Few hands explain a pick-up, so it takes many to have some of them."""
     for later in range(number + 1, rival.turn_count):
         if rival.turns[later].action == PILE:
-            return MOST_PARTICLES
+            return most
     return _FEW_PARTICLES if number < rival.turn_count else 1
 
 
@@ -114,6 +113,7 @@ def _particles_needed(rival: HiddenHand, number: int) -> int:
 def _grow(
     determinization: Determinization,
     rival: HiddenHand,
+    most: int,
     policy: PolicyRecord,
     desk: Consultation,
     hook: Hook,
@@ -121,7 +121,7 @@ def _grow(
     """Each stage plays on from the last until enough hands make the next turn's first move."""
     alive = 0
     for number in range(rival.turn_count + 1):
-        needed, found = _particles_needed(rival, number), 0
+        needed, found = _particles_needed(rival, number, most), 0
         for _ in range(_TRIES_A_TURN):
             particle, cost = determinization.particles[number & 1, found], 0
             if number:
@@ -170,7 +170,7 @@ def _settle(determinization: Determinization, rival: HiddenHand, particle: Parti
 
 @helper
 def grow_hands(
-    determinization: Determinization, policies: Array, work: Workspace, hook: Hook
+    determinization: Determinization, particles: int, policies: Array, work: Workspace, hook: Hook
 ) -> None:
     players = determinization.public.players
     weigh_leavers_jokers(determinization, policies, work, hook)
@@ -183,5 +183,5 @@ def grow_hands(
         if not (rival.turn_count and rival.cell_count):
             continue
         gather_pool(determinization)
-        _grow(determinization, rival, policies[work.lineup[seat]], work.desk, hook)
+        _grow(determinization, rival, particles, policies[work.lineup[seat]], work.desk, hook)
         _settle(determinization, rival, determinization.particles[rival.turn_count & 1, 0])

@@ -31,14 +31,16 @@ class ObservedHistory(NamedTuple):
     hand: tuple[int, ...]  # the hero's now
     turns: Sequence[ObservedTurn]
     buried: tuple[int, ...] = ()  # said to be in the pile, though no turn put them there
-    keeps_taken: bool = False  # a discard like a card that was taken is then its hidden twin
+    # Its turns were invented to fit a description. A discard like a card that was taken is then
+    # its hidden twin.
+    is_made_up: bool = False
 
 
 class ObservedHistoryRecord(Record):
     open_card: int
     hand: StoredBag
     buried: StoredBag
-    keeps_taken: int
+    is_made_up: int
     length: int
     turns: Annotated[Array, np.int8, MAX_TURNS, len(ObservedTurn._fields)]
 
@@ -47,7 +49,7 @@ def history_records(pasts: Sequence[ObservedHistory]) -> Any:
     records = new_array(ObservedHistoryRecord, len(pasts))
     for record, past in zip(records, pasts, strict=True):
         record.open_card, record.length = past.open_card, len(past.turns)
-        record.keeps_taken = past.keeps_taken
+        record.is_made_up = past.is_made_up
         store(record.hand, bag_of(past.hand))
         store(record.buried, bag_of(past.buried))
         if past.turns:

@@ -149,7 +149,7 @@ def _read_turn(
             show_table(game)
             copy_view(seen.discarding, game.seen)
             taken = copies(load(game.seen.history.seats[seat].shown), 1 << seen.thrown)
-            seen.threw_taken = taken > 0 and not past.keeps_taken
+            seen.threw_taken = taken > 0 and not past.is_made_up
             if not seen.threw_taken:
                 _mark_thrown(determinization, rival, seen.thrown)
         retrace_discard(game, past, turn)

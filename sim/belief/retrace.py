@@ -98,12 +98,12 @@ def retrace_first_move(game: Game, turn: Array) -> None:
 def retrace_discard(game: Game, past: ObservedHistoryRecord, turn: Array) -> None:
     card, shown = _whole(turn[THROWN]), game.seen.history.seats[game.turn].shown
     taken = load(shown)
-    if past.keeps_taken:
+    if past.is_made_up:
         store(shown, empty_bag())
     store(game.seats[game.turn].hand, plus(empty_bag(), card))
     game.barred = 0
     apply(game, EncodedMove(DISCARD, card, 0))
-    if past.keeps_taken:
+    if past.is_made_up:
         store(shown, taken)
 
 

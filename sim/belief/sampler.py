@@ -11,6 +11,7 @@ So in any affordable time they make rivals too weak, and they serve only where t
 from dragulji.sim.belief.determinization import (
     ANY_STRENGTH,
     HELD,
+    MOST_PARTICLES,
     CardSlot,
     Determinization,
     HiddenHand,
@@ -33,6 +34,7 @@ from dragulji.sim.play.workspace import Workspace
 _STEPS_TO_PLACE = 3000  # cheap ones, which only get the gems to where they can be
 _STEPS_TO_FIT = 400
 _STEPS_TO_MEND, _STEPS_TO_RETIME = 180, 60
+_PARTICLES_FOR_A_MADE_UP_PAST = 40
 _SAMPLE_STREAM = 1  # of the seed; the deals have 0
 _UNLIMITED = 1 << 40
 
@@ -154,13 +156,18 @@ def _weigh_afresh(
 
 
 @helper
-def _sample(determinization: Determinization, policies: Array, work: Workspace, hook: Hook) -> None:
+def _sample(
+    determinization: Determinization, is_made_up: bool, policies: Array, work: Workspace, hook: Hook
+) -> None:
     game = determinization.public
     everyone = (1 << game.players) - 1
     if game.still_in != everyone:
         _fit_leavers(determinization, 0, _STEPS_TO_PLACE, policies, work, hook)
         _fit_leavers(determinization, everyone ^ game.still_in, _STEPS_TO_FIT, policies, work, hook)
-    grow_hands(determinization, policies, work, hook)
+    particles = _PARTICLES_FOR_A_MADE_UP_PAST if is_made_up else MOST_PARTICLES
+    grow_hands(determinization, particles, policies, work, hook)
+    if is_made_up:  # then it is not known who threw what, so there is nothing to mend by
+        return
     _weigh_afresh(determinization, game.still_in, policies, work, hook)
     for seat in range(game.players):
         determinization.rivals[seat].strength = determinization.rivals[seat].trial_strength
@@ -225,5 +232,5 @@ def sample_games(
         first_guess(determinization, pasts[index], order.players, rules_by_open_card, work.pack)
         choose_table(work, order, work.deal)
         seat_players(work, branches[0], determinization.public.turn)
-        _sample(determinization, policies, work, hook)
+        _sample(determinization, pasts[index].is_made_up != 0, policies, work, hook)
         _lay_out(determinization, games[index])

@@ -13,7 +13,7 @@ from dragulji.sim.bots.valued_play import (
 from dragulji.sim.hand.bag import load, plus
 from dragulji.sim.hand.bits import JOKER_BIT, adjacent
 from dragulji.sim.hand.search import within
-from dragulji.sim.machine.jit import helper, inline
+from dragulji.sim.machine.jit import inline, on_demand
 from dragulji.sim.machine.streams import below, derive
 from dragulji.sim.observation.view import View
 
@@ -40,7 +40,7 @@ def _cannot_be_missed(view: View) -> bool:
     return view.distance == 1 and within(rules, taken, 0)
 
 
-@helper
+@on_demand
 def casual_takes_pile(view: View, weights: Weights, scratch: Scratch) -> bool:
     if _happens(view, 0, _OVERLOOKS_PILE) and not _cannot_be_missed(view):
         return False
@@ -53,7 +53,7 @@ def casual_takes_pile(view: View, weights: Weights, scratch: Scratch) -> bool:
     return is_related and may_take and _happens(view, 1, _TAKES_ON_A_WHIM)
 
 
-@helper
+@on_demand
 def casual_discard(view: View, weights: Weights, scratch: Scratch) -> Choice:
     hand, outlook, barred = load(view.hand), outlook_of(view, weights), view.barred
     choice = valued_discard(view, weights, scratch)

@@ -23,7 +23,7 @@ from dragulji.sim.hand.bag import kinds, load, minus
 from dragulji.sim.hand.bits import first_card
 from dragulji.sim.hand.layout import lay_down
 from dragulji.sim.hand.search import list_ways, may_go, within
-from dragulji.sim.machine.jit import helper, inline
+from dragulji.sim.machine.jit import inline, shared
 from dragulji.sim.machine.records import Array, Record
 from dragulji.sim.observation.conditions import Condition, holds
 from dragulji.sim.observation.features import describe_view
@@ -33,6 +33,13 @@ from dragulji.sim.observation.view import View
 
 PLAY_STYLES = ("random", "greedy", "valued", "learnt", "casual", "thumb")
 RANDOM, GREEDY, VALUED, LEARNT, CASUAL, THUMB = range(6)
+# By style, so that a table waits for the compiler only on account of those who sit at it.
+STYLE_KERNELS = {
+    "valued": (valued_takes_pile, valued_goes_out, valued_discard),
+    "learnt": (learnt_takes_pile, learnt_goes_out, learnt_discard),
+    "casual": (valued_takes_pile, valued_discard, casual_takes_pile, casual_discard),
+    "thumb": (thumb_takes_pile, thumb_discard),
+}
 NEVER_FOLDS, ALWAYS_FOLDS, BY_CONDITION, BY_MODEL = range(4)
 
 
@@ -54,7 +61,7 @@ class PolicyRecord(Record):
     habits: ThumbSettings
 
 
-@helper
+@shared
 def folds(policy: PolicyRecord, view: View, scratch: Scratch) -> bool:
     """Whether to pass in round one, or drop in round three."""
     rule = policy.passing if view.round == PASS_ROUND else policy.dropping
@@ -115,7 +122,7 @@ def discards(policy: PolicyRecord, view: View, scratch: Scratch) -> EncodedMove:
     return greedy_discard(view)
 
 
-@helper
+@shared
 def winning_discard(view: View, scratch: Scratch) -> EncodedMove:
     """Whatever the policy, going out leaves the winning hand that pays most."""
     hand, laying = load(view.hand), scratch.laying

@@ -23,7 +23,7 @@ from dragulji.sim.hand.bits import (
     take_card,
 )
 from dragulji.sim.hand.deal_rules import DealRules, wilds_in
-from dragulji.sim.machine.jit import helper, inline
+from dragulji.sim.machine.jit import inline, shared
 from dragulji.sim.machine.records import Array
 from dragulji.sim.machine.vectors import as_float, whole_vectors
 from dragulji.sim.observation.features import nearest_openings
@@ -77,7 +77,7 @@ def _list_discards(
     return rows
 
 
-@helper
+@shared
 def rate_discards(
     view: View, weights: Weights, hand: Bag, cards: int, outlook: Outlook, scratch: Scratch
 ) -> None:

@@ -7,7 +7,7 @@ from dragulji.sim.bots.scratch import Candidate, Scratch
 from dragulji.sim.bots.settings import Weights
 from dragulji.sim.bots.valuation import holdings, opening_chance, outlook_of
 from dragulji.sim.hand.bag import load, minus, plus
-from dragulji.sim.machine.jit import helper, inline
+from dragulji.sim.machine.jit import on_demand, shared
 from dragulji.sim.machine.records import Record
 from dragulji.sim.network.layers import (
     OUTPUT_FRACTION_BITS,
@@ -29,8 +29,8 @@ class Learnt(Record):
     chasing: Weights  # values only the bonus melds, each by its chasing weight less 1
 
 
-@helper
-def _chasing_bonus(view: View, chasing: Weights, option: Candidate) -> int:
+@on_demand
+def chasing_bonus(view: View, chasing: Weights, option: Candidate) -> int:
     """Return what the option's bonus melds and draws to them add to its rating."""
     hand, outlook = load(view.hand), outlook_of(view, chasing)
     hand = plus(hand, view.pile_top) if option.action == PILE else hand
@@ -40,7 +40,7 @@ def _chasing_bonus(view: View, chasing: Weights, option: Candidate) -> int:
     return int(chips / outlook.rivals * (1 << OUTPUT_FRACTION_BITS))
 
 
-@helper
+@shared
 def best_option(view: View, learnt: Learnt, scratch: Scratch) -> int:
     """Rate each option, in chips a rival. The first of equals wins."""
     best, network = 0, learnt.network
@@ -52,13 +52,13 @@ def best_option(view: View, learnt: Learnt, scratch: Scratch) -> int:
             run_hidden(network, option.units, OPTION_WIDTH)
         option.rating = output(network, option.units, 0)
         if learnt.chases:
-            option.rating += _chasing_bonus(view, learnt.chasing, option)
+            option.rating += chasing_bonus(view, learnt.chasing, option)
         if option.rating > scratch.options[best].rating:
             best = number
     return best
 
 
-@inline
+@on_demand
 def learnt_takes_pile(view: View, weights: Weights, learnt: Learnt, scratch: Scratch) -> bool:
     list_draws(view, weights, scratch)
     option, planned = scratch.options[best_option(view, learnt, scratch)], scratch.planned
@@ -72,7 +72,7 @@ def learnt_takes_pile(view: View, weights: Weights, learnt: Learnt, scratch: Scr
     return True
 
 
-@inline
+@on_demand
 def learnt_goes_out(
     view: View, weights: Weights, learnt: Learnt, winning: int, scratch: Scratch
 ) -> bool:
@@ -81,7 +81,7 @@ def learnt_goes_out(
     return bool(best.action == GO_OUT or best.rating < scratch.options[0].rating + _GAIN_TO_DELAY)
 
 
-@inline
+@on_demand
 def learnt_discard(view: View, weights: Weights, learnt: Learnt, scratch: Scratch) -> EncodedMove:
     list_discards(view, weights, NO_CARD, scratch)
     option = scratch.options[best_option(view, learnt, scratch)]

@@ -13,7 +13,7 @@ from dragulji.sim.bots.valued_play import MAX_PILE_STREAK
 from dragulji.sim.hand.bag import Bag, load, minus, plus
 from dragulji.sim.hand.bits import JOKER_BIT
 from dragulji.sim.hand.search import within
-from dragulji.sim.machine.jit import helper, inline
+from dragulji.sim.machine.jit import helper, inline, shared
 from dragulji.sim.network.hand_features import HAND_INPUTS, bonus_outs, describe_hand_inputs
 from dragulji.sim.network.layers import feed
 from dragulji.sim.network.shapes import shape_after_discard, shape_within
@@ -41,7 +41,7 @@ def _took_pile(view: View) -> bool:
     return view.drawn != NO_CARD and view.history.turns[view.history.length - 1].action == PILE
 
 
-@helper
+@shared
 def offer(
     view: View, place: int, action: int, card: int, shortfall: float, scratch: Scratch
 ) -> None:
@@ -63,7 +63,7 @@ def offer(
     feed(option.units, HAND_INPUTS + MOVE_COUNT, scratch.table, TABLE_COUNT)
 
 
-@helper
+@shared
 def offer_discards(
     view: View,
     weights: Weights,
@@ -131,7 +131,7 @@ def list_draws(view: View, weights: Weights, scratch: Scratch) -> None:
     )
 
 
-@helper
+@shared
 def list_discards(view: View, weights: Weights, winning: int, scratch: Scratch) -> None:
     """Going out by the `winning` discard, unless that is NO_CARD; then the plain discards."""
     hand, most = load(view.hand), MOST_PILE_OPTIONS if _took_pile(view) else MOST_OPTIONS

@@ -21,7 +21,7 @@ from dragulji.sim.hand.bits import (
 )
 from dragulji.sim.hand.deal_rules import DealRules
 from dragulji.sim.hand.search import within
-from dragulji.sim.machine.jit import helper, inline
+from dragulji.sim.machine.jit import helper, inline, on_demand
 from dragulji.sim.observation.view import View, discardable
 
 _MORE_THAN_ANY = 5  # a card is in four openings at most
@@ -48,7 +48,7 @@ def _last_lacking(meld: int, held: int) -> int:
     return meld & ~held if count(meld & ~held) == 1 else 0
 
 
-@helper
+@on_demand
 def thumb_takes_pile(view: View, habits: ThumbSettings) -> bool:
     rules, hand, top = view.rules, load(view.hand), 1 << view.pile_top
     taken = plus(hand, view.pile_top)
@@ -119,7 +119,7 @@ def _raising_distance(view: View, hand: Bag, cards: int) -> int:
     return found
 
 
-@helper
+@on_demand
 def thumb_discard(view: View, habits: ThumbSettings) -> int:
     rules, hand = view.rules, load(view.hand)
     held, spare = hand.once & ~rules.gems, hand.twice & ~hand.thrice

@@ -30,7 +30,7 @@ from dragulji.sim.hand.bits import (
 from dragulji.sim.hand.deal_rules import DealRules
 from dragulji.sim.hand.search import after_discard, may_go, prospects_of, within
 from dragulji.sim.hand.ways import Prospects, nothing_found
-from dragulji.sim.machine.jit import helper, inline
+from dragulji.sim.machine.jit import inline, on_demand, shared
 from dragulji.sim.observation.features import super_group_outs, super_sequence_outs
 from dragulji.sim.observation.view import View
 
@@ -59,7 +59,7 @@ def _present_prospects(view: View, scratch: Scratch) -> Prospects:
     return prospects_of(view.rules, hand, view.distance, False, scratch.ways)
 
 
-@helper
+@shared
 def best_discard(
     view: View,
     weights: Weights,
@@ -103,7 +103,7 @@ def best_discard(
     return best
 
 
-@inline
+@on_demand
 def valued_discard(view: View, weights: Weights, scratch: Scratch) -> Choice:
     hand, outlook = load(view.hand), outlook_of(view, weights)
     return best_discard(
@@ -111,7 +111,7 @@ def valued_discard(view: View, weights: Weights, scratch: Scratch) -> Choice:
     )
 
 
-@helper
+@on_demand
 def valued_takes_pile(view: View, weights: Weights, scratch: Scratch) -> bool:
     """If so, `scratch.planned` may get the discard to follow."""
     rules, hand, top = view.rules, load(view.hand), view.pile_top
@@ -162,7 +162,7 @@ def valued_takes_pile(view: View, weights: Weights, scratch: Scratch) -> bool:
     return True
 
 
-@helper
+@on_demand
 def valued_goes_out(view: View, weights: Weights) -> bool:
     """Wait only if the next draw promises more than the chip a rival that a round's risk costs."""
     if weights.delay == 0 or view.round > _LAST_ROUND_TO_DELAY:

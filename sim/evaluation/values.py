@@ -44,7 +44,7 @@ from dragulji.sim.hand.bag import (
 )
 from dragulji.sim.hand.deal_rules import held_gem_chips
 from dragulji.sim.hand.search import distance
-from dragulji.sim.machine.jit import helper, inline, kernel
+from dragulji.sim.machine.jit import helper, inline, kernel, shared
 from dragulji.sim.machine.records import Array, Record
 from dragulji.sim.machine.streams import derive
 from dragulji.sim.network.layers import OUTPUT_FRACTION_BITS
@@ -125,7 +125,7 @@ def _chips_after_leaving(game: Game, seat: int) -> float:
     return chips
 
 
-@helper
+@shared
 def _expect(game: Game, policy: PolicyRecord, rivals_move: bool, bench: Bench) -> None:
     """Fill `bench.chips`, and spoil the game."""
     _play_to_next_draw(game, policy, rivals_move, bench)

@@ -10,7 +10,7 @@ from dragulji.sim.hand.bag import copies, load
 from dragulji.sim.hand.bits import JOKER_BIT, SUITED, first_card
 from dragulji.sim.hand.deal_rules import DealRules
 from dragulji.sim.hand.melds import MELD_KINDS
-from dragulji.sim.machine.jit import helper, inline
+from dragulji.sim.machine.jit import helper, inline, on_demand
 from dragulji.sim.machine.records import dtype_of, field_at
 from dragulji.sim.machine.streams import derive
 from dragulji.sim.observation.features import (
@@ -50,7 +50,7 @@ def begin_arrivals(rules: DealRules, seat: Seat) -> None:
     note_arrivals(rules, seat, 0)
 
 
-@helper
+@on_demand
 def note_luck(game: Game, judged: int) -> None:
     """Add how much better than expected the coming draw is, in the order of LUCK_KINDS.
 

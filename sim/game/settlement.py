@@ -7,10 +7,10 @@ from dragulji.sim.hand.bits import count
 from dragulji.sim.hand.deal_rules import held_gem_chips
 from dragulji.sim.hand.layout import Laying, lay_down
 from dragulji.sim.hand.melds import MARRIAGE, is_married_opening, meld_kind
-from dragulji.sim.machine.jit import helper
+from dragulji.sim.machine.jit import shared
 
 
-@helper
+@shared
 def settle(game: Game, laying: Laying) -> None:
     rules, history, playing = game.seen.rules, game.seen.history, count(game.still_in)
     for number in range(game.players):

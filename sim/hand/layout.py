@@ -27,7 +27,7 @@ from dragulji.sim.hand.bits import (
 )
 from dragulji.sim.hand.deal_rules import DealRules, suit_gem_chips, wilds_in
 from dragulji.sim.hand.melds import Options, is_pure, list_options, meld_bonus, plain_pair
-from dragulji.sim.machine.jit import helper, inline, kernel
+from dragulji.sim.machine.jit import helper, inline, shared
 from dragulji.sim.machine.records import Array, Record
 
 _MOST_MELDS = 5
@@ -211,7 +211,7 @@ def _try_combinations(rules: DealRules, opening: int, table: _Stakes, laying: La
             option += 1
 
 
-@kernel
+@shared
 def lay_down(
     rules: DealRules, hand: Bag, players: int, playing: int, going_out: bool, laying: Laying
 ) -> bool:

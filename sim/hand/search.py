@@ -42,7 +42,7 @@ from dragulji.sim.hand.ways import (
     nothing_found,
     prospects_without,
 )
-from dragulji.sim.machine.jit import helper, inline, kernel
+from dragulji.sim.machine.jit import helper, inline, kernel, shared
 
 _NATURALS_BESIDE_GEMS = 13  # in a winning hand with a gem super group
 
@@ -194,7 +194,7 @@ def _search(rules: DealRules, hand: Bag, slack: int, ways: Ways | None) -> bool:
     return _try_openings(rules, pool, FREE_MELDS, slack, supply, 0, ways)
 
 
-@kernel
+@shared
 def _has_way(rules: DealRules, hand: Bag, slack: int) -> bool:
     return _search(rules, hand, slack, None)
 
@@ -220,7 +220,7 @@ def distance(rules: DealRules, hand: Bag) -> int:
     return distance_near(rules, hand, 0)
 
 
-@kernel
+@shared
 def list_ways(rules: DealRules, hand: Bag, slack: int, ways: Ways) -> None:
     """The hand's distance must be at least `slack`."""
     clear_ways(ways, hand)

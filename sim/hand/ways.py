@@ -25,7 +25,7 @@ from dragulji.sim.hand.fragments import (
     slots_without,
     spare_cards,
 )
-from dragulji.sim.machine.jit import inline, kernel
+from dragulji.sim.machine.jit import inline, shared
 from dragulji.sim.machine.records import Array, Record
 from dragulji.sim.machine.vectors import AT_ONCE, whole_vectors
 
@@ -117,7 +117,7 @@ def _outs(ways: Ways, at: int, pool: Bag, twins: int) -> int:
     return int(ways.lacks[at] | only_if(ways.without_wild[at] > 0, thirds) | seconds)
 
 
-@kernel
+@shared
 def prospects_without(ways: Ways, card: int, with_sure: bool) -> Prospects:
     """Those of the hand less a natural card, given as a mask. After an overflow it must be 0."""
     return _gather(ways, card, True) if with_sure else _gather(ways, card, False)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from dragulji.sim.machine.numba_internals import cached_kernel, link_into_callers
+from dragulji.sim.machine.numba_internals import cached_kernel, link_into_callers, shared_kernel
 from dragulji.sim.machine.stamps import all_sources, digest_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -13,7 +13,23 @@ SOURCE_DIGEST = digest_of(all_sources())
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls, or that is worth caching by itself."""
-    return cast(Function, cached_kernel(function, passable=False))
+    return cast(Function, cached_kernel(function))
+
+
+def shared(function: Function) -> Function:
+    """A kernel that is compiled once for all its callers. Its annotations give its types."""
+    return cast(Function, shared_kernel(function, is_on_demand=False))
+
+
+def on_demand(function: Function) -> Function:
+    """A shared kernel that few jobs need. Those that do must first make it `ready`."""
+    return cast(Function, shared_kernel(function, is_on_demand=True))
+
+
+def ready(*kernels: Any) -> None:
+    """Compile or load these kernels, which are `on_demand`."""
+    for each in kernels:
+        each.ready()
 
 
 def callback(function: Function) -> Function:

@@ -2,19 +2,23 @@
 and `vector_instructions`.
 """
 
+import ctypes
+import gc
 import inspect
 import pickle
 import sys
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, get_type_hints
 
-from llvmlite.binding import Linkage
+from llvmlite import ir
+from llvmlite.binding import Linkage, add_symbol
 from numba import cloudpickle, types
 from numba.core import caching, cgutils, codegen, compiler, errors, event, registry, serialize
 from numba.cpython.unsafe.tuple import tuple_setitem
@@ -36,6 +40,13 @@ PythonFunction = Callable[..., Any]
 # Kernels allocate nothing, so reference counting is off.
 _OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _COMPILER = " ".join(map(version, ("numba", "llvmlite", "numpy")))
+_POINTER = "pointer to "  # begins the symbol that holds a shared kernel's address
+_SUBJECTS = {
+    "hand": "the meld search",
+    "bots": "the players",
+    "belief": "the sampler of hidden hands",
+    "evaluation": "the judge of moves",
+}
 
 warnings.filterwarnings("ignore", "First-class function", errors.NumbaExperimentalFeatureWarning)
 
@@ -43,10 +54,10 @@ warnings.filterwarnings("ignore", "First-class function", errors.NumbaExperiment
 # Kernels, and their cache
 
 
-def cached_kernel(function: PythonFunction, passable: bool) -> Any:
+def cached_kernel(function: PythonFunction, passable: bool = False, kind: Any = None) -> Any:
     # Left unsaid, `forceinline` would be taken from whichever caller came first.
     options = {**_OPTIONS, "nogil": True, "no_cfunc_wrapper": not passable, "forceinline": False}
-    compiled = _Kernel(function, targetoptions=options, pipeline_class=_KernelCompiler)
+    compiled = (kind or _Kernel)(function, targetoptions=options, pipeline_class=_KernelCompiler)
     with suppress(RuntimeError, OSError):  # no folder is writable, or there is no source file
         compiled._cache = _Cache(function)
     return compiled
@@ -93,7 +104,12 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
     def load_overload(self, signature: Any, context: Any) -> Any:
         # numba would refresh the context here, importing all that it can compile and scipy too.
         code = self._files.read(repr(self._index_key(signature, context.codegen())))
-        return None if code is None else self._impl.rebuild(context, pickle.loads(code))
+        if code is None:
+            return None
+        callees, compiled = pickle.loads(code)
+        for module, name in callees:
+            getattr(import_module(module), name).link()
+        return self._impl.rebuild(context, compiled)
 
     def save_overload(self, signature: Any, result: Any) -> None:
         with suppress(OSError):
@@ -102,25 +118,113 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
             if unedited and self._impl.check_cachable(result):
                 self._impl.locator.ensure_cache_path()
                 key = repr(self._index_key(signature, result.codegen))
-                self._files.write(key, serialize.dumps(self._impl.reduce(result)))
+                stored = _shared_callees(result.library), self._impl.reduce(result)
+                self._files.write(key, serialize.dumps(stored))
 
 
-class _CompileNotice(event.Listener):  # type: ignore[misc]
-    told = False
+class _Compiling(event.Listener):  # type: ignore[misc]
+    """Says what is being compiled, and pauses the garbage collector, which would take a tenth."""
+
+    def __init__(self) -> None:
+        self._depth, self._collected, self._told = 0, False, set[str]()
 
     def on_start(self, started: Any) -> None:
         compiled = started.data["dispatcher"]
         # Helpers alone are also compiled into users' policies, on every run.
         is_kernel = isinstance(compiled, _Kernel) and "nogil" in compiled.targetoptions
-        if is_kernel and not self.told:
-            self.told = True
-            notice("Compiling the simulator; this is needed only once...")
+        if is_kernel and not self._depth:
+            subject = _SUBJECTS.get(compiled.__module__.split(".")[-2], "the simulator")
+            if subject not in self._told:
+                self._told.add(subject)
+                notice(f"Compiling {subject}; this is needed only once...")
+            self._collected = gc.isenabled()
+            gc.disable()
+        self._depth += bool(is_kernel or self._depth)
 
     def on_end(self, ended: Any) -> None:
-        pass
+        if self._depth == 1 and self._collected:
+            gc.enable()
+        self._depth = max(0, self._depth - 1)
 
 
-event.register("numba:compile", _CompileNotice())
+event.register("numba:compile", _Compiling())
+
+
+# Kernels that are compiled once, and that other kernels call through a pointer
+
+
+def shared_kernel(function: PythonFunction, is_on_demand: bool) -> Any:
+    shared = cached_kernel(function, kind=_SharedKernel)
+    shared.is_on_demand, shared.pointer = is_on_demand, ctypes.c_void_p()
+    shared.symbol = f"{_POINTER}{function.__module__}:{function.__name__}"
+    add_symbol(shared.symbol, ctypes.addressof(shared.pointer))
+    return shared
+
+
+class _SharedKernel(_Kernel):
+    """numba would copy a callee into each caller, and optimise it there all over again."""
+
+    def link(self) -> None:
+        """Do what a caller needs before it runs."""
+        if not self.is_on_demand:
+            self.ready()
+
+    def ready(self) -> None:
+        """Compile or load the code, and point the callers at it."""
+        if not self.pointer:
+            self.compile(self._signature)
+            result = self.overloads[self._signature.args]
+            name = result.fndesc.llvm_func_name
+            self.pointer.value = result.library.get_pointer_to_function(name)
+
+    @cached_property
+    def _signature(self) -> Any:
+        """It comes from the annotations, so a caller can be compiled without its callee."""
+        *arguments, result = map(_annotated_type, get_type_hints(self.py_func).values())
+        return result(*arguments)
+
+    @cached_property
+    def _numba_type_(self) -> Any:
+        def typed(_: Any, *args: Any, **keywords: Any) -> Any:
+            self.link()
+            return self._signature, self._lower_call
+
+        parameters = [*inspect.signature(self.py_func).parameters.values()]
+        context = inspect.Parameter("context", inspect.Parameter.POSITIONAL_OR_KEYWORD)
+        vars(typed)["__signature__"] = inspect.Signature([context, *parameters])
+        self._call = intrinsic(typed)  # numba holds it only weakly
+        typing = registry.cpu_target.typing_context
+        typing.refresh()
+        return typing.resolve_value_type(self._call)
+
+    def _lower_call(self, context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind = context.call_conv.get_function_type(signature.return_type, signature.args)
+        pointer = builder.module.globals.get(self.symbol) or ir.GlobalVariable(
+            builder.module, kind.as_pointer(), self.symbol
+        )
+        callee = builder.load(pointer)
+        if self.is_on_demand:
+            with cgutils.if_unlikely(builder, cgutils.is_null(builder, callee)):
+                context.call_conv.return_user_exc(builder, RuntimeError, ("kernel not ready",))
+        status, result = context.call_conv.call_function(
+            builder, callee, signature.return_type, signature.args, args
+        )
+        with cgutils.if_unlikely(builder, status.is_error):
+            context.call_conv.return_status_propagate(builder, status)
+        return result
+
+
+def _annotated_type(hint: Any) -> Any:
+    if hasattr(hint, "_fields"):
+        members = [*map(_annotated_type, get_type_hints(hint).values())]
+        return types.BaseTuple.from_types(members, hint)
+    plain = {int: types.int64, float: types.float64, bool: types.boolean, type(None): types.none}
+    return plain[hint] if hint in plain else hint.numba_type()
+
+
+def _shared_callees(library: Any) -> list[list[str]]:
+    names = (each.name for each in library._final_module.global_variables)
+    return [name.removeprefix(_POINTER).split(":") for name in names if name.startswith(_POINTER)]
 
 
 # Helpers, which exist only inside kernels
@@ -138,6 +242,14 @@ class _LinkOnlyLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
 
     numba would do both for every function, together with all its callees: many times the wait.
     """
+
+    def _optimize_functions(self, module: Any) -> None:
+        """numba would set up its passes for each declaration too."""
+        module.data_layout = self._codegen._data_layout
+        for function in module.functions:
+            if not function.is_declaration:
+                passes, builder = self._codegen._function_pass_manager()
+                passes.run(function, builder)
 
     def finalize(self) -> None:
         self._finalized = True

@@ -20,6 +20,10 @@ Array = Any  # declare as Annotated[Array, element type, *shape]
 class Record:
     """Base of the declarations. Instances come from `new`, never from calling the class."""
 
+    @classmethod
+    def numba_type(cls) -> Any:
+        return from_dtype(dtype_of(cls))
+
 
 Kind = TypeVar("Kind", bound=Record)
 
@@ -33,10 +37,6 @@ def dtype_of(declared: Any) -> np.dtype[Any]:
         hints = get_type_hints(declared, include_extras=True)
         return np.dtype([(name, dtype_of(hint)) for name, hint in hints.items()], align=True)
     return np.dtype({int: np.int64, float: np.float64}.get(declared, declared))
-
-
-def type_of(declared: Any) -> Any:
-    return from_dtype(dtype_of(declared))
 
 
 def new_array(declared: Any, size: int) -> Any:

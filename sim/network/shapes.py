@@ -44,7 +44,7 @@ from dragulji.sim.hand.fragments import first_pair
 from dragulji.sim.hand.layout import Laying, lay_down
 from dragulji.sim.hand.search import after_discard, list_ways, may_go, prospects_of, within
 from dragulji.sim.hand.ways import PURE_READY, Prospects, Ways, nothing_found
-from dragulji.sim.machine.jit import helper, inline
+from dragulji.sim.machine.jit import helper, inline, shared
 from dragulji.sim.machine.records import Array, Record
 from dragulji.sim.machine.streams import derive
 from dragulji.sim.observation.features import holds_marriage, safe_bonus, super_sequence_held
@@ -117,7 +117,7 @@ def _place_and_mark(hand: Bag) -> tuple[int, int]:
     return bits >> 8 & _REMEMBERED - 1, bits & 0xFF
 
 
-@helper
+@shared
 def shape_within(rules: DealRules, hand: Bag, slack: int, shapes: Shapes) -> int:
     """Where in `known` the hand's shape is, until the next call; or -1 if its distance exceeds
     `slack`. The distance must be at least that."""
@@ -200,7 +200,7 @@ def _sorted(pool: Bag, groups_first: bool) -> _Sorted:
         melds += 1
 
 
-@helper
+@shared
 def _describe(
     rules: DealRules, hand: Bag, distance: int, prospects: Prospects, shapes: Shapes
 ) -> None:

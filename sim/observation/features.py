@@ -33,7 +33,7 @@ from dragulji.sim.hand.melds import (
 )
 from dragulji.sim.hand.search import prospects_of, within
 from dragulji.sim.hand.ways import Ways
-from dragulji.sim.machine.jit import helper, inline
+from dragulji.sim.machine.jit import helper, inline, on_demand, shared
 from dragulji.sim.machine.records import Int32, Record
 from dragulji.sim.observation.view import View
 
@@ -194,7 +194,7 @@ def describe_hand(
     out.pure_ready = _holds_pure_companion(rules, hand, gap, openings)
 
 
-@helper
+@shared
 def describe_view(view: View, out: Facts) -> None:
     rules, hand, unseen = view.rules, load(view.hand), load(view.unseen)
     describe_hand(rules, hand, unseen, view.distance, out)
@@ -219,7 +219,7 @@ def describe_view(view: View, out: Facts) -> None:
         out.dropped += view.history.seats[seat].status == DROPPED
 
 
-@helper
+@on_demand
 def describe_extras(view: View, ways: Ways, out: Extras) -> None:
     rules, hand, unseen = view.rules, load(view.hand), load(view.unseen)
     prospects, held = prospects_of(rules, hand, view.distance, False, ways), hand.once & ~rules.gems

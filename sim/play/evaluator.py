@@ -17,7 +17,7 @@ from dragulji.sim.game.step import draw_key, next_seat
 from dragulji.sim.game.stock import next_draw_candidates, next_slot
 from dragulji.sim.hand.bag import copies, load, size_of
 from dragulji.sim.hand.bits import HONOURS, JOKER_BIT
-from dragulji.sim.machine.jit import helper, inline
+from dragulji.sim.machine.jit import helper, on_demand, shared
 from dragulji.sim.machine.records import Array, Int32, Record, dtype_of, field_at, fill_record
 from dragulji.sim.network.hand_features import (
     HAND_INPUTS,
@@ -148,7 +148,7 @@ def describe_draw(game: Game, evaluator: Evaluator) -> None:
         evaluator.surprises[kind] = size * (mask >> card & 1) - copies(candidates, mask)
 
 
-@helper
+@shared
 def evaluate(game: Game, judged: int, shapes: Shapes, evaluator: Evaluator) -> int:
     """The seat's expected chips, to OUTPUT_PLACES binary places."""
     describe_position(game, judged, shapes, evaluator)
@@ -156,7 +156,7 @@ def evaluate(game: Game, judged: int, shapes: Shapes, evaluator: Evaluator) -> i
     return output(evaluator.network, evaluator.units, 0) * (game.seen.playing - 1)
 
 
-@inline
+@on_demand
 def luck_of_draw(game: Game, judged: int, shapes: Shapes, evaluator: Evaluator) -> float:
     """For the judged seat, in the units of `evaluate`."""
     evaluate(game, judged, shapes, evaluator)

@@ -14,12 +14,12 @@ from dragulji.sim.base.actions import IllegalMoveError
 from dragulji.sim.base.cards import ALL_CARDS, card_name
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.machine.jit import callback
-from dragulji.sim.machine.records import dtype_of, type_of
+from dragulji.sim.machine.records import dtype_of
 from dragulji.sim.observation.user_view import DECISIONS, UserView
 from dragulji.sim.play.choosing import INHERIT, WHICH_DISCARD, Consultation, Hook
 from dragulji.sim.play.seated_policy import SeatedPolicy, UsersFunction
 
-HOOK_SIGNATURE = types.int64(type_of(UserView))
+HOOK_SIGNATURE = types.int64(UserView.numba_type())
 _ViewBytes = ctypes.c_uint8 * dtype_of(UserView).itemsize
 
 _interpreted: WeakValueDictionary[int, UsersFunction] = WeakValueDictionary()

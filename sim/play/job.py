@@ -16,15 +16,19 @@ from dragulji.sim.base.errors import InputError
 from dragulji.sim.base.rules import Rules
 from dragulji.sim.bots.decisions import PolicyRecord
 from dragulji.sim.game.outcome import LUCK_KINDS, SeatResult
-from dragulji.sim.game.recording import OUTCOME_FIELDS
+from dragulji.sim.game.recording import OUTCOME_FIELDS, note_luck
 from dragulji.sim.game.state import Game
 from dragulji.sim.hand.deal_rules import rules_by_open_card
 from dragulji.sim.hand.melds import MELD_KINDS
+from dragulji.sim.machine.jit import ready
 from dragulji.sim.machine.records import dtype_of, new, new_array
 from dragulji.sim.network.layers import Layers, fill_network
+from dragulji.sim.observation.features import describe_extras
 from dragulji.sim.play.batch import BranchRecord, Order, play_batch
+from dragulji.sim.play.evaluator import luck_of_draw
 from dragulji.sim.play.hooks import HOOK_SIGNATURE, explain_failure, hook_for
 from dragulji.sim.play.seated_policy import SeatedPolicy, fill_policy
+from dragulji.sim.play.shortcuts import value_at_start
 from dragulji.sim.play.starts import GameSource as GameSource
 from dragulji.sim.play.starts import Start as Start
 from dragulji.sim.play.starts import StartRecord, fill_start
@@ -179,6 +183,13 @@ def call_kernel(
     stop = stop_flag() if stop is None else stop
     terms = rules_by_open_card(job.rules)
     with _compiling:
+        needed = {
+            luck_of_draw: order.judges_luck,
+            value_at_start: order.spare_starts,
+            note_luck: order.measures_luck,
+            describe_extras: order.wants_extras,
+        }
+        ready(*(each for each, is_needed in needed.items() if is_needed))
         policies, branches = _policy_records(job.policies), _branch_records(job)
         arguments = order, terms, policies, starts, branches, stop, work, *more
         if not kernel.signatures:

@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dragulji.sim.bots import decisions
+from dragulji.sim.bots.learnt_play import chasing_bonus
 from dragulji.sim.bots.settings import BONUS_SETTINGS
+from dragulji.sim.machine.jit import ready
 from dragulji.sim.network.layers import Layers, fill_network
 from dragulji.sim.observation.conditions import parse_condition
 from dragulji.sim.observation.user_view import DECISIONS
@@ -46,6 +48,7 @@ class SeatedPolicy:
 
 def fill_policy(record: decisions.PolicyRecord, number: int, policy: SeatedPolicy) -> None:
     record.number, record.style = number, decisions.PLAY_STYLES.index(policy.style)
+    ready(*decisions.STYLE_KERNELS.get(policy.style, ()))
     for name, value in policy.settings.items():
         setattr(record.habits if record.style == decisions.THUMB else record.weights, name, value)
     if policy.network:
@@ -75,6 +78,7 @@ def _fill_fold_rule(rule: decisions.FoldRuleRecord, choice: FoldChoice) -> None:
 
 def _fill_chasing(record: decisions.PolicyRecord, policy: SeatedPolicy) -> None:
     """Scale each meld's worth in the first cut, and add the rest to the network's rating."""
+    ready(chasing_bonus)
     record.learnt.chases = True
     for name, value in {**policy.settings, "opening": 0}.items():
         setattr(record.learnt.chasing, name, value)

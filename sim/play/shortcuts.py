@@ -7,14 +7,14 @@ from dragulji.sim.game.state import Game
 from dragulji.sim.hand.bag import load, minus, store
 from dragulji.sim.hand.deal_rules import held_gem_chips
 from dragulji.sim.hand.layout import gems_kept_on_folding
-from dragulji.sim.machine.jit import helper, inline
+from dragulji.sim.machine.jit import helper, inline, on_demand
 from dragulji.sim.machine.streams import PATTERN, below, turn_key
 from dragulji.sim.network.layers import OUTPUT_FRACTION_BITS
 from dragulji.sim.play.evaluator import evaluate
 from dragulji.sim.play.workspace import Workspace
 
 
-@helper
+@on_demand
 def value_at_start(game: Game, hero: int, work: Workspace) -> int:
     """In units of luck. The evaluator knows only hands of 16, so a card just drawn is left out."""
     seat = game.seats[hero]

@@ -15,7 +15,6 @@ from dragulji.analysis.policies.own.python_view import PythonView
 from dragulji.sim.base.cards import ALL_CARDS, MAX_PLAYERS, NO_CARD
 from dragulji.sim.base.errors import InputError
 from dragulji.sim.machine.jit import Function, kernel
-from dragulji.sim.machine.records import type_of
 from dragulji.sim.observation.user_view import UserView
 
 _CARDS = frozenset((*ALL_CARDS, NO_CARD))
@@ -46,7 +45,7 @@ def _compiled(function: Any) -> Callable[..., Any]:
     others = [types.int64] * (function.__code__.co_argcount - 1)
     is_helper = bool(vars(function))  # the rest make lists, which a kernel has no memory for
     compiled: Callable[..., Any] = (kernel if is_helper else njit)(function).compile(
-        (type_of(UserView), *others)
+        (UserView.numba_type(), *others)
     )
     return compiled
 

@@ -27,7 +27,6 @@ from dragulji.analysis.policies.own.user_code import (
 from dragulji.sim.base.errors import InputError, unknown_name
 from dragulji.sim.base.progress import notice_once
 from dragulji.sim.machine.numba_internals import cloudpickle
-from dragulji.sim.machine.records import type_of
 from dragulji.sim.observation.user_view import ASKS_CHOICE, ASKS_NOTHING, ASKS_RANKING, UserView
 from dragulji.sim.play.choosing import Hook
 from dragulji.sim.play.hooks import DecisionError, PolicyError
@@ -127,7 +126,7 @@ class OwnFunction:
 
     def _try_compiling(self, policy: str) -> None:
         function: Any = self._frozen
-        arguments = (type_of(UserView), *self._argument_types())
+        arguments = (UserView.numba_type(), *self._argument_types())
         try:
             with warnings.catch_warnings(action="ignore"):
                 function.compile(arguments)
@@ -201,7 +200,7 @@ def _compile_failure(error: Exception) -> str:
     """What is wrong and where, without numba's colours, passes and type names."""
     if isinstance(error, KeyError):
         return str(unknown_name("field of the view", error.args[0], VIEW_FIELDS))
-    view = type_of(UserView)
+    view = UserView.numba_type()
     text = str(error).replace(repr(view), "view").replace(str(view), "view")
     text = re.sub(r"\x1b\[[0-9;]*m|Failed in nopython mode pipeline.*", "", text)
     lines = [line.strip() for line in text.splitlines() if line.strip()] or [repr(error)]

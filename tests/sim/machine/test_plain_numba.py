@@ -16,7 +16,8 @@ PRESETS = ("expert", "strong", "greedy", "random")
 PLAIN = f"""
 import json, numba
 from dragulji.sim.machine import jit
-jit.kernel = jit.callback = jit.helper = jit.inline = numba.njit
+jit.ready = lambda *kernels: None
+jit.kernel = jit.shared = jit.on_demand = jit.callback = jit.helper = jit.inline = numba.njit
 jit.done_by = lambda instructions: numba.njit
 
 import dragulji as dg
@@ -31,7 +32,7 @@ print(json.dumps([" ".join(played(name, size) for size in SIZES) for name in {PR
 
 @pytest.mark.slow
 def test_plain_njit_gives_the_pinned_checksums():
-    pinned = json.loads(pinned_play.PINNED.read_text())
+    pinned = json.loads(pinned_play.PINNED[False].read_text())
     plain = json.loads(output_of("-c", PLAIN, cwd=ROOT / "tests"))
     assert plain == [pinned[preset]["default"] for preset in PRESETS]
 
