@@ -17,6 +17,7 @@ from dragulji.analysis.compute.workers import Threads
 from dragulji.analysis.evaluation.plan import RolloutPlan, plan_rollouts
 from dragulji.analysis.policies.opponents import read_opponents
 from dragulji.analysis.records.decisions import last_position
+from dragulji.analysis.records.sightings import Company
 from dragulji.sim.base.cards import NO_CARD
 from dragulji.sim.play.job import HELD_CARDS, TURN_LOG, Job, play_deals
 
@@ -59,7 +60,7 @@ def position(cards: int) -> Any:
 
 def shares(cards: int) -> list[str]:
     record = position(cards)
-    asked = last_position(record, read_opponents("expert"))
+    asked = last_position(record, Company(read_opponents("expert")))
     plan = plan_rollouts(asked, asked.legal_moves, dg.Policy("expert"), 0)
     pool = Pool(plan)
     truth = pool.truth

@@ -3,19 +3,25 @@
 losses  one player's summed quick losses at a table of expert, against its true deficit there
 rolled  the same with rollouts, at less than the usual effort; and the network's margins
 luck    its mean and the variance that it takes out, with every hand known
+club    summed losses against the true deficit, and luck, at a mixed table of six
 time    CPU time a deal
 """
 
 import argparse
 import time
 from collections.abc import Callable, Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 import dragulji as dg
+from benchmarks.folding import CLUB
 from benchmarks.tables import print_table
+from dragulji.analysis.compute.workers import open_workers
+from dragulji.analysis.experiments.paired import paired_gain
+from dragulji.analysis.model.setting import read_setting
 from dragulji.analysis.records.played import record_deal
 from dragulji.analysis.records.record import DealRecord, seen_from
 from dragulji.analysis.review import review as reviewing
@@ -27,6 +33,11 @@ _HEROES = ("greedy", "opener", "expert")
 _ALIKE = ("expert", "strong", "opener", "greedy")
 _MIXED = (("greedy", "expert"), ("random", "expert"), ("expert", "greedy"))
 _GAMES_FOR_A_DEFICIT = 40_000
+_AT_A_CLUB = ("expert:pass=solved,drop=solved", "expert:pass=never,drop=never", "casual", "greedy")
+_HOUSES = {
+    "standard": {},
+    "house": {"gems_pay": "held", "chips": {"pass_fee": 2, "no_opening": 16}},
+}
 _LESS_EFFORT = 5
 
 
@@ -101,14 +112,23 @@ def report_luck(players: int, deals: int, heroes: list[str]) -> None:
         seats, records = zip(*deals_of(hero, table, players, deals), strict=True)
         found = dg.review(records, quick=True).deals
         own = found[found.seat == np.array(seats)[found.deal]]
-        # Luck is the mean of the cards' luck, whose own mean is zero, and of the chips less what
-        # play was due. So its mean is known far better from the true edge than from these chips.
-        due, edge = mean_of(own.chips + own.card_luck - 2 * own.luck), edge_of(hero, table, players)
-        bias = around((edge.value - due.value) / 2, float(np.hypot(edge.margin, due.margin)) / 2)
-        ratios = (_variance_ratio(found, column) for column in ("luck", "card_luck"))
-        rows.append((hero, table, deals, mean_of(own.luck), bias, mean_of(own.card_luck), *ratios))
-    headers = "Player", "Table", "Deals", "Luck", "The same, by the edge", "Card luck"
-    print_table((*headers, "Variance ratio", "By card luck"), rows, left=(0, 1))
+        rows.append((hero, table, deals, mean_of(own.luck), _variance_ratio(found, "luck")))
+    print_table(("Player", "Table", "Deals", "Luck", "Variance ratio"), rows, left=(0, 1))
+
+
+def report_club(_players: int, deals: int, heroes: list[str]) -> None:
+    """The reviewed player takes each seat in turn, and the review is told who the rivals are."""
+    rows = []
+    for house, hero in product(_HOUSES, heroes):
+        setting = read_setting(None, CLUB, dg.Rules(**_HOUSES[house]))
+        job = setting.seat(dg.Policy(hero)).job(SEED, ("chips",))
+        records = [seen_from(record_deal(job, n)[1], n % job.seats + 1) for n in range(deals)]
+        found = dg.review(records, quick=True, opponents=CLUB).deals
+        both = setting.seat(dg.Policy("expert"), dg.Policy(hero)).job(SEED + 1, ("chips",))
+        with open_workers() as workers:
+            deficit = paired_gain(workers, both, range(20 * deals), "Playing")
+        rows.append((house, hero, deficit, mean_of(found.loss), mean_of(found.luck)))
+    print_table(("Rules", "Player", "Deficit", "Quick loss", "Luck"), rows, left=(0, 1))
 
 
 def _variance_ratio(found: pd.DataFrame, column: str) -> str:
@@ -153,6 +173,7 @@ _PARTS = {
     "losses": (report_losses, 1200, _HEROES),
     "rolled": (report_rolled, 24, _HEROES),
     "luck": (report_luck, 300, ()),
+    "club": (report_club, 300, _AT_A_CLUB),
     "time": (report_time, 30, ()),
 }
 

@@ -30,6 +30,7 @@ from dragulji.analysis.experiments.lineup import Lineup
 from dragulji.analysis.experiments.luck import judged
 from dragulji.analysis.model.move import FROM_STOCK, Move
 from dragulji.analysis.model.setting import read_setting
+from dragulji.analysis.records.sightings import Company
 from dragulji.analysis.review.positions import PositionCache
 from dragulji.analysis.stats.intervals import mean_of
 from dragulji.sim.base.actions import OVER
@@ -86,7 +87,7 @@ def _samples(hero: str, players: int, deals: int) -> Iterator[tuple[Any, ...]]:
     lineup = setting.seat(dg.Policy("expert"))
     for number, (seat, record) in enumerate(deals_of(hero, "expert", players, deals)):
         deal = Stepper(players, SEED, number, setting.rules)
-        cache = PositionCache(record, setting.rivals, SEED)
+        cache = PositionCache(record, Company(setting.rivals), SEED)
         for point in cache.points:
             own = point.seat == seat
             if own or deal.game.seen.distance <= 1:

@@ -9,6 +9,11 @@ import pytest
 RUNS = {
     "calibration --positions 2 --players 3": "two or more",
     "cards --deals 60": "loose",
+    "advice_followed book --deals 60": "9",
+    "advice_followed chase --deals 60": "nothing",
+    "club standings --count 2": "2",
+    "folding targets --deals 60": "greedy",
+    "review club --deals 3 --only casual": "house",
     "luck --coverage 1": "of 1",
     "review losses --deals 2 --only expert": "expert",
     "review luck --deals 3 --only opener": "opener",

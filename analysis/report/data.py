@@ -50,7 +50,7 @@ _EFFORT = {
     "gems": (0.03, 20),
     "card": (0.1, 20),
     "odds": (0.1, 20),
-    "chase": (0.6, 60),
+    "chase": (0.4, 120),
     "lessons": (0.08, 20),
     "league": (0.03, 20),
     "evenings": (0.12, FEWEST_EVENINGS * EVENING),
@@ -133,7 +133,7 @@ class TableData(_Studies):
     def chases(self) -> ChasePrices:
         """Among its own kind every seat is studied, so fewer deals do."""
         effort = self.effort("chase")
-        effort["deals"] //= 1 if self.rivals else 2
+        effort["deals"] //= 1 if self.rivals else 4
         return chase_prices(self.plan.sizes, **self._table, **effort)
 
     @cached_property

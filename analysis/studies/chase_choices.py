@@ -98,3 +98,13 @@ def cost_discards(rules_by_open_card: Array, open_cards: Array, turns: Array, co
             outs,
             3 if steps else 2 if outs else paired,
         )
+
+
+@kernel
+def find_idle(rules_by_open_card: Array, open_cards: Array, turns: Array, idle: Array) -> None:
+    """Note whether each discard is a second copy, or has no partner outside its bonus meld."""
+    for row in range(len(turns)):
+        rules, card = rules_by_open_card[open_cards[row]], turns[row, _DISCARD]
+        left = minus(_hand_after_draw(turns[row]), card).once & ~rules.gems
+        meld = rules.marriage if rules.marriage >> card & 1 else rules.super_sequence
+        idle[row] = not (partners(left & ~meld) & ~left) >> card & 1

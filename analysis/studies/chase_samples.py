@@ -18,6 +18,7 @@ from dragulji.analysis.studies.chase_choices import (
     MELDS,
     cost_discards,
     find_choices,
+    find_idle,
 )
 from dragulji.analysis.text.messages import _
 from dragulji.sim.base.actions import STOCK
@@ -101,6 +102,8 @@ def _played(rules: Rules, fields: Fields, choices: range) -> pd.DataFrame:
     keeping = log[(branch == 0) & (seat == giving_up[index, 2]) & (round_ == giving_up[index, 3])]
     costs, open_cards = np.zeros((len(keeping), 3), np.int64), own["open_card"][:, 0].copy()
     cost_discards(rules_by_open_card(rules), open_cards, keeping, costs)
+    idle = np.zeros(len(giving_up), bool)
+    find_idle(rules_by_open_card(rules), open_cards, giving_up, idle)
     drawn, discard = (TURN_COLUMNS.index(name) for name in ("drawn", "discard"))
     columns: dict[str, Any] = {
         "open": card_column(open_cards.astype(np.int8)),
@@ -109,6 +112,7 @@ def _played(rules: Rules, fields: Fields, choices: range) -> pd.DataFrame:
         **{name.removeprefix("at_"): own[name][:, 0] for name in (*FACT_FIELDS, "outs_left")},
         "keep_by": card_column(keeping[:, discard].astype(np.int8)),
         "give_up_by": card_column(giving_up[:, discard].astype(np.int8)),
+        "idle": idle,
         "cost": pd.Categorical.from_codes(costs[:, 2].tolist(), pd.Index(COSTS), ordered=True),
         **{"steps_lost": costs[:, 0], "outs_lost": costs[:, 1], "void": own["void"].any(axis=1)},
         "gain": adjusted_chips(own, _WORTH_OF_LUCK) @ [1, -1] / CHIP_PARTS,

@@ -19,7 +19,7 @@ from dragulji.analysis.model.setting import read_settings
 from dragulji.analysis.policies.opponents import Policies
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy, PolicyLike
 from dragulji.analysis.stats.accumulator import Accumulator, RateArray
-from dragulji.analysis.stats.intervals import THIN_DEALS, Estimate, estimate_in
+from dragulji.analysis.stats.intervals import THIN_DEALS, UNKNOWN, Estimate, estimate_in
 from dragulji.analysis.studies.chase_choices import COSTS, MELDS
 from dragulji.analysis.studies.chase_samples import chase_samples
 from dragulji.analysis.studies.study import Basis, Study
@@ -38,12 +38,15 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 FEWEST_DEALS, MAX_DEALS = 30, 2_000_000
-_USUAL_HANDS = 400_000
-_OWN_CLASSES = ("opened", "round", "outs_left", "cost", "steps_lost", "outs_lost")
+_USUAL_HANDS = 200_000
+_OWN_CLASSES = ("opened", "round", "outs_left", "cost", "steps_lost", "outs_lost", "idle")
 _RATES = ("laid_chasing", "laid_ignoring")
 _MOST_ROWS_SHOWN, _MOST_PLOTTED = 60, 16
 _MOST_CHOICES = 10**4  # in one deal
-# By the dearest of the COSTS that is clearly worth paying, and the cheapest that clearly is not.
+# In chips. A rule is followed turn after turn, and its later uses gain less than the mean choice,
+# so a slight gain does not pay for a cost. `benchmarks.advice_followed` measures that.
+_WORTH_A_COST = 0.5
+# By the dearest of the COSTS that is worth paying, and the cheapest that is not shown to be.
 _WORTH = (
     N_("keep the draw when that costs nothing"),
     N_("keep the draw, even if that breaks a pair"),
@@ -51,10 +54,9 @@ _WORTH = (
     N_("keep the draw, even if that costs a step"),
 )
 _NOT_WORTH = (
-    N_("do not keep the draw"),
-    N_("never break a pair for it"),
-    N_("never give outs to an opening for it"),
-    N_("never give a step for it"),
+    N_("do not break a pair for it"),
+    N_("do not give outs to an opening for it"),
+    N_("do not give a step for it"),
 )
 
 
@@ -87,24 +89,18 @@ class ChasePrices(Study):
         }
 
     def rules_of_thumb(self, players: int) -> list[str]:
-        """Say for each meld what keeping its draw is clearly worth, and what it clearly is not."""
-        claims, said = claims_of(self.cells(players, "opened", "cost")), []
+        """Say for each meld how much to give for its draw, where the card is otherwise idle."""
+        cells, said = self.cells(players, "idle", "cost"), []
         for meld in MELDS:
-            for opened in (False, True):
-                signs = [claims.sign((meld, opened, cost)) for cost in COSTS]
-                parts = (
-                    [_(_WORTH[max(at for at, sign in enumerate(signs) if sign > 0)])]
-                    if 1 in signs
-                    else []
-                )
-                parts += [_(_NOT_WORTH[signs.index(-1)])] if -1 in signs else []
-                names = {"meld": meld_name(meld).capitalize(), "advice": "; ".join(parts)}
-                if parts:
-                    said.append(
-                        _("{meld}, with an opening: {advice}.", **names)
-                        if opened
-                        else _("{meld}, with no opening: {advice}.", **names)
-                    )
+            own = {cost: cells.get((meld, True, cost), Cell(UNKNOWN, 0)) for cost in COSTS}
+            if claims_of(own).sign(COSTS[0]) <= 0:
+                continue
+            tried = [at for at, cost in enumerate(COSTS) if at and own[cost].deals >= THIN_DEALS]
+            dear = next((at for at in tried if own[COSTS[at]].figure.low < _WORTH_A_COST), None)
+            most = max((at for at in tried if dear is None or at < dear), default=0)
+            parts = [_(_WORTH[most]), *([_(_NOT_WORTH[dear - 1])] if dear else [])]
+            name = meld_name(meld).capitalize()
+            said.append(_("{meld}: {advice}.", meld=name, advice="; ".join(parts)))
         return said
 
     def plot(
@@ -230,9 +226,9 @@ def chase_prices(
 ) -> ChasePrices:
     """Price keeping a draw to each bonus meld against giving it up, where the choice arises.
 
-    `by` takes what `keep_values` does, and `opened`, `round`, `outs_left`, `cost`, `steps_lost` and
-    `outs_lost`. The choices are sought in `deals` deals a table: by default as many as give the
-    player 400,000 hands. The others play as `opponents` do, or else as `policy` does.
+    `by` takes what `keep_values` does, and `opened`, `round`, `outs_left`, `idle`, `cost`,
+    `steps_lost` and `outs_lost`. The choices are sought in `deals` deals a table: by default as
+    many as give 200,000 hands. The others play as `opponents` do, or else as `policy` does.
     """
     settings, player = read_settings(players, opponents, rules, DEFAULT_PLAYERS), Policy(policy)
     levels, seed, is_alike = (

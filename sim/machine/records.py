@@ -21,7 +21,7 @@ class Record:
     """Base of the declarations. Instances come from `new`, never from calling the class."""
 
     @classmethod
-    def numba_type(cls) -> Any:
+    def numba_type(cls: Any) -> Any:
         return from_dtype(dtype_of(cls))
 
 

@@ -58,7 +58,9 @@ def test_columns_allow_for_stand_ins():
 
 
 def test_a_narrow_code_page_gets_stand_ins_on_both_streams():
-    out, _ = run("-m", "dragulji", "card", "--players", 6, PYTHONIOENCODING="cp1252")
+    out, _ = run(
+        "-m", "dragulji", "card", "--players", 6, "--opponents", "expert", PYTHONIOENCODING="cp1252"
+    )
     assert b"1 \xd7 -5 = -5" in out and b"?" not in out and b"\\" not in out
     _, error = run("-m", "dragulji", "card", "--lang", "−č", PYTHONIOENCODING="ascii")
     assert b"'-c'" in error

@@ -1,6 +1,5 @@
 """The report's chapter on which bonus melds to chase."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from dragulji.analysis.display.blocks import Block, Heading
@@ -26,10 +25,9 @@ def chasing_section(data: Data) -> Section:
         ByKind({kind: _prices(table) for kind, table in data.tables.items()}),
     ]
     findings = [
-        each._replace(size=size, kind=kind)
+        _finding(table.chases, size)._replace(size=size, kind=kind)
         for kind, table in data.tables.items()
         for size in data.plan.sizes
-        for each in _findings(table.chases, size)
     ]
     return Section(_("Which melds to chase"), blocks, findings)
 
@@ -47,15 +45,15 @@ def _prices(table: TableData) -> list[Block]:
     return blocks
 
 
-def _findings(prices: ChasePrices, size: int) -> Iterator[Finding]:
-    """The first names the draws worth keeping. The rest say how much to give for each."""
+def _finding(prices: ChasePrices, size: int) -> Finding:
     cells = prices.cells(size)
     clear = sorted(claims_of(cells).clear(1), key=lambda meld: -cells[meld].figure.value)
     gains = [f"{meld_name(key[0])} ({show_chips(cells[key].figure)})" for key in clear]
     if not gains:
-        yield Finding(_("No chase shows a clear gain."), "")
-        return
-    advice = _("When you lack one card of a bonus meld, keep the others if you can spare a card.")
+        return Finding(_("No chase shows a clear gain."), "")
+    advice = _(
+        "When you lack one card of a bonus meld, keep the others while you have a useless card to "
+        "throw. Take the last card from the pile."
+    )
     worth = _("Each such choice gains this many chips: {gains}.", gains=listed(gains))
-    yield Finding(advice, worth)
-    yield from (Finding(rule, "", in_short=False) for rule in prices.rules_of_thumb(size))
+    return Finding(advice, " ".join([*prices.rules_of_thumb(size), worth]))

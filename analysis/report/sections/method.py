@@ -47,7 +47,7 @@ _STUDIES = {
     "gems": (N_("Gem or joker"), "gem_worth", "gems"),
     "odds": (N_("Odds by round"), "odds", "odds"),
     "card_play": (N_("Rules of thumb; fewer deals at over four players"), "compare", "lessons"),
-    "chases": (N_("Chasing; half as many at a table of one policy"), "chase_prices", "chase"),
+    "chases": (N_("Chasing; a quarter as many at a table of one policy"), "chase_prices", "chase"),
     "evenings": (N_("Evenings"), "evenings", "evenings"),
     "house_rules": (N_("House rules"), "house_rule_effects", "rules"),
 }

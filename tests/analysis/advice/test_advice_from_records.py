@@ -10,6 +10,7 @@ from dragulji.analysis.compute.workers import Threads
 from dragulji.analysis.evaluation.rollouts import roll_out
 from dragulji.analysis.policies.opponents import read_opponents
 from dragulji.analysis.records.decisions import last_position
+from dragulji.analysis.records.sightings import Company
 from dragulji.sim.base.cards import card_name
 from dragulji.sim.play.job import HELD_CARDS, play_deals
 
@@ -24,7 +25,9 @@ def table_after(moves):
 
 
 def plan_at(table, rollouts):
-    return plan_for(last_position(table.record(), read_opponents("greedy")), rollouts=rollouts)
+    return plan_for(
+        last_position(table.record(), Company(read_opponents("greedy"))), rollouts=rollouts
+    )
 
 
 def played_out(seed):

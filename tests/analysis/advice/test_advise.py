@@ -120,7 +120,7 @@ def test_slower_play_and_more_options_get_fewer_rollouts():
 
 
 def test_expert_plays_by_default():
-    assert "as expert, against expert" in repr(dg.advise(FAIR, open="7D", rollouts=100))
+    assert "as expert, against unknown rivals" in repr(dg.advise(FAIR, open="7D", rollouts=100))
 
 
 def test_close_discards_are_offered_together_and_bad_ones_get_few_rollouts(monkeypatch):

@@ -57,7 +57,12 @@ def plan_of(count, seed, chain=8):
     branches = tuple(Branch((0,), action="discard", card=card) for card in range(count))
     job = Job(Rules(), (), branches, seed, (), deals_per_start=chain)
     return RolloutPlan(
-        POSITION, job, dict.fromkeys(options, 1000), 1000, {card: card for card in range(-1, 64)}
+        POSITION,
+        job,
+        dict.fromkeys(options, 1000),
+        1000,
+        {card: card for card in range(-1, 64)},
+        np.zeros((0, 0)),
     )
 
 

@@ -155,7 +155,7 @@ def test_a_pick_up_is_read_as_wanting_the_card():
 def test_beliefs_come_true_on_average():
     """Against the real hands of simulated deals, which are far better than random ones by now."""
     believed, real = [], []
-    for record in read_records(played(3, "greedy", 600)):
+    for record in read_records(played(3, "greedy", 1200)):
         for moment in decision_points(record):
             if (moment.seat, moment.round, moment.has_drawn) == (1, 6, False):
                 before = cut_at(record, moment)

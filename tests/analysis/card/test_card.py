@@ -74,7 +74,7 @@ def test_the_lines_and_the_chart_agree():
 
 def test_the_command_prints_writes_and_measures(cli, tmp_path):
     page, policy = tmp_path / "card.html", tmp_path / "card.toml"
-    flags = ("card", "--players", 6, "--deals", 1500, "--lang", "sr")
+    flags = ("card", "--players", 6, "--opponents", "expert", "--deals", 1500, "--lang", "sr")
     answer = cli(*flags, "--out", page, "--policy-out", policy, "--json").json
     assert answer["gain_ci95"][0] > 0
     assert answer["cost"] < answer["gain"] / 2
@@ -139,8 +139,8 @@ def test_the_small_print_follows_the_house_rules():
 
 
 def test_the_card_draws_its_worked_example():
-    card = dg.card(4)
+    card = dg.card(4, opponents="expert")
     assert "Keep: your score is 24, and you need 16." in str(card)
-    assert 'title="7C (gem)"' in card_page(card, "en")
+    assert 'title="7♣ (gem)"' in card_page(card, "en")
     with pytest.raises(dg.InputError, match="no chart"):
         dg.card(4, simple=True).plot()

@@ -18,7 +18,7 @@ FILLER = "2C 10C KC 2D 9D 2S JS"
 
 @pytest.fixture(scope="module")
 def card():
-    return dg.card(4)
+    return dg.card(4, opponents="expert")
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,8 @@ def test_the_manual_quotes_the_cards_own_figures():
 
 
 def test_a_list_of_the_same_opponents_gets_the_shipped_card():
-    assert dg.card(opponents=["expert"] * 2).lines == dg.card(3).lines
+    assert dg.card(opponents=["expert"] * 2).lines == dg.card(3, opponents="expert").lines
+    assert dg.card(3).table == "loose"
     assert dg.card(opponents=["casual"] * 2).gain == dg.card(3, opponents="Casual").gain
 
 

@@ -118,7 +118,6 @@ def test_the_solved_gain_is_what_rollouts_find_on_average(run):
         (ONE, {"seat": 5}, "seat must be from 1 to 4"),
         (ONE.assign(at=1.5), {"seat": "at"}, "row 0: seat must be from 1 to 4, not 1.5"),
         (ONE, {"seat": 2, "passed": 2}, "2 cannot have passed before seat 2"),
-        (ONE, {"opponents": "greedy"}, "give rollouts="),
     ],
 )
 def test_bad_hands_are_refused_by_row(hands, options, cause):

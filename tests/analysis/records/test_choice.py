@@ -8,14 +8,15 @@ from processes import output_of
 
 import dragulji as dg
 from dragulji import kit
-from dragulji.analysis.records.played import record_deal
-from dragulji.sim.play.job import Branch, Job
 
 
 def simulated(lineup, seed, deal, rules):
-    seated = tuple(dg.Policy(each).seated(len(lineup), rules) for each in lineup)
-    job = Job(rules, seated, (Branch(tuple(range(len(lineup)))),), seed, ())
-    return record_deal(job, deal)[1].to_dict()
+    return (
+        dg.simulate(len(lineup), deal + 1, lineup, seed=seed, rules=rules)
+        .replay(deal, lineup)
+        .record()
+        .to_dict()
+    )
 
 
 def coin(view):
@@ -26,6 +27,7 @@ def coin(view):
     ("lineup", "house"),
     [
         (["expert"] * 4, {}),
+        (["expert", "greedy", "casual", "expert", "greedy"], {"chips": {"pass_fee": 2}}),
         (["strong", "chaser:delay=50"], {"gems_pay": "held"}),
         (["random", "greedy", "casual", "racer", "card", "expert-card", *["opener"] * 3], {}),
         (["own", "strong", "own"], {"max_rounds": 8}),
@@ -37,11 +39,15 @@ def test_a_table_stepped_by_choices_plays_the_simulators_deal(lineup, house):
     for deal in range(12):
         table = dg.Table(len(lineup), 5, deal, rules)
         while not table.over:
-            policy = lineup[table.seat - 1]
-            action = table.choice(policy)
+            policy, *rivals = lineup[table.seat - 1 :] + lineup[: table.seat - 1]
+            action = table.choice(policy, rivals)
             if deal % 2:  # neither another policy's plan nor a forgotten one changes the move
                 table.choice("opener")
-                assert table.choice(policy) == copy.copy(table).choice(policy) == action
+                assert (
+                    table.choice(policy, rivals)
+                    == copy.copy(table).choice(policy, rivals)
+                    == action
+                )
             table.apply(action)
         assert table.record().to_dict() == simulated(lineup, 5, deal, rules)
 

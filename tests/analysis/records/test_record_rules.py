@@ -76,7 +76,7 @@ def test_the_comment_of_version_1_states_the_rules(heading):
 
 
 def test_a_review_prices_a_pass_at_the_records_fee():
-    (decision,) = dg.review(COMMENTED, quick=True).to_dict()["decisions"]
+    (decision,) = dg.review(COMMENTED, quick=True, opponents="expert").to_dict()["decisions"]
     assert (decision["made"], decision["mistake"]) == ("pass", True)
     assert 6 < decision["loss"] < 14
 

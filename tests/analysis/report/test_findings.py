@@ -3,11 +3,11 @@
 import pandas as pd
 import pytest
 
+import dragulji as dg
 from dragulji.analysis.display.plots import Cell, claims_of
 from dragulji.analysis.report.glossary import FirstUses, Term
-from dragulji.analysis.report.sections.cards import wrong_card_advice
+from dragulji.analysis.report.sections.cards import card_findings, wrong_card_advice
 from dragulji.analysis.report.sections.chips import source_title
-from dragulji.analysis.report.sections.fold_findings import fold_finding
 from dragulji.analysis.report.sections.keep import fee_ceiling
 from dragulji.analysis.report.sections.league import league_finding, league_title
 from dragulji.analysis.report.sections.rules import rules_finding
@@ -27,56 +27,15 @@ def grid(rows, first_column=0):
     }
 
 
-def test_every_clear_drop_is_named_and_none_is_set_against_an_average():
-    gains = grid([[20, 20, 20], [9, 9, 9], [8, 5, -2], [6, -3, cell(-7, 3)]], first_column=2)
-    advice, evidence, *_ = fold_finding(gains, "drop")
-    assert advice == "Drop a weak hand when many are still in."
-    assert evidence.split(". ") == [
-        "No opening and 3 outs or fewer, 3 and 4 players still in: dropping saves 3.0 ± 0.5 to "
-        "7.0 ± 3.0 chips",
-        "No opening and 4 to 6 outs, 4 players still in: dropping saves 2.0 ± 0.5 chips",
-        "No other kind of hand clearly gains by dropping",
-        "No opening and 3 outs or fewer, 2 players still in: keeping gains 6.0 ± 0.5 chips.",
-    ]
-
-
-def test_a_worse_hand_is_not_left_to_read_as_one_to_keep():
-    gains = grid([[9, 9, 9]] * 3 + [[3, 3, -2], [2, 2, cell(-2, 3)]])
-    said = fold_finding(gains, "pass").evidence
-    assert "Two or more cards short of an opening, two gems or more: too close to call" in said
-
-
 def test_a_fold_that_only_just_shows_among_many_cells_is_not_advised():
     gains = grid([[9, 9, 9]] * 4 + [[2, 1, -0.6]])
-    assert fold_finding(gains, "pass").advice == "Seldom pass."
     assert "every" not in _keeping_title("pass", claims_of(gains), "4")
     assert "every" in _keeping_title("pass", claims_of(grid([[9, 9, 2]])), "4")
-
-
-def test_a_slight_saving_is_told_but_does_not_turn_the_headline():
-    found = fold_finding(grid([[9, 9, 9]] * 4 + [[2, 1, cell(-0.7, 0.3)]]), "pass")
-    assert found.advice == "Seldom pass." and "passing saves 0.7 ± 0.3" in found.evidence
 
 
 def test_the_fee_for_every_hand_lies_above_the_finest_class():
     assert "a fee of 10 or more" in fee_ceiling(9, [cell(6.16, 0.2), cell(8.41, 0.6)])
     assert "every" not in fee_ceiling(9, [cell(6.16, 0.2), cell(8.41, 3, deals=40)])
-
-
-def chases(**usual):
-    cells = {(4, meld, effort): cell(0, 0.1) for meld in TARGETS for effort in EFFORTS}
-    return cells | {(4, meld, "usual"): each for meld, each in usual.items()}
-
-
-def test_a_chase_on_the_edge_of_its_interval_is_no_gain():
-    found = chase_finding(chases(super_group=cell(0.19, 0.189)), 4)
-    assert "no clear gain" in found.evidence and "over 0.5 chips" in found.evidence
-
-
-def test_the_smaller_chase_is_not_headlined_for_being_surer():
-    found = chase_finding(chases(super_sequence=cell(0.3, 0.05), super_group=cell(2, 1)), 4)
-    assert found.advice == "Hold cards for bonus melds."
-    assert "super groups (+2.0 ± 1.0) and super sequences (+0.30" in found.evidence
 
 
 @pytest.mark.parametrize(
@@ -126,3 +85,19 @@ def test_only_the_first_use_of_a_word_is_linked_in_any_of_its_forms():
         " expert.", " [expert|e]."
     )
     assert words.linked("expert") == "expert"
+
+
+@pytest.mark.parametrize("players", [4, 5, 6, 9])
+@pytest.mark.parametrize("rivals", ["casual", "expert"])
+def test_the_hands_that_a_finding_folds_are_folded_by_the_card(players, rivals):
+    simple, full = (dg.card(players, opponents=rivals, simple=each) for each in (True, False))
+    advice = card_findings(full)[0].advice
+    folded, agreed = 0, 0
+    for deal in range(300):
+        record = dg.Table(players, 4, deal).record()
+        answer = simple.ask(record=record)
+        if answer.action == "pass":
+            assert answer.reason in advice
+            folded, agreed = folded + 1, agreed + (full.ask(record=record).action == "pass")
+    assert (folded == 0) == (advice == "Do not pass.") or "already kept" in advice
+    assert agreed >= 0.7 * folded

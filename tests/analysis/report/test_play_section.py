@@ -42,7 +42,9 @@ def test_a_verdict_follows_its_figure(gain, changed, said):
 def test_only_what_pays_is_a_finding():
     def found(table):
         study = CardPlay({4: table}, {4: table}, {}, {})
-        return [each.evidence for each in play_findings(study, 4)]
+        return [
+            each.evidence for each in play_findings(study, 4) if "Throw first" not in each.advice
+        ]
 
     pile, together = found(worths(1))
     assert "gains +1.00 ± 0.20 chips a deal against 3 × casual" in pile

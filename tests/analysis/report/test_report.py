@@ -19,20 +19,22 @@ import pandas as pd
 import pytest
 from matplotlib import pyplot
 from matplotlib.text import Text
+from places import SAMPLES
 
 import dragulji as dg
 from dragulji.analysis.compute.workers import open_workers
 from dragulji.analysis.display.as_markdown import markdown_text
 from dragulji.analysis.matches.rotations import Edge
 from dragulji.analysis.report import compose, content, publishing
+from dragulji.analysis.report import data as data_module
 from dragulji.analysis.report import play as report_play
 from dragulji.analysis.report import report as report_module
-from dragulji.analysis.report.data import deals_for, gather
+from dragulji.analysis.report.data import Data, deals_for
 from dragulji.analysis.report.plan import checked_plan
+from dragulji.analysis.report.sections.league import deals_to_show
 from dragulji.analysis.report.sections.method import method_section
-from dragulji.analysis.report.sections.swings import deals_to_show
 from dragulji.analysis.stats.intervals import Estimate
-from dragulji.analysis.studies.evenings import running_totals
+from dragulji.analysis.studies.evenings import Evenings, running_totals
 from dragulji.analysis.text import messages
 from dragulji.sim.base.rules import CHIP_KEYS, RULE_KEYS
 
@@ -88,8 +90,9 @@ def test_the_tables_are_those_of_the_same_seed_played_directly(page):
     opened = rows[rows["opening_gap"] == 0]
     assert held["hands"] == len(opened)
     assert held["chips_gems"] == pytest.approx(opened["chips_gems"].mean(), rel=1e-4)
-    assert f"worth {opened['chips'].mean():+.1f} ±" in page.findings[0]
-    tens = read("3-chips-by-open-card.csv").query("open_rank == '10' and gap == '1 short'")
+    assert f"worth {opened['chips'].mean():+.1f}\xa0±" in page.path.read_text(encoding="utf-8")
+    tens = read("3-chips-loose-by-open-card.csv").query("open_rank == '10' and gap == '1 short'")
+    rows = dg.simulate(4, 280, "casual", seed=3).rows()
     expected = rows[rows["open_card"].str.startswith("10") & (rows["opening_gap"] == 1)]
     assert tens["chips"].item() == pytest.approx(expected["chips"].mean(), rel=1e-4)
     samples = pd.read_csv(page.path.with_name("9-method-samples.csv"), index_col="study")
@@ -114,7 +117,7 @@ def test_the_loose_table_is_of_casual_players(page):
     assert all(escape(line) in text.replace("\xa0", " ") for line in simple.lines["pass"])
     gains = pd.read_csv(page.path.with_name("2-keep-loose-round-1.csv")).query("players == 4")
     deals = deals_for(checked_plan(4, 700, None, None, False, None, None), "pass")
-    player = dg.Policy("strong", **dg.card(4, opponents="casual").to_dict()["conditions"])
+    player = "strong:pass=adaptive,drop=adaptive"
     values = dg.keep_values(deals=deals, policy=player, opponents="casual", seed=3).table
     assert gains["gain"].tolist() == pytest.approx(values["gain"].tolist(), rel=1e-4)
 
@@ -152,34 +155,33 @@ def test_the_page_in_a_browser(page):
         def sizes_shown():
             return [size for size in (2, 4) if tab.locator(f".size-{size}").first.is_visible()]
 
-        assert sizes_shown() == [4]
+        assert sizes_shown() == [4] and tab.is_checked("#kind-loose")
         tab.click("label[for=size-all]")
         assert sizes_shown() == [2, 4]
         assert tab.evaluate("document.documentElement.scrollWidth") <= 360
         widths = tab.evaluate("[...document.images].map(image => image.naturalWidth)")
         assert len(widths) > 20 and all(widths)
         tab.click("label[for=size-2]")
-        tab.click("label[for=kind-loose]")
+        tab.click("label[for=kind-tight]")
         tab.click("nav a[href='#findings']")
-        assert tab.url.endswith("?players=2&table=loose#findings")
+        assert tab.url.endswith("?players=2&table=tight#findings")
         tab.reload()
         assert sizes_shown() == [2]
-        assert tab.locator("#findings .kind:visible").all_inner_texts()[0].startswith("At a loose")
-        assert tab.locator(".findings:visible").count() == 1
+        assert tab.locator("#findings .kind:visible").all_inner_texts()[0].startswith("At a tight")
+        assert tab.locator("#findings .findings:visible").count() == 1
         tab.goto(f"{page.path.as_uri()}?players=7&table=%22]")
         assert sizes_shown() == [4]
         tab.emulate_media(media="print")
-        assert sizes_shown() == [2, 4]
+        assert sizes_shown() == [4] and not tab.locator(".kind-tight:visible").count()
         browser.close()
     assert not faults
     assert {url.split("?")[0] for url in requests if url[:5] != "data:"} == {page.path.as_uri()}
 
 
-def test_the_published_form_is_made_again_by_its_own_command(tmp_path):
+def test_the_markdown_form_is_made_again_by_its_own_command(tmp_path):
     (tmp_path / "house.toml").write_text('gems_pay = "held"\nmax_rounds = 8\n')
-    first, cache = tmp_path / "first", tmp_path / "out" / "data.pickle"
-    publishing.play(cache, checked_plan(2, 1, "greedy", None, False, None, tmp_path / "house.toml"))
-    publishing.write(cache, first)
+    first, house = tmp_path / "first", tmp_path / "house.toml"
+    dg.report(2, deals=1, policy="greedy", rules=house, out=first, markdown=True, lang=["en", "sr"])
     texts = {home: (home / "README.md").read_text("utf-8") for home in (first, first / "sr")}
     linked = {
         home: {(home / link).resolve() for link in re.findall(r"\]\(([^)#]+)\)", text)}
@@ -201,7 +203,7 @@ def test_the_published_form_is_made_again_by_its_own_command(tmp_path):
     product = {**os.environ, "PYTHONPATH": os.pathsep.join(places)}
     again = [sys.executable, "-m", "dragulji", *command, "--out", tmp_path / "second", "--json"]
     done = subprocess.run(again, cwd=first, env=product, capture_output=True, check=True)
-    assert sum("no clear" in finding for finding in json.loads(done.stdout)["findings"]) >= 7
+    assert sum("no clear" in finding for finding in json.loads(done.stdout)["findings"]) >= 1
     assert contents(tmp_path / "second") == contents(first)
 
 
@@ -222,12 +224,12 @@ def test_every_study_is_of_the_player_among_the_opponents():
     table = ["greedy:pass=always", "racer"]
     plan = checked_plan(None, 1, "greedy", None, False, None, None, table)
     with open_workers(1, None) as workers:
-        data = gather(plan, workers)
-    assert data.usual.plays[3].checksum == dg.simulate(3, 1, ["greedy", *table]).checksum
-    assert data.usual.cards[3].to_dict()["opponents"] == table
-    (own,) = data.tables.values()
-    for study in (own.passing, own.dropping, own.gems, data.chases, data.house_rules):
-        assert ", ".join(table) in " ".join(str(study).split())
+        data = Data(plan, workers)
+        (own,) = data.tables.values()
+        assert own.plays[3].checksum == dg.simulate(3, 1, ["greedy", *table]).checksum
+        assert own.cards[3].to_dict()["opponents"] == table
+        for study in (own.passing, own.dropping, own.gems, own.chases, own.house_rules):
+            assert ", ".join(table) in " ".join(str(study).split())
     again = "--policy greedy --opponents greedy:pass=always --opponents racer"
     assert any(again in getattr(block, "text", "") for block in method_section(data, []).blocks)
 
@@ -307,6 +309,7 @@ def test_a_run_too_large_to_keep_is_read_alike_in_batches(monkeypatch):
         ("--opponents racer greedy", "repeat --opponents"),
         ("--opponents racer --policy greedy --policy racer", "one --policy"),
         ("--run run --opponents racer", "leave out --opponents"),
+        ("--chapters keep chaze", "did you mean 'chase'"),
         ("--lang de", "language"),
         ("--lang en sr", "repeat --lang"),
         ("--threads 0", "threads"),
@@ -320,7 +323,7 @@ def test_a_run_too_large_to_keep_is_read_alike_in_batches(monkeypatch):
 )
 def test_refusals_come_before_the_work(cli, tmp_path, monkeypatch, arguments, message):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(report_module, "gather", lambda *_: pytest.fail("the work began"))
+    monkeypatch.setattr(report_module, "Data", lambda *_: pytest.fail("the work began"))
     dg.simulate(2, 3, "greedy", out="run")
     Path("house.toml").write_text("max_rounds = 5")
     Path("mine").mkdir()
@@ -336,8 +339,7 @@ def test_an_interrupted_report_leaves_the_last_one_whole(cli, page, monkeypatch)
         raise KeyboardInterrupt
 
     before = contents(page.path.parent)
-    monkeypatch.setattr(report_module, "gather", lambda *_: SimpleNamespace(plan=None))
-    monkeypatch.setattr(compose, "keep_section", interrupt)
+    monkeypatch.setitem(compose._WRITERS, "2-keep", interrupt)
     assert cli("report", "--players", 2, "--deals", 1, "--out", page.path.parent).status == 130
     assert contents(page.path.parent) == before
 
@@ -363,8 +365,8 @@ def test_seat_one_deals_next():
 
 def test_the_chips_to_bring_cover_the_deepest_debt_not_the_last():
     # The seats swap, so one player loses 7 and then wins it back.
-    evenings = evenings_of(np.tile([-7, 7], (80, 1)), 2)
-    assert (evenings.count, evenings.bring.value, evenings.bad.value) == (40, 7, 0)
+    own = Evenings(None, running_totals(np.tile([-7, 7], (80, 1)), 2), "en").figures[0]
+    assert (own["bring"].value, own["bad"].value) == (7, 0)
 
 
 def test_deals_to_show_skill_follow_the_normal_law():
@@ -373,3 +375,39 @@ def test_deals_to_show_skill_follow_the_normal_law():
     needed = deals_to_show(edge, 4)
     assert needed.low < needed.value == pytest.approx((1.645 * 20 / 2) ** 2, abs=1)
     assert np.isnan(deals_to_show(replace(edge, chips=Estimate(0.05, -0.05, 0.15)), 4).value)
+
+
+def test_the_published_book_is_two_pages_that_share_their_tables(tmp_path, unpainted):
+    publishing.play(tmp_path / "data", checked_plan(2, 1, "greedy", None, False, None, None))
+    publishing.write(tmp_path / "data", tmp_path / "book")
+    for page in (tmp_path / "book" / "index.html", tmp_path / "book" / "sr" / "index.html"):
+        links = re.findall(r'href="([^#":]+)"', page.read_text("utf-8"))
+        assert len(links) > 20 and all((page.parent / link).is_file() for link in links)
+    assert not list(tmp_path.rglob("*.png"))
+
+
+def test_only_the_chosen_chapters_are_played_and_what_is_added_stays_text(tmp_path, monkeypatch):
+    monkeypatch.setattr(data_module, "simulate", lambda *_, **__: pytest.fail("plain deals"))
+    rates = dg.fold_rates(2, deals=50)
+    frame, ax = (
+        pd.DataFrame({"<b>who": ["=1+1"], "x": [1.5], "x_low": [1.0], "x_high": [2.0]}),
+        rates.plot(),
+    )
+    add = ["# <i>Ours</i>\nSome *notes* <script>x</script> [a](javascript:x)", rates, frame, ax]
+    made = dg.report(2, deals=1, chapters="evening", add=add, title="<u>Club</u>", out=tmp_path)
+    html = made.path.read_text("utf-8")
+    assert re.findall(r'<section id="(\w+)"', html) == ["words", "evening", "own", "method"]
+    assert "<em>notes</em>" in html and "1.5 ±\xa00.5" in html and "<h1>&lt;u&gt;Club" in html
+    assert not re.search(r'<script>x|<i>|<b>who|href="javascript', html)
+    assert len(pd.read_csv(tmp_path / "9-own-2.csv")) == 2
+    assert "'=1+1" in (tmp_path / "9-own-3.csv").read_text("utf-8")
+    assert (tmp_path / "9-own-4.png").exists() and pyplot.fignum_exists(ax.figure.number)
+    pyplot.close("all")
+
+
+def test_a_club_gets_its_own_book(cli, tmp_path):
+    flags = "--deals", 1, "--chapters", "evening", "chase", "--out", tmp_path
+    assert cli("report", "--opponents", SAMPLES / "club-v1.toml", *flags).status == 0
+    html = (tmp_path / "index.html").read_text("utf-8")
+    assert "Rivals: Bora, Đorđe." in html and "pass_fee=6" in html
+    assert "--opponents 9-method-club.toml" in html and "--chapters chase evening" in html

@@ -94,7 +94,16 @@ def test_a_damaged_network_is_refused(tmp_path, damage, message):
         dg.Policy(tmp_path / "bad.toml")
 
 
-def test_expert_has_no_settings_but_pass_and_drop():
-    assert dg.Policy("expert:drop=never").settings == {"pass": "solved", "drop": "never"}
-    with pytest.raises(dg.InputError, match="takes only pass= and drop="):
-        dg.Policy("expert:marriage=3")
+def test_expert_takes_folding_and_chasing_and_nothing_else():
+    settings = dg.Policy("expert:drop=never,marriage=3").settings
+    assert (settings["pass"], settings["drop"], settings["marriage"]) == ("adaptive", "never", 3)
+    with pytest.raises(dg.InputError, match="takes only pass="):
+        dg.Policy("expert:speed=3")
+
+
+@pytest.mark.parametrize("meld", ["super_sequence", "super_group", "marriage"])
+def test_a_chasing_weight_of_1_changes_nothing_and_more_lays_the_meld_more_often(meld):
+    runs = [dg.simulate(2, 2500, f"expert:{meld}={weight}") for weight in (0, 1, 8)]
+    assert runs[1].checksum == dg.simulate(2, 2500, "expert", rows=False).checksum
+    ignoring, usual, chasing = (run.meld_frequencies().laid[meld] for run in runs)
+    assert ignoring < usual < chasing

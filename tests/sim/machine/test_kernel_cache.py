@@ -122,3 +122,12 @@ def test_a_stamp_covers_the_tiers_that_a_package_may_import():
             sources = stamps.sources_of(stamps.SIM / package / "any.py")
             assert {file.relative_to(stamps.SIM).parts[0] for file in sources} == allowed
     assert sources == stamps.all_sources()
+
+
+def test_a_table_compiles_only_its_own_players():
+    script = (
+        "import dragulji as dg; from dragulji.sim.bots.decisions import STYLE_KERNELS as kernels\n"
+        "dg.simulate(2, 5, 'thumb')\n"
+        "print(*(style for style, each in kernels.items() if any(k.signatures for k in each)))"
+    )
+    assert output_of("-c", script).split() == ["thumb"]
