@@ -25,7 +25,7 @@ WAYS = {
 def book(workers, deals, seed):
     rows = []
     for players in (4, 6, 9):
-        lines = dg.card(players, simple=True).to_dict()["conditions"]
+        lines = dg.card(players).to_dict()["conditions"]
         setting = read_setting(players, "casual", None)
         job = setting.seat(dg.Policy("thumb", **lines), dg.Policy("thumb")).job(seed, ("chips",))
         rows.append((players, paired_gain(workers, job, range(deals), "Playing")))

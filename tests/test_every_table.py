@@ -32,7 +32,7 @@ ANSWERS = {
     "card": lambda **t: dg.card(3, deals=300, **t).gain,
     "chase_prices": lambda **t: dg.chase_prices(**FEW, **t).table.gain,
     "club": lambda **t: dg.club(SHEET, **t).players.chips,
-    "compare": lambda **t: dg.compare("expert", "strong", **FEW, **t).edge,
+    "compare": lambda **t: dg.compare("expert", **FEW, **{"opponents": "strong"} | t).edge,
     "evenings": lambda **t: dg.evenings(**FEW, **t).table.chips,
     "fold_rates": lambda **t: dg.fold_rates(**FEW, **t).table.pass_rate,
     "gem_worth": lambda **t: dg.gem_worth(**FEW, **t).table.worth,
@@ -54,7 +54,7 @@ ANSWERS = {
     "tournament": lambda **t: (
         dg.tournament(["greedy", "racer"], **FEW, **t).table.to_numpy().tolist()
     ),
-    "tune": lambda **t: dg.tune("opener", generations=1, **FEW, **t).to_dict()["edge"],
+    "tune": lambda **t: dg.tune("opener", generations=1, **FEW, **t).gain_ci95,
 }
 # The first two only pass them on to calls above, and the tests of training have their own.
 ELSEWHERE = {"explorer", "turns", "train", "report"}

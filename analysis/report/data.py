@@ -134,7 +134,8 @@ class TableData(_Studies):
         """Among its own kind every seat is studied, so fewer deals do."""
         effort = self.effort("chase")
         effort["deals"] //= 1 if self.rivals else 4
-        return chase_prices(self.plan.sizes, **self._table, **effort)
+        effort |= self._table | {"policy": _adapting(self.plan.policy)}
+        return chase_prices(self.plan.sizes, **effort)
 
     @cached_property
     def card_play(self) -> CardPlay:

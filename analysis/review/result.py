@@ -159,8 +159,9 @@ class Review(Result):
             views.DecisionView(d, self._deal_count > 1) for d in self._mistakes[:most_mistakes]
         ]
         yield Lead(self._lead())
-        yield from shown[:1]
         yield from (Heading(_("Unlucky or bad?")), views.SplitView(self._splits))
+        if shown:
+            yield from (Heading(_("The worst mistake")), shown[0])
         if shown[1:]:
             yield Heading(_("The next worst mistakes"))
             yield from shown[1:_MISTAKES_UNFOLDED]

@@ -10,6 +10,7 @@ from dragulji.analysis.display.blocks import (
     Composite,
     Heading,
     Items,
+    Lead,
     TextTable,
 )
 from dragulji.analysis.display.figures import show_number
@@ -96,7 +97,7 @@ class SplitView(Composite):
             for player, split in self.splits.items()
         ]
         return [
-            "\n".join(words.say_split(*each) for each in self.splits.items()),
+            *(Lead(words.say_split(*each)) for each in self.splits.items()),
             TextTable((_("Player"), _("Deals"), *split_headers()), rows),
         ]
 

@@ -37,7 +37,7 @@ class Desk:
         return random.Random(repr((self.seed, *purpose)))
 
 
-def choice_of(table: dg.Table, policy: str) -> str:
+def choice_of(table: dg.Table, policy: str, opponents: list[str] | None = None) -> str:
     """Tables share their bots, and requests run on several threads."""
     with _choosing:
-        return table.choice(policy)
+        return table.choice(policy, opponents)

@@ -1,14 +1,12 @@
-"""The tutor, hints, drills and first answers all show the network's prices in this form."""
+"""The tutor, hints, drills and first answers all show their prices in this form."""
 
 from collections.abc import Iterable
 
 from dragulji.analysis.evaluation.evaluate import Evaluation, evaluate, is_mistake
 from dragulji.analysis.evaluation.words import say_loss, say_move
 from dragulji.analysis.model.move import KEEPING, Move
-from dragulji.analysis.policies.opponents import Policies, named_opponents
-from dragulji.analysis.records.decisions import last_position
-from dragulji.analysis.records.record import DealRecord
-from dragulji.analysis.records.sightings import Company
+from dragulji.analysis.policies.opponents import Policies
+from dragulji.analysis.records.sources import RecordSource, read_position
 from dragulji.analysis.runs.manifest import Json
 from dragulji.analysis.text.messages import _
 
@@ -16,9 +14,9 @@ KINDS = ("pass", "drop", "draw", "discard")
 LEAVING, DRAWS = ("pass", "drop"), ("stock", "pile")
 
 
-def quick_prices(record: DealRecord, opponents: Policies | None = None) -> Evaluation:
+def quick_prices(record: RecordSource, opponents: Policies) -> Evaluation:
     """Price the moves of the seat whose move it is."""
-    return evaluate(last_position(record, Company(named_opponents(opponents))))
+    return evaluate(read_position(record, opponents, None))
 
 
 def kind_of(prices: Evaluation, made: Move | None = None) -> str:

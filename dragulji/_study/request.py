@@ -5,6 +5,7 @@ from typing import Any
 
 import dragulji as dg
 from dragulji._study.desk import MOST_BYTES, MOST_DEALS, MOST_ROUNDS, OPPONENTS
+from dragulji.analysis.policies.policy import UNKNOWN_RIVALS
 from dragulji.analysis.records.record import DealRecord
 from dragulji.analysis.records.sources import read_with_default
 from dragulji.analysis.text.messages import _
@@ -65,8 +66,11 @@ class ApiRequest:
     def players(self) -> int:
         return self.number("players", MIN_PLAYERS, MAX_PLAYERS, default=4)
 
-    def opponent(self) -> str:
-        return self.one_of("opponents", OPPONENTS, default="expert")
+    def opponents(self) -> str | list[str]:
+        """One kind for all, or a line-up. Left out, they are unknown."""
+        if isinstance(self._fields.get("opponents"), list):
+            return self.line_up()
+        return self.one_of("opponents", (UNKNOWN_RIVALS, *OPPONENTS), default=UNKNOWN_RIVALS)
 
     def line_up(self) -> list[str]:
         """In seat order after the player."""

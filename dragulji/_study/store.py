@@ -5,13 +5,13 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_data_path
 
 from dragulji.analysis.text.messages import _
 from dragulji.sim.base.errors import InputError
 
-STORE_VERSION = 1
 FILE_NAME = "study.sqlite"
 _APPLICATION = int.from_bytes(b"DRAG")
 
@@ -57,6 +57,16 @@ _TABLES = (
         mistake INTEGER
     )""",
 )
+# What turns each version into the next. A new file goes through them too.
+_UPGRADES = (
+    (
+        # A game's key is made by the form that starts it, so that a repeat starts no second one.
+        "ALTER TABLE games ADD key TEXT",
+        "CREATE UNIQUE INDEX games_by_key ON games (key)",
+        """ALTER TABLE drills ADD opponents TEXT NOT NULL DEFAULT '["expert"]'""",
+    ),
+)
+STORE_VERSION = 1 + len(_UPGRADES)
 
 
 class StoreError(InputError):
@@ -78,13 +88,18 @@ class Store:
         with self.reading() as history:
             if not _is_blank(history):
                 self._check(history)
-                return
+                if _pragma(history, "user_version") == STORE_VERSION:
+                    return
         with self.writing() as history:
             if _is_blank(history):  # another server may have come first
                 for table in _TABLES:
                     history.execute(table)
                 history.execute(f"PRAGMA application_id = {_APPLICATION}")
-                history.execute(f"PRAGMA user_version = {STORE_VERSION}")
+                history.execute("PRAGMA user_version = 1")
+            for upgrade in _UPGRADES[_pragma(history, "user_version") - 1 :]:
+                for statement in upgrade:
+                    history.execute(statement)
+            history.execute(f"PRAGMA user_version = {STORE_VERSION}")
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
@@ -109,7 +124,7 @@ class Store:
     def _check(self, history: sqlite3.Connection) -> None:
         if _pragma(history, "application_id") != _APPLICATION:
             raise self._unusable(_("it is not a history of Dragulji's"))
-        if (version := _pragma(history, "user_version")) != STORE_VERSION:
+        if not 1 <= (version := _pragma(history, "user_version")) <= STORE_VERSION:
             raise self._unusable(
                 _(
                     "it is version {found}, and this Dragulji reads version {known}; "
@@ -137,5 +152,5 @@ def _is_blank(history: sqlite3.Connection) -> bool:
     return not has_tables and not _pragma(history, "application_id")
 
 
-def _pragma(history: sqlite3.Connection, name: str) -> object:
+def _pragma(history: sqlite3.Connection, name: str) -> Any:
     return history.execute(f"PRAGMA {name}").fetchone()[0]

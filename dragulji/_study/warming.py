@@ -1,7 +1,9 @@
 """Loading, or on the first run compiling, each kernel before a player waits for it."""
 
 import logging
+import math
 import threading
+import time
 from collections.abc import Callable
 
 import dragulji as dg
@@ -10,11 +12,14 @@ from dragulji._study.view import hand_view
 from dragulji.analysis.text.messages import N_, _
 from dragulji.sim.base.progress import ProgressListener, reporting_to
 
+_SECONDS = (10, 20, 3, 4, 14)  # that each step takes to compile, on a machine of two cores
+
 
 class Warming(ProgressListener):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._threads, self._done, self._compiling = desk.threads, 0, False
+        self._started, self._pace = time.monotonic(), 1.0
         self._steps: list[tuple[str, Callable[[], object]]] = [
             (N_("Shuffling the cards"), self._deal),
             (N_("Seating the opponents"), self._play),
@@ -34,11 +39,13 @@ class Warming(ProgressListener):
         return self._done == len(self._steps)
 
     def status(self) -> Json:
-        done, steps = self._done, len(self._steps)
+        done, steps, spent = self._done, len(self._steps), time.monotonic() - self._started
+        later = self._pace * sum(_SECONDS[done + 1 :])
+        left = max(self._pace * sum(_SECONDS) - spent, later + 1)
         return {
             "ready": done == steps,
-            "done": done,
-            "steps": steps,
+            "share": spent / (spent + left),
+            "left": 5 * math.ceil(left / 5),
             "doing": _(self._steps[done][0]) if done < steps else "",
             "compiling": self._compiling,
         }
@@ -51,6 +58,8 @@ class Warming(ProgressListener):
                 except Exception:  # the request that needs it will fail too, and say so
                     logging.getLogger(__name__).exception("Warming up failed")
                 self._done += 1
+                if self._compiling:
+                    self._pace = (time.monotonic() - self._started) / sum(_SECONDS[: self._done])
 
     def _deal(self) -> None:
         table = self._table = dg.Table(players=2)

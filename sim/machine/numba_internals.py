@@ -133,7 +133,8 @@ class _Compiling(event.Listener):  # type: ignore[misc]
         # Helpers alone are also compiled into users' policies, on every run.
         is_kernel = isinstance(compiled, _Kernel) and "nogil" in compiled.targetoptions
         if is_kernel and not self._depth:
-            subject = _SUBJECTS.get(compiled.__module__.split(".")[-2], "the simulator")
+            package = compiled.__module__.rpartition(".")[0].rpartition(".")[2]
+            subject = _SUBJECTS.get(package, "the simulator")
             if subject not in self._told:
                 self._told.add(subject)
                 notice(f"Compiling {subject}; this is needed only once...")

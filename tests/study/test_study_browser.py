@@ -8,6 +8,8 @@ from types import SimpleNamespace
 import pytest
 from study_server import HAND, command, serving
 
+import dragulji as dg
+
 CHROMIUM_FLAGS = (
     "--disable-background-networking --disable-component-update --disable-sync --disable-quic "
     "--no-first-run --disable-gpu"
@@ -177,7 +179,7 @@ def test_a_tapped_hand_has_an_address_and_can_be_followed(browser, tmp_path):
 
         tab.get_by_label("Your seat").select_option("2")
         tab.get_by_role("button", name="Enter the deal turn by turn").tap()
-        tab.tap("[data-action=stock]")
+        tab.wait_for_selector(".turn-pad .key")
         audit(tab)
         tab.get_by_role("button", name="hearts", exact=True).tap()
         tab.tap("[data-key='7H']")
@@ -230,12 +232,90 @@ def test_cards_move_by_finger_and_keys_and_a_second_tab_catches_up(browser, tmp_
 
 
 def test_compiling_shows_as_progress(browser, tmp_path):
-    status = {"ready": False, "done": 1, "steps": 5, "doing": "Seating", "compiling": True}
+    status = {"ready": False, "share": 0.2, "left": 40, "doing": "Seating", "compiling": True}
     warming = SimpleNamespace(is_ready=True, status=lambda: status)
     with (
         serving(tmp_path, warming=warming) as client,
         visiting(browser, client.address, PHONE) as tab,
     ):
-        tab.get_by_text("compiles the simulator").wait_for()
+        tab.get_by_text("About 40 s to go").wait_for()
         status["ready"] = True
         tab.wait_for_selector("progress", state="detached")
+
+
+def test_rivals_and_rules_go_with_the_question_and_are_remembered(browser, tmp_path):
+    record = dg.Table(4, 1).record(1).to_text()
+    with serving(tmp_path) as client, visiting(browser, client.address, PHONE) as tab:
+        tab.get_by_role("link", name="Ask").tap()
+        tab.get_by_text("They are judged by how they play").wait_for()
+        tab.get_by_label("Opponents").select_option("Casual")
+        tab.get_by_text("From a record").tap()
+        tab.get_by_label("Paste the record").fill(record)
+        with tab.expect_request("**/advice?*") as asked:
+            tab.get_by_role("button", name="Read the record").tap()
+        assert asked.value.post_data_json["opponents"] == "casual"
+        tab.wait_for_selector(".verdict .unfinished")
+        tab.wait_for_selector(".answer[data-state=done]")
+        assert tab.locator(".unfinished").count() == 0
+        with tab.expect_request("**/advice?*") as asked:
+            tab.goto(f"{client.address}#/ask?open=7D&cards={HAND}&round=4&dropped=0")
+        assert {"opponents": "casual", "dropped": 0}.items() <= asked.value.post_data_json.items()
+        tab.get_by_text("An out is a card").wait_for()
+
+        client.post("games", opponents=["greedy"], rules={"chips": {"pass_fee": 12}})
+        tab.goto(f"{client.address}#/play/1")
+        tab.get_by_role("button", name="Pass (−12)").wait_for()
+        tab.get_by_role("link", name="House rules").tap()
+        assert "12" in tab.get_by_role("row", name="Passing").inner_text()
+
+
+def test_a_double_tap_does_one_thing_and_buttons_stay_put(browser, tmp_path):
+    with serving(tmp_path) as client, visiting(browser, client.address, PHONE) as tab:
+
+        def twice(selector):
+            spot = middle_of(tab.wait_for_selector(selector))
+            for _ in range(2):
+                tab.touchscreen.tap(**spot)
+
+        tab.evaluate("localStorage.tutor = false")
+        tab.get_by_label("Deals").select_option("3")
+        twice(".broad")
+        first = tab.wait_for_selector("[data-action=stock]").bounding_box()
+        state = make(tab, make(tab, "stock")["legal"][0])
+        assert tab.locator("[data-action=stock]").bounding_box() == first
+        client.play_out(state, leaves=True)
+        tab.reload()
+        assert tab.wait_for_selector(".gist b").bounding_box()["y"] < 400
+        twice("[data-control=next]")
+        tab.get_by_text("Deal 2 of 3").wait_for()
+        assert [game["deal"] for game in client.get("games")["games"]] == [2]
+        tab.keyboard.press("l")
+        tab.locator(".stepper").get_by_label("Deal 1 of 3").tap()
+        tab.locator(".stepper").get_by_text("Deal 1 of 3").wait_for()
+
+        tab.goto(f"{client.address}#/ask?open=7D")
+        tab.get_by_text("0 of 16").wait_for()
+        twice("[data-key='2C']")
+        assert tab.locator(".held [data-card]").count() == 1
+
+        tab.goto(f"{client.address}#/play")
+        tab.get_by_role("button", name="Delete the game").tap()
+        tab.locator("dialog .primary").tap()
+        tab.get_by_text("Continue your game").wait_for(state="detached")
+
+
+def test_a_rivals_turn_is_one_key_and_can_be_mended(browser, tmp_path):
+    with serving(tmp_path) as client, visiting(browser, client.address, PHONE) as tab:
+        tab.goto(f"{client.address}#/ask?open=7D&cards={HAND}&seat=4")
+        tab.get_by_role("button", name="Enter the deal turn by turn").tap()
+        tab.tap(".turn-pad [data-key='2C']")
+        tab.get_by_text("Seat 2 is to move").wait_for()
+        place = tab.locator(".turn-pad").bounding_box()
+        tab.get_by_role("button", name="Didn't see it").tap()
+        tab.get_by_text("Seat 3 is to move").wait_for()
+        assert tab.locator(".turn-pad").bounding_box() == place
+        tab.locator(".said").last.tap()
+        audit(tab)
+        tab.tap("dialog [data-key='3C']")
+        tab.wait_for_url("**throws+3C*")
+        assert tab.locator(".said").count() == 2

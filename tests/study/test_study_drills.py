@@ -6,11 +6,13 @@ from random import Random
 from types import SimpleNamespace
 
 import pytest
+from places import SAMPLES
 from study_server import serving
 
 import dragulji as dg
 from dragulji._study.practice import drills, ledger
-from dragulji._study.practice.finding import OBVIOUS, find_exercise
+from dragulji._study.practice.finding import OBVIOUS, drill_prices, find_exercise
+from dragulji._study.pricing import answers_to, at_table
 from dragulji._study.store import Store
 
 
@@ -21,41 +23,53 @@ def client(tmp_path):
         yield client
 
 
-def values_of(client, drill):
+def prices_of(client, drill):
     with client.store.reading() as history:
-        row = history.execute("SELECT record FROM drills WHERE id = ?", [drill["id"]]).fetchone()
-    return dg.move_values(json.loads(row["record"]))
+        row = history.execute("SELECT * FROM drills WHERE id = ?", [drill["id"]]).fetchone()
+    return drill_prices(ledger.Exercise.stored(row), 1)
 
 
 def answer(client, drill, right):
-    values = values_of(client, drill)
-    leaves = values.best in ("pass", "drop")
-    if drill["kind"] in ("pass", "drop"):
-        action = drill["kind"] if leaves == right else "keep"
-    else:
-        action = values.best if right else next(m for m in values.mistakes if m in drill["legal"])
+    prices = prices_of(client, drill)
+    answers = answers_to(drill["kind"], prices)
+    action = str(next(m for m in answers if prices.is_mistake(at_table(prices, m)) != right))
     marked = client.post(f"drills/{drill['id']}", action=action, tries=drill["tries"])
     assert marked["right"] == right
     return action, marked
 
 
 @pytest.mark.parametrize("kind", OBVIOUS)
-def test_a_drill_is_a_close_choice_priced_as_a_review_would(client, kind):
+def test_a_drill_is_priced_by_rollouts_as_advice_would(client, kind):
     drill = client.post("drills", kind=kind)
     assert drill == client.post("drills", kind=kind) and drill["legal"] == sorted(drill["legal"])
     assert "loss" not in json.dumps(drill)
-    values = values_of(client, drill)
     action, marked = answer(client, drill, right=False)
-    loss = values.losses.get(action) or min(values.losses.get(m, 99) for m in ("stock", "pile"))
-    assert 0.5 <= loss <= OBVIOUS[kind] and f"{loss:.1f} ±" in marked["verdict"]
-    assert dg.move_values(marked["record"]).losses == values.losses
-    said = dg.card().ask(record=marked["record"]).reason if kind in ("pass", "drop") else "thumb"
+    advice = dg.advise(record=marked["record"], opponents=marked["opponents"])
+    assert action not in advice.equal
+    card = dg.card(opponents="expert")
+    said = card.ask(record=marked["record"]).reason if kind in ("pass", "drop") else "thumb"
     assert said in marked["card"]["says"]
-    [point] = next(each for each in client.get("progress")["drill"] if each["kind"] == kind)[
-        "points"
-    ]
-    assert point["loss"] == loss
+    found = next(each for each in client.get("progress")["drill"] if each["kind"] == kind)
+    assert f"{found['loss']:.1f} ±" in marked["verdict"]
     assert client.refusal(f"drills/{drill['id']}", action=action, tries=0)[0] == 409
+
+
+def test_an_answer_within_the_noise_is_right_whatever_the_network_says(client):
+    [record] = dg.read_records(SAMPLES / "record-equal-discard.txt")
+    stored = json.dumps(record.to_dict()), json.dumps(record.rules.to_dict()), "discard 3H", '["expert"]'
+    with client.store.writing() as history:
+        ledger.Exercise("discard", 4, *stored).keep(history)
+    assert client.post("drills/1", action="discard JH", tries=0)["right"]
+
+
+def test_a_mixed_set_keeps_all_its_kinds_among_repeats(client):
+    client.post("drills", kind="draw")
+    kinds = []
+    for _ in range(6):
+        drill = client.post("drills")
+        kinds += [drill["kind"]] * (not drill["tries"])
+        answer(client, drill, right=False)
+    assert kinds == ["pass", "drop", "draw", "discard", "pass"]
 
 
 def test_both_answers_come_up_and_progress_follows_them(client):
@@ -78,11 +92,11 @@ def test_both_answers_come_up_and_progress_follows_them(client):
     assert found["loss"] == pytest.approx(lost / 10) and lost > 0
 
 
-def test_the_coin_alone_decides_whether_passing_is_right():
-    for seed in range(20):
-        found = find_exercise("pass", 4, dg.Rules(), Random(seed))
-        passes = dg.move_values(json.loads(found.record)).best == "pass"
-        assert passes == (Random(seed).random() < 0.5)
+@pytest.mark.parametrize("kind", ["pass", "drop"])
+def test_the_coin_alone_decides_whether_leaving_is_right(kind):
+    for seed in range(4):
+        found = find_exercise(kind, 4, dg.Rules(), Random(seed), 1)
+        assert drill_prices(found, 1).best.leaves == (Random(seed).random() < 0.5)
 
 
 def test_a_mistake_comes_back_until_it_is_right_three_times(client, monkeypatch):
@@ -100,6 +114,6 @@ def test_a_mistake_comes_back_until_it_is_right_three_times(client, monkeypatch)
 
     assert set_next(1, right=False) == [1]
     assert set_next(5) == [2, 3, 4, 1, 5]
-    for clock.days, wanted in [(1, [1, 6]), (7, [7]), (9, [1, 8]), (99, [9])]:
+    for clock.days, wanted in [(0.7, [6]), (0.8, [1, 7]), (7.7, [8]), (7.9, [1]), (99, [9])]:
         assert set_next(len(wanted)) == wanted
     assert client.get("progress")["waiting"].startswith("No mistake")

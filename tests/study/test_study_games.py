@@ -164,7 +164,7 @@ def test_an_awkward_name_is_kept_through_a_record_and_a_review(client, name):
 
 def test_a_deleted_game_is_gone_and_its_number_is_not_used_again(client):
     client.post("games", opponents=["racer"])
-    assert json.loads(client.ask("DELETE", "/api/games/1").text) == {"games": []}
+    assert json.loads(client.ask("DELETE", "/api/games/1").text) == {"games": [], "more": False}
     assert client.ask("GET", "/api/games/1").status == 404
     assert client.post("games", opponents=["racer"])["id"] == 2
 

@@ -1,8 +1,10 @@
 """What the server refuses."""
 
 import json
+import signal
 import socket
 import subprocess
+import sys
 
 import pytest
 from study_server import HAND, command, serving
@@ -129,6 +131,35 @@ def test_on_a_network_every_request_needs_the_token(tmp_path):
     if "no local network" not in told:
         assert printed == client.address.replace("127.0.0.1", "127.0.0.2") + "\n"
         assert told.count("█") > 100
+    with command(tmp_path, "--lan", start=("-c", ON_LOOPBACK), port=client.port) as again:
+        assert again.ask("GET", "/api/games", headers=cookie).status == 200
+        assert "viewport" in again.ask("GET", "/").text
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no SIGINT to send")
+def test_ctrl_c_in_the_middle_of_rollouts_prints_no_traceback(tmp_path):
+    with command(tmp_path, stderr=subprocess.PIPE) as client:
+        question = {"cards": HAND, "open": "7D", "deep": True}
+        with client.opened("POST", "/api/advice", question) as answer:
+            assert answer.readline() and answer.readline()
+            client.process.send_signal(signal.SIGINT)
+            assert "Traceback" not in client.process.stderr.read()
+
+
+def test_a_huge_number_is_no_game(client):
+    for digits in (20, 5000):
+        assert client.ask("GET", f"/api/games/{'9' * digits}").status == 404
+
+
+def test_a_virtual_adapter_is_offered_last(monkeypatch):
+    from types import SimpleNamespace as Found
+
+    hosts = {"vEthernet (WSL)": "192.168.0.9", "Ethernet 2": "192.168.56.1", "Wi-Fi": "10.0.0.5"}
+    cards = {name: [Found(family=socket.AF_INET, address=host)] for name, host in hosts.items()}
+    monkeypatch.setattr(sockets.psutil, "net_if_addrs", lambda: cards)
+    states = dict.fromkeys(hosts, Found(isup=True))
+    monkeypatch.setattr(sockets.psutil, "net_if_stats", lambda: states)
+    assert sockets.lan_addresses()[0] == "10.0.0.5"
 
 
 def test_only_private_addresses_are_offered_to_phones(monkeypatch):

@@ -25,7 +25,9 @@ def run_sql(path, statement):
         history.execute(statement)
 
 
-def test_the_stored_sample_opens_and_plays_on(path):
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_stored_sample_opens_and_plays_on(path, version):
+    shutil.copy(SAMPLES / f"study-v{version}.sqlite", path)
     with serving(path.parent) as client:
         first, state = client.get("games/1/deals/1"), client.get("games/1")
         chips = {each["name"]: each["chips"] for each in first["result"]["players"]}
@@ -41,7 +43,7 @@ def test_the_stored_sample_opens_and_plays_on(path):
 @pytest.mark.parametrize(
     ("harm", "said"),
     [
-        (lambda path: run_sql(path, "PRAGMA user_version = 2"), "version 2"),
+        (lambda path: run_sql(path, "PRAGMA user_version = 3"), "version 3"),
         (lambda path: run_sql(path, "PRAGMA application_id = 0"), "not a history"),
         (lambda path: path.write_text("my notes " * 100), "not a database"),
         (lambda path: path.write_bytes(path.read_bytes()[:9000]), "malformed|damaged"),

@@ -100,6 +100,6 @@ def test_the_referee_agrees_with_each_picture():
 
 def test_the_rules_page_shows_the_house_rules(tmp_path):
     with serving(tmp_path, rules=dg.Rules(gems_pay="held", chips={"no_opening": 15})) as client:
-        *_earlier, paying, house = client.get("rules")["sections"]
+        *_earlier, paying, house = client.post("rules")["sections"]
     assert paying[2]["rows"][-1][:2] == ["No opening", "15"]
     assert house[1]["lines"] == ["Every gem held pays, laid or not"]

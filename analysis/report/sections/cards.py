@@ -27,7 +27,16 @@ from dragulji.analysis.text.messages import ENGLISH, N_, _, current_language, ng
 # Each is in its own language, whatever the report's.
 _TO_PRINT = {ENGLISH: "Printable card in English", "sr": "Kartica za štampu na srpskom"}
 _FOR_A_PHONE = {ENGLISH: "Pocket page in English", "sr": "Džepna stranica na srpskom"}
-_NEVER = {"pass": N_("Do not pass."), "drop": N_("Do not drop.")}
+_ADVICE = {
+    "pass": (
+        N_("On your first turn, pass a hand with no opening that scores too little."),
+        N_("Do not pass."),
+    ),
+    "drop": (
+        N_("On your third turn, drop a hand with no opening that scores too little."),
+        N_("Do not drop."),
+    ),
+}
 
 
 def card_blocks(data: Data) -> list[Block]:
@@ -132,25 +141,16 @@ def wrong_card_advice(tight_card: Estimate, loose_card: Estimate) -> str:
 
 
 def card_findings(card: Card) -> list[Finding]:
-    """The advice on folding is the simple card's own lines, so the two cannot disagree."""
-    simple, full = _as(card, "simple"), _as(card, "full")
-    passing, dropping = (
-        " ".join(simple.lines[decision])
-        if card.edition.wordings.glances[decision].lines
-        else _(never)
-        for decision, never in _NEVER.items()
-    )
+    """The advice on folding is the card's own lines, so the two cannot disagree."""
+    card = _as(card, "full")
+    findings = []
+    for decision, (sometimes, never) in _ADVICE.items():
+        lines = card.lines[decision]
+        findings.append(
+            Finding(_(sometimes), " ".join(lines)) if lines[1:] else Finding(_(never), "")
+        )
     worth = _(
-        "Passing and dropping like this makes {simple} chips a deal more than never folding. The "
-        "full card settles the close cases better, and makes {full}.",
-        simple=show_chips(simple.worth.gain),
-        full=show_chips(full.worth.gain),
+        "Passing and dropping like this makes {chips} chips a deal more than never folding.",
+        chips=show_chips(card.worth.gain),
     )
-    when = _(
-        "That is on your first turn. Keep any other hand, and any whose opening the top of the "
-        "pile finishes."
-    )
-    return [
-        Finding(passing, when),
-        Finding(dropping, f"{_('That is on your third turn.')} {worth}"),
-    ]
+    return [findings[0]._replace(evidence=f"{findings[0].evidence} {worth}".strip()), findings[1]]

@@ -11,8 +11,8 @@ from dragulji._study.request import ApiRequest
 from dragulji._study.view import hand_view, open_card_view
 from dragulji.analysis.advice.answer import Advice
 from dragulji.analysis.display.blocks import TextTable
-from dragulji.analysis.display.figures import show_chips
-from dragulji.analysis.display.layout_views import names_of
+from dragulji.analysis.display.figures import show_chips, show_share
+from dragulji.analysis.display.layout_views import meld_name, names_of
 from dragulji.analysis.model.move import Move
 from dragulji.analysis.model.position import Position
 from dragulji.analysis.notation.context import written_as
@@ -23,6 +23,7 @@ from dragulji.analysis.text.messages import _, current_language, ngettext
 from dragulji.sim.base.cards import HAND_SIZE, MAX_PLAYERS, card_name
 
 _DRAWS = (3, 6, 10)
+_WITHIN_REACH = 0.1
 _SHARP = 0.1  # chips, which `deep` goes on to
 
 
@@ -36,13 +37,13 @@ def read_cards(desk: Desk, request: ApiRequest) -> Json:
 
 
 def advise(desk: Desk, request: ApiRequest, send: Callable[[Json], None]) -> None:
-    rules, opponents = request.rules(desk.rules), request.opponent()
+    rules, opponents = request.rules(desk.rules), request.opponents()
     position: dict[str, Any]
     if request.has("record"):
-        record = request.records(rules)[-1]
-        rules = record.rules
-        prices = quick_prices(record, opponents)
-        position, hand = {"record": record}, _hand_in(prices.position)
+        records = request.records(rules)
+        rules = records[-1].rules
+        prices = quick_prices(records, opponents)
+        position, hand = {"record": records}, _hand_in(prices.position)
         send({"advice": best_of(prices)})
     else:
         position = _described(request)
@@ -122,6 +123,7 @@ def _advice(advice: Advice) -> Json:
         "best": found["best"],
         "verdict": found["verdict"],
         "reasons": found["reasons"],
+        "assumptions": found["assumptions"],
         "options": [
             {
                 "action": each["action"],
@@ -129,6 +131,7 @@ def _advice(advice: Advice) -> Json:
                 "behind": max(0.0, most - each["chips"]),
                 "text": show_chips(Estimate(each["chips"], *each["chips_ci95"])),
                 "good": each["action"] in found["equal"],
+                "melds": _melds_laid(each),
             }
             for each in found["options"]
         ],
@@ -138,3 +141,12 @@ def _advice(advice: Advice) -> Json:
             found["rollouts"],
         ),
     }
+
+
+def _melds_laid(option: Json) -> str:
+    """Give the chances of laying the bonus melds that are within reach."""
+    return ", ".join(
+        f"{meld_name(meld)} {show_share(Estimate(chance, *option['laid_ci95'][meld]))}"
+        for meld, chance in option["laid"].items()
+        if chance >= _WITHIN_REACH
+    )

@@ -14,11 +14,13 @@ from dragulji.analysis.records.decisions import (
     next_decision,
 )
 from dragulji.analysis.records.record import DealRecord, known_seats
+from dragulji.analysis.records.replayer import replay
 from dragulji.analysis.records.saving import records_text
 from dragulji.analysis.text.messages import _, current_language
 from dragulji.sim.base.cards import HAND_SIZE
 
 _STEPS = (*DRAWS, *LEAVING, "discard", "out", "stock out", "pile out", "undo")
+_UNSEEN = "?"
 
 
 def begin(desk: Desk, request: ApiRequest) -> Json:
@@ -36,12 +38,14 @@ def open_file(desk: Desk, request: ApiRequest) -> Json:
 
 
 def follow(desk: Desk, request: ApiRequest) -> Json:
-    """The record as it stands, or after one more `step`, which may need `cards`."""
+    """Return the record as it stands, after one more `step`, or with an earlier `turn` mended."""
     rules = request.rules(desk.rules)
     *earlier, last = request.records(rules)
     if request.flag("restate"):  # the player has changed the house rules of this deal
         last = dg.read_records(last.to_dict() | {"rules": rules.to_dict(), "chips": None})[0]
-    if request.has("step"):
+    if request.has("turn"):
+        last = _mended(last, request)
+    elif request.has("step"):
         step = request.one_of("step", _STEPS)
         last = (
             _undone(last) if step == "undo" else _after(last, step, request.text("cards").split())
@@ -81,7 +85,8 @@ def _steps(record: DealRecord, point: DecisionPoint, is_own: bool) -> Iterator[J
         except dg.InputError:
             continue
         if is_own:
-            yield {"step": action, "needs": "drawn" if action == "stock" else None}
+            is_hidden = action == "stock" or (action == "pile" and replay(record).pile[-1] is None)
+            yield {"step": action, "needs": "drawn" if is_hidden else None}
         else:
             yield {"step": action, "needs": "shown" if action in LEAVING else "thrown"}
             if action in DRAWS:
@@ -103,6 +108,26 @@ def _after(record: DealRecord, step: str, cards: list[str]) -> DealRecord:
     if step.endswith("out"):
         move["out"] = True
     return _with_moves(record, [*moves, move])
+
+
+def _mended(record: DealRecord, request: ApiRequest) -> DealRecord:
+    """Later turns stay, and a change that one of them contradicts is refused."""
+    moves = record.to_dict()["moves"]
+    at = request.number("turn", 0, len(moves) - 1)
+    if request.flag("back"):
+        return cut_at(record, next(each for each in decision_points(record) if each.turn == at))
+    if moves[at]["action"] in LEAVING:
+        raise dg.InputError(_("that move cannot be made now"))
+    action = request.one_of("action", DRAWS)
+    told = {key: request.text(key) for key in ("drawn", "discard") if request.has(key)}
+    if action != moves[at]["action"]:
+        moves[at].pop("drawn", None)
+    moves[at] |= {"action": action} | told
+    for taker, last in zip(moves[at + 1 :], moves[at:], strict=False):
+        is_told = last.get("discard") == _UNSEEN and taker["seat"] in known_seats(record)
+        if taker["action"] == "pile" and not is_told:
+            taker.pop("drawn", None)  # it is whatever now lies on the pile
+    return _with_moves(record, moves)
 
 
 def _undone(record: DealRecord) -> DealRecord:

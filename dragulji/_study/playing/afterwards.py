@@ -8,6 +8,7 @@ from dragulji._study.desk import Desk, Json
 from dragulji._study.playing.evening import Sitting
 from dragulji._study.playing.games import sitting_of
 from dragulji._study.request import ApiRequest
+from dragulji.analysis.display.blocks import Lead
 from dragulji.analysis.records.record import DealRecord
 from dragulji.analysis.records.saving import records_text
 from dragulji.analysis.text.messages import _, current_language
@@ -20,24 +21,30 @@ def record(desk: Desk, request: ApiRequest) -> Json:
     return {
         "text": records_text(records, current_language()),
         "rules": sittings[0].evening.rules.to_dict(),
+        "opponents": sittings[0].evening.opponents,
     }
 
 
 def review(desk: Desk, request: ApiRequest, send: Callable[[Json], None]) -> None:
     """The quick review, or with `deep` one that plays the doubtful decisions out."""
     seat: str | None = None
+    opponents = request.opponents()
     if request.has("game"):
         # Luck is reckoned from every hand, which may be done only once a deal is over.
         sittings = [each for each in _sittings(desk, request) if each.table.over]
         if not sittings:
             raise dg.InputError(_("a deal is reviewed once it is over"))
         records = [_named(each, each.table.record()) for each in sittings]
-        seat = sittings[0].evening.names[0]
+        seat, opponents = sittings[0].evening.names[0], sittings[0].evening.opponents
     else:
         records = request.records(request.rules(desk.rules))
     quick, lang = not request.flag("deep"), current_language()
-    found = dg.review(records, seat=seat, quick=quick, lang=lang, threads=desk.threads)
-    send({"blocks": blocks_json(found.blocks()), "page": found.to_html()})
+    found = dg.review(
+        records, seat=seat, quick=quick, opponents=opponents, lang=lang, threads=desk.threads
+    )
+    blocks = found.blocks()
+    verdict = [each.text for each in blocks if isinstance(each, Lead)][-1]
+    send({"verdict": verdict, "blocks": blocks_json(blocks), "page": found.to_html()})
 
 
 def _sittings(desk: Desk, request: ApiRequest) -> list[Sitting]:

@@ -12,6 +12,7 @@ from dragulji.analysis.text.messages import _
 from dragulji.sim.base.rules import stored_rules
 
 Item = TypeVar("Item")
+_PLAYER = "strong"  # what a rival that folds to suit its table takes the player for
 
 
 @dataclass(frozen=True)
@@ -84,10 +85,11 @@ class Sitting:
         self.actions.append(action)
 
     def let_rivals_play(self) -> None:
-        policies = self.evening.by_seat(["", *self.evening.opponents], self.deal)
+        policies = self.evening.by_seat([_PLAYER, *self.evening.opponents], self.deal)
         while (seat := self.table.seat) not in (None, self.seat):
             assert seat is not None
-            self.play(choice_of(self.table, policies[seat - 1]))
+            others = policies[seat:] + policies[: seat - 1]
+            self.play(choice_of(self.table, policies[seat - 1], others))
 
     def save(self, history: sqlite3.Connection) -> None:
         chips = self.table.chips[self.seat - 1 :] + self.table.chips[: self.seat - 1]

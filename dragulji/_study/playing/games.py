@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import sys
 import time
 from dataclasses import replace
 
@@ -17,7 +18,9 @@ from dragulji.analysis.evaluation.evaluate import Evaluation
 from dragulji.analysis.evaluation.words import say_loss, say_move
 from dragulji.analysis.files.headings import plain_words
 from dragulji.analysis.model.move import Move
+from dragulji.analysis.model.setting import rules_note
 from dragulji.analysis.text.messages import _, ngettext
+from dragulji.sim.base.cards import JOKER, gems_of
 
 _RIVALS = ("Ana", "Bora", "Ceca", "Đorđe", "Ema", "Filip", "Goca", "Ivan", "Jana")
 _GAMES_LISTED = 50
@@ -25,10 +28,16 @@ _WORTH_A_WARNING = 1.0  # chips
 
 
 def listing(desk: Desk, request: ApiRequest) -> Json:
+    """List the latest games, or those `before` one."""
+    before = request.number("before") if request.has("before") else sys.maxsize
     with desk.store.reading() as history:
-        rows = history.execute("SELECT id FROM games ORDER BY id DESC LIMIT ?", (_GAMES_LISTED,))
-        evenings = [Evening.load(history, row["id"]) for row in rows.fetchall()]
+        rows = history.execute(
+            "SELECT id FROM games WHERE id < ? ORDER BY id DESC LIMIT ?",
+            (before, _GAMES_LISTED + 1),
+        ).fetchall()
+        evenings = [Evening.load(history, row["id"]) for row in rows[:_GAMES_LISTED]]
     return {
+        "more": len(rows) > _GAMES_LISTED,
         "games": [
             {
                 "id": each.id,
@@ -40,11 +49,13 @@ def listing(desk: Desk, request: ApiRequest) -> Json:
                 "chips": each.totals()[0],
             }
             for each in evenings
-        ]
+        ],
     }
 
 
 def start(desk: Desk, request: ApiRequest) -> Json:
+    """Start a game. A request with the `key` of an earlier one gets that game."""
+    key = request.text("key") or None
     opponents, rules = request.line_up(), request.rules(desk.rules)
     length, names = (
         request.number("deals", 1, MOST_DEALS, default=1),
@@ -57,10 +68,13 @@ def start(desk: Desk, request: ApiRequest) -> Json:
     sitting = Sitting(evening, 1)
     sitting.let_rivals_play()  # before the file is locked, since it may have to compile
     with desk.store.writing() as history:
+        if begun := history.execute("SELECT id FROM games WHERE key = ?", (key,)).fetchone():
+            evening = Evening.load(history, begun["id"])
+            return _state(Sitting(evening, len(evening.actions)))
         lists = map(json.dumps, (rules.to_dict(), names, opponents))
         game = history.execute(
-            "INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-            (evening.started, seed, *lists, seat, length),
+            "INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (evening.started, seed, *lists, seat, length, key),
         ).lastrowid
         sitting.evening = replace(evening, id=game or 0)
         _save(sitting, history)
@@ -82,19 +96,11 @@ def move(desk: Desk, request: ApiRequest) -> Json:
     sitting = _to_move(desk, request)
     action = request.one_of("action", sitting.table.legal_actions)
     tutor, prices, made = request.flag("tutor"), _prices(sitting), Move.parse(action)
-    tried, loss = (
-        ledger.table_decision(_place(sitting), sitting.table, prices, made),
-        prices.losses[made],
-    )
-    if tutor and prices.is_mistake(made) and loss.value >= _WORTH_A_WARNING:
+    rivals = sitting.evening.opponents
+    tried = ledger.table_decision(_place(sitting), sitting.table, rivals, prices, made)
+    if tutor and (said := _warning(prices, made)):
         with desk.store.writing() as history:
             tried.keep(history)
-        said = _(
-            "Your move, '{played}', loses {loss} chips against '{best}'.",
-            played=say_move(made),
-            loss=say_loss(loss),
-            best=say_move(prices.best),
-        )
         return {
             "warning": {"verdict": said, "best": str(prices.best), "reasons": prices.reasons(made)}
         }
@@ -136,6 +142,21 @@ def sitting_of(desk: Desk, request: ApiRequest) -> Sitting:
     if deal > len(evening.actions):
         raise NotFoundError(_("that deal has not been dealt"))
     return Sitting(evening, deal)
+
+
+def _warning(prices: Evaluation, made: Move) -> str | None:
+    """A wild is seldom thrown, so its price is too unsure to show that throwing it is a mistake."""
+    loss, names = prices.losses[made], {"played": say_move(made), "best": say_move(prices.best)}
+    if prices.is_mistake(made) and loss.value >= _WORTH_A_WARNING:
+        return _(
+            "Your move, '{played}', loses {loss} chips against '{best}'.",
+            loss=say_loss(loss),
+            **names,
+        )
+    wilds = (JOKER, *gems_of(prices.position.open_card))
+    if made.action == "discard" and made.card in wilds and made != prices.best:
+        return _("Your move, '{played}', gives up a wild. The one advised is '{best}'.", **names)
+    return None
 
 
 def _to_move(desk: Desk, request: ApiRequest) -> Sitting:
@@ -196,10 +217,12 @@ def _state(sitting: Sitting) -> Json:
         "id": evening.id,
         "deal": deal,
         "deals": evening.length,
+        "dealt": len(evening.actions),
+        "rules": evening.rules.to_dict(),
+        "house": rules_note(evening.rules),
         "number": len(sitting.actions),
         "view": view,
         "legal": table.legal_actions,
         "win": wins[0] if wins else None,
-        "fees": {"pass": evening.rules.chips.pass_fee, "drop": evening.rules.chips.drop_fee},
         "result": settlement_view(sitting) | standings_of(evening, deal) if table.over else None,
     }

@@ -3,19 +3,19 @@
 import json
 import sqlite3
 import time
+from contextlib import suppress
 
 import dragulji as dg
 from dragulji._study.as_json import blocks_json
 from dragulji._study.desk import Desk, Json
 from dragulji._study.practice import ledger
-from dragulji._study.practice.finding import find_exercise
+from dragulji._study.practice.finding import NoDrillError, drill_prices, find_exercise
+from dragulji._study.practice.ledger import Exercise
 from dragulji._study.pricing import (
     KINDS,
     answers_to,
     at_table,
-    network_note,
     options_json,
-    quick_prices,
 )
 from dragulji._study.request import ApiRequest, NotFoundError, OutdatedError
 from dragulji._study.view import view_of
@@ -40,21 +40,24 @@ def next_drill(desk: Desk, request: ApiRequest) -> Json:
     """It stays the same until it is answered."""
     wanted, players = request.one_of("kind", (_MIXED, *KINDS), _MIXED), request.players()
     with desk.store.reading() as history:
-        made = history.execute("SELECT count(*) FROM drills").fetchone()[0]
-        kind = KINDS[ledger.answers_given(history) % len(KINDS)] if wanted == _MIXED else wanted
-        drill = _due(history, wanted) or _unanswered(history, wanted, players)
-    if drill is None:
-        exercise = find_exercise(kind, players, desk.rules, desk.luck("drill", made))
-        with desk.store.writing() as history:
-            drill = _unanswered(history, wanted, players) or _load(history, exercise.keep(history))
-    record = _record_of(drill)
-    prices = quick_prices(record)
+        drill = _due(history, wanted)
+        last = history.execute(
+            "SELECT kind FROM decisions WHERE source = 'drill' ORDER BY id DESC"
+        ).fetchone()
+    after = KINDS.index(last["kind"]) + 1 if last else 0
+    *first, final = KINDS[after:] + KINDS[:after] if wanted == _MIXED else [wanted]
+    for kind in first:
+        with suppress(NoDrillError):
+            drill = drill or _new(desk, kind, players)
+    drill = drill or _new(desk, final, players)
+    prices = drill_prices(Exercise.stored(drill), desk.threads)
     return {
         "id": drill["id"],
         "tries": drill["tries"],
         "kind": drill["kind"],
         "question": _(_QUESTIONS[drill["kind"]]),
-        "view": view_of(record, prices.position.seat),
+        "view": view_of(_record_of(drill), prices.position.seat),
+        "rules": prices.position.rules.to_dict(),
         "legal": sorted(map(str, answers_to(drill["kind"], prices))),  # their order would tell
     }
 
@@ -63,7 +66,7 @@ def answer(desk: Desk, request: ApiRequest) -> Json:
     with desk.store.reading() as history:
         drill = _load(history, request.number("drill"))
     record, kind = _record_of(drill), drill["kind"]
-    prices = quick_prices(record)
+    prices = drill_prices(Exercise.stored(drill), desk.threads)
     answers = {move: at_table(prices, move) for move in answers_to(kind, prices)}
     best, given = (
         next(iter(answers)),
@@ -93,7 +96,12 @@ def answer(desk: Desk, request: ApiRequest) -> Json:
         "verdict": verdict,
         "reasons": next(filter(None, map(prices.reasons, wrong[:3])), []),
         "options": options_json(prices, answers),
-        "note": network_note(),
+        "note": ngettext(
+            "Chips lost against the best move, from up to {n:,} rollout, with 95% intervals.",
+            "Chips lost against the best move, from up to {n:,} rollouts, with 95% intervals.",
+            prices.race.count if prices.race else 0,
+        ),
+        "opponents": json.loads(drill["opponents"]),
         "card": _pocket_card(drill, record, prices),
         "record": record.to_text(current_language()),
         "rules": record.rules.to_dict(),
@@ -122,10 +130,20 @@ def _due(history: sqlite3.Connection, kind: str) -> sqlite3.Row | None:
     return found
 
 
+def _new(desk: Desk, kind: str, players: int) -> sqlite3.Row:
+    with desk.store.reading() as history:
+        made = history.execute("SELECT count(*) FROM drills").fetchone()[0]
+        if waiting := _unanswered(history, kind, players):
+            return waiting
+    exercise = find_exercise(kind, players, desk.rules, desk.luck("drill", made), desk.threads)
+    with desk.store.writing() as history:
+        return _unanswered(history, kind, players) or _load(history, exercise.keep(history))
+
+
 def _unanswered(history: sqlite3.Connection, kind: str, players: int) -> sqlite3.Row | None:
     found: sqlite3.Row | None = history.execute(
-        "SELECT * FROM drills WHERE tries = 0 AND players = ? AND ? IN (kind, ?) ORDER BY id",
-        (players, kind, _MIXED),
+        "SELECT * FROM drills WHERE tries = 0 AND players = ? AND kind = ? ORDER BY id",
+        (players, kind),
     ).fetchone()
     return found
 
@@ -155,7 +173,10 @@ def _pocket_card(drill: sqlite3.Row, record: DealRecord, prices: Evaluation) -> 
         ]
         working: list[Block] = []
     else:
-        card = dg.card(drill["players"], lang=current_language())
+        is_tight = set(json.loads(drill["opponents"])) <= {"expert", "strong"}
+        card = dg.card(
+            drill["players"], opponents="expert" if is_tight else None, lang=current_language()
+        )
         verdict = card.ask(record=record.to_dict() | {"rules": {}})
         move, says = (
             Move(verdict.action),

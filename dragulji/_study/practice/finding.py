@@ -2,19 +2,23 @@
 
 import random
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 import dragulji as dg
 from dragulji._study.desk import choice_of
 from dragulji._study.practice.ledger import Exercise
 from dragulji._study.pricing import LEAVING, answers_to, at_table, quick_prices
-from dragulji.analysis.evaluation.evaluate import Evaluation
+from dragulji.analysis.compute.workers import open_workers
+from dragulji.analysis.evaluation.evaluate import Evaluation, Search, evaluate, is_mistake
 from dragulji.analysis.model.move import FROM_PILE, Move
+from dragulji.analysis.policies.policy import BEST_POLICY, Policy
 from dragulji.analysis.text.messages import _
 from dragulji.sim.base.actions import DROP_ROUND, PASS_ROUND
 
-_MOST_POSITIONS, _MOST_DEALS = 400, 400
-_PATIENCE = 100  # positions, after which either answer may be the right one
+_MOST_POSITIONS, _MOST_DEALS = 1500, 1500
+_MOST_CHECKS = 12  # by rollouts, for one drill
+_TABLE = ["expert"]
 # Past so many chips, the wrong answer is taken to tempt nobody.
 OBVIOUS = {"pass": 8.0, "drop": 8.0, "draw": 4.0, "discard": 4.0}
 _MOST_RIGHT_DISCARDS = 2
@@ -22,22 +26,41 @@ _LAST_ROUND = {"pass": PASS_ROUND, "drop": DROP_ROUND}
 _SHARE_OF_DISCARDS = 0.3  # looked at, or most drills would come from the first round
 
 
-def find_exercise(kind: str, players: int, rules: dg.Rules, luck: random.Random) -> Exercise:
-    """A coin picks which answer is to be right, so that neither can be guessed."""
-    rarer = kind if kind in LEAVING else "pile"
-    wants_rarer, second_best = luck.random() < 0.5, None
-    for looked, table in enumerate(islice(_positions(kind, players, rules, luck), _MOST_POSITIONS)):
-        if second_best and looked > _PATIENCE:
-            break
-        prices = quick_prices(table.record(table.seat))
-        if _is_instructive(kind, table, prices):
-            found = Exercise.at(table, kind)
-            if kind == "discard" or (prices.best.action == rarer) == wants_rarer:
-                return found
-            second_best = second_best or found
-    if second_best is None:
-        raise dg.InputError(_("No close choice of this kind was found at this table. Try another."))
-    return second_best
+class NoDrillError(dg.InputError):
+    pass
+
+
+def find_exercise(
+    kind: str, players: int, rules: dg.Rules, luck: random.Random, threads: int | None
+) -> Exercise:
+    """The network proposes a choice, and rollouts confirm it.
+
+    A coin picks which answer is to be right, so that neither can be guessed. At a table where
+    that answer is never clearly right, there is no drill of the kind.
+    """
+    for exercise, tempting in islice(_proposals(kind, players, rules, luck), _MOST_CHECKS):
+        prices = drill_prices(exercise, threads)
+        if prices.is_mistake(at_table(prices, tempting)):
+            return exercise
+    raise NoDrillError(_("No close choice of this kind was found at this table. Try another."))
+
+
+@lru_cache(maxsize=16)
+def drill_prices(exercise: Exercise, threads: int | None) -> Evaluation:
+    """Roll out every move, always on the same deals."""
+    with open_workers(threads, None) as workers:
+        return evaluate(exercise.position(), Search(workers, 0, Policy(BEST_POLICY)))
+
+
+def _proposals(
+    kind: str, players: int, rules: dg.Rules, luck: random.Random
+) -> Iterator[tuple[Exercise, Move]]:
+    rarer, wants_rarer = kind if kind in LEAVING else "pile", luck.random() < 0.5
+    for table in islice(_positions(kind, players, rules, luck), _MOST_POSITIONS):
+        prices = quick_prices(table.record(table.seat), _TABLE)
+        is_wanted = kind == "discard" or (prices.best.action == rarer) == wants_rarer
+        if is_wanted and (tempting := _tempting_mistake(kind, table, prices)):
+            yield Exercise.at(table, kind, _TABLE), tempting
 
 
 def _positions(kind: str, players: int, rules: dg.Rules, luck: random.Random) -> Iterator[dg.Table]:
@@ -58,16 +81,18 @@ def _positions(kind: str, players: int, rules: dg.Rules, luck: random.Random) ->
             table.apply(choice_of(table, "expert"))
 
 
-def _is_instructive(kind: str, table: dg.Table, prices: Evaluation) -> bool:
-    """Tell whether the tempting answer is a sure mistake, but no gross one."""
-    answers = [at_table(prices, each) for each in answers_to(kind, prices)]
+def _tempting_mistake(kind: str, table: dg.Table, prices: Evaluation) -> Move | None:
+    """Return the tempting answer, if it is a sure mistake but no gross one."""
+    answers = answers_to(kind, prices)
     tempting = answers[1]
     if kind == "discard":
         if sum(not prices.is_mistake(move) for move in answers) > _MOST_RIGHT_DISCARDS:
-            return False
+            return None
         tempting = Move.parse(choice_of(table, "greedy"))
-    if not prices.is_mistake(tempting) or prices.losses[tempting].value > OBVIOUS[kind]:
-        return False
+    loss = prices.losses[at_table(prices, tempting)]
+    if not is_mistake(loss) or loss.value > OBVIOUS[kind]:
+        return None
     if kind == "draw" and tempting == FROM_PILE:  # a card that is no use tempts nobody
-        return table.pile_top in dg.Hand(table.cards, table.open, rules=prices.position.rules).outs
-    return True
+        outs = dg.Hand(table.cards, table.open, rules=prices.position.rules).outs
+        return tempting if table.pile_top in outs else None
+    return tempting

@@ -3,14 +3,17 @@
 import json
 import sqlite3
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import dragulji as dg
 from dragulji._study.desk import choice_of
 from dragulji._study.pricing import LEAVING, kind_of
 from dragulji.analysis.evaluation.evaluate import Evaluation, is_mistake
 from dragulji.analysis.model.move import Move
+from dragulji.analysis.model.position import Position
+from dragulji.analysis.records.sources import read_position
 from dragulji.analysis.stats.intervals import Estimate
+from dragulji.sim.base.rules import stored_rules
 
 _DAY = 24 * 3600
 # A mistake comes back after so many other drills. Each right answer then earns the next pause.
@@ -25,19 +28,29 @@ class Exercise:
     record: str
     rules: str
     by_thumb: str | None
+    opponents: str
 
     @classmethod
-    def at(cls, table: dg.Table, kind: str) -> "Exercise":
+    def at(cls, table: dg.Table, kind: str, opponents: list[str]) -> "Exercise":
         by_thumb = None if kind in LEAVING else choice_of(table, "thumb")
         record = table.record(table.seat)
         stored = json.dumps(record.to_dict()), json.dumps(record.rules.to_dict())
-        return cls(kind, len(table.chips), *stored, by_thumb)
+        return cls(kind, len(table.chips), *stored, by_thumb, json.dumps(opponents))
+
+    @classmethod
+    def stored(cls, drill: sqlite3.Row) -> "Exercise":
+        return cls(*(drill[each.name] for each in fields(cls)))
+
+    def position(self) -> Position:
+        record = dg.read_records(self.record.encode(), stored_rules(json.loads(self.rules)))
+        return read_position(record, json.loads(self.opponents), None)
 
     def keep(self, history: sqlite3.Connection, was_missed: bool = False) -> int:
         due = (time.time(), answers_given(history) + DRILLS_BETWEEN) if was_missed else (None, 0)
+        what = self.kind, self.players, self.record, self.rules, self.by_thumb
         added = history.execute(
-            "INSERT INTO drills VALUES (NULL, ?, ?, ?, ?, ?, ?, 0, ?, ?)",
-            (self.kind, self.players, self.record, self.rules, self.by_thumb, was_missed, *due),
+            "INSERT INTO drills VALUES (NULL, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?)",
+            (*what, was_missed, *due, self.opponents),
         )
         return added.lastrowid or 0
 
@@ -65,9 +78,11 @@ class Attempt:
         return bool(added)
 
 
-def table_decision(place: str, table: dg.Table, prices: Evaluation, made: Move) -> Attempt:
+def table_decision(
+    place: str, table: dg.Table, opponents: list[str], prices: Evaluation, made: Move
+) -> Attempt:
     kind, loss = kind_of(prices, made), prices.losses[made] if len(prices.losses) > 1 else None
-    again = Exercise.at(table, kind) if prices.is_mistake(made) else None
+    again = Exercise.at(table, kind, opponents) if prices.is_mistake(made) else None
     return Attempt(place, "table", kind, made, loss, again)
 
 

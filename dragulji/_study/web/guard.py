@@ -1,16 +1,22 @@
 """Who may ask: only this app's own page, and on a network only with the token."""
 
+import html
 import secrets
 from collections.abc import Collection
 from dataclasses import dataclass
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse
+from starlette.responses import HTMLResponse, PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from dragulji.analysis.text.messages import _, speaking
 
+_A_YEAR = 365 * 24 * 3600
+_REFUSED = (
+    '<!doctype html><meta name="viewport" content="width=device-width">'
+    "<title>Dragulji</title><h1>Dragulji</h1><p>{}</p>"
+)
 _HEADERS = {
     "content-security-policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
     "img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
@@ -60,10 +66,14 @@ class Guard:
                 headers.update(_HEADERS)
                 if not refusal and door.opens_to(request.query_params.get("token")):
                     cookie = f"{door.cookie}={door.token}; Path=/; HttpOnly; SameSite=Lax"
-                    headers.append("set-cookie", cookie)
+                    headers.append("set-cookie", f"{cookie}; Max-Age={_A_YEAR}")
             await send(message)
 
-        app = PlainTextResponse(refusal, 403) if refusal else self._app
+        app = self._app
+        if refusal and scope["path"] == "/":
+            app = HTMLResponse(_REFUSED.format(html.escape(refusal)), 403)
+        elif refusal:
+            app = PlainTextResponse(refusal, 403)
         await app(scope, receive, send_guarded)
 
     def _refusal(self, request: Request) -> str | None:

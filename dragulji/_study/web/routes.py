@@ -3,6 +3,7 @@
 import json
 import logging
 import mimetypes
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -33,19 +34,20 @@ STATIC = Path(__file__).parents[1] / "static"
 
 _ANSWERS: dict[str, Callable[[Desk, ApiRequest], Json]] = {
     "GET /setup": page.setup,
-    "GET /rules": rules_page.rules,
+    "POST /rules": rules_page.rules,
     "GET /games": games.listing,
+    "GET /games/before/{before}": games.listing,
     "POST /games": games.start,
-    "GET /games/{game:int}": games.show,
-    "DELETE /games/{game:int}": games.forget,
-    "GET /games/{game:int}/record": afterwards.record,
-    "GET /games/{game:int}/deals/{deal:int}": games.show,
-    "GET /games/{game:int}/deals/{deal:int}/record": afterwards.record,
-    "POST /games/{game:int}/deals/{deal:int}/moves": games.move,
-    "POST /games/{game:int}/deals/{deal:int}/hint": games.hint,
-    "POST /games/{game:int}/deals/{deal:int}/next": games.next_deal,
+    "GET /games/{game}": games.show,
+    "DELETE /games/{game}": games.forget,
+    "GET /games/{game}/record": afterwards.record,
+    "GET /games/{game}/deals/{deal}": games.show,
+    "GET /games/{game}/deals/{deal}/record": afterwards.record,
+    "POST /games/{game}/deals/{deal}/moves": games.move,
+    "POST /games/{game}/deals/{deal}/hint": games.hint,
+    "POST /games/{game}/deals/{deal}/next": games.next_deal,
     "POST /drills": drills.next_drill,
-    "POST /drills/{drill:int}": drills.answer,
+    "POST /drills/{drill}": drills.answer,
     "GET /progress": progress.progress,
     "POST /cards": advice.read_cards,
     "POST /records/begin": following.begin,
@@ -73,7 +75,7 @@ def make_app(desk: Desk, door: Door, warming: Warming) -> ASGIApp:
         lang = lang if lang in LANGUAGES else desk.lang or ENGLISH
         with speaking(lang):
             try:
-                asked = ApiRequest(await _fields_of(request) | request.path_params)
+                asked = ApiRequest(await _fields_of(request) | _numbers_in(request))
                 if is_stream:
                     lines = streams.lines(partial(work, desk, asked), lang)
                     return StreamingResponse(lines, media_type="application/x-ndjson")
@@ -114,6 +116,12 @@ async def _fields_of(request: Request) -> Json:
     if request.headers.get("content-type") == "application/octet-stream":
         return _object_in(request.query_params.get("fields", "")) | {"upload": body}
     return _object_in(body)
+
+
+def _numbers_in(request: Request) -> Json:
+    if not all(re.fullmatch("[0-9]{1,9}", each) for each in request.path_params.values()):
+        raise NotFoundError(_("there is no such game or drill"))
+    return {key: int(each) for key, each in request.path_params.items()}
 
 
 def _object_in(text: str | bytes) -> Json:

@@ -3,7 +3,9 @@
 import errno
 import io
 import ipaddress
+import logging
 import os
+import re
 import secrets
 import socket
 import sys
@@ -11,6 +13,7 @@ import threading
 import webbrowser
 from collections.abc import Callable
 from contextlib import ExitStack
+from pathlib import Path
 
 import psutil
 import segno
@@ -25,6 +28,13 @@ from dragulji.analysis.text.messages import _
 
 LOOPBACK = "127.0.0.1"
 _MOST_CONNECTIONS = 100
+_TOKEN_FILE = "lan-token"
+# The adapters of containers, virtual machines and VPNs, which a phone cannot reach.
+_VIRTUAL = re.compile(
+    "docker|podman|cni|lx[cd]|br-|bridge|veth|virbr|vm(net|ware)|vbox|virtual|hyper-v|wsl|"
+    "u?tun|tap|wg|vpn|tailscale|zerotier|zt",
+    re.IGNORECASE,
+)
 
 
 def serve(open_desk: Callable[[], Desk], port: int, lan: bool, browser: bool) -> None:
@@ -33,10 +43,9 @@ def serve(open_desk: Callable[[], Desk], port: int, lan: bool, browser: bool) ->
         sockets = [stack.enter_context(_listening(LOOPBACK, port))]
         port, others = sockets[0].getsockname()[1], lan_addresses() if lan else []
         sockets += [stack.enter_context(_listening(host, port)) for host in others]
-        door = Door(
-            (LOOPBACK, "localhost", *others), port, secrets.token_urlsafe(16) if lan else None
-        )
         desk = open_desk()
+        token = _token(desk.store.path.with_name(_TOKEN_FILE)) if lan else None
+        door = Door((LOOPBACK, "localhost", *others), port, token)
         warming = Warming(desk)
         config = uvicorn.Config(
             make_app(desk, door, warming),
@@ -57,14 +66,17 @@ def serve(open_desk: Callable[[], Desk], port: int, lan: bool, browser: bool) ->
             threading.Thread(
                 target=webbrowser.open, args=[_address(LOOPBACK, door)], daemon=True
             ).start()
-        uvicorn.Server(config).run(sockets)
+        server = uvicorn.Server(config)
+        # Stopping cancels the requests that are under way, which is no fault to report.
+        logging.getLogger("uvicorn.error").addFilter(lambda _record: not server.should_exit)
+        server.run(sockets)
 
 
 def lan_addresses() -> list[str]:
     """This machine's own, a home network's first. One that the internet can reach is left out."""
     states = psutil.net_if_stats()
     found = {
-        ipaddress.IPv4Address(each.address)
+        ipaddress.IPv4Address(each.address): bool(_VIRTUAL.match(name))
         for name, addresses in psutil.net_if_addrs().items()
         for each in addresses
         if each.family == socket.AF_INET and name in states and states[name].isup
@@ -72,7 +84,20 @@ def lan_addresses() -> list[str]:
     local = [
         each for each in found if not (each.is_global or each.is_loopback or each.is_link_local)
     ]
-    return sorted(map(str, local), key=lambda text: (not text.startswith("192.168."), text))
+
+    def remoteness(address: ipaddress.IPv4Address) -> tuple[bool, ...]:
+        # Whatever an adapter is called, a host takes .1 on its own virtual network.
+        return found[address], address.packed[-1] == 1, not str(address).startswith("192.168.")
+
+    return list(map(str, sorted(sorted(local), key=remoteness)))
+
+
+def _token(file: Path) -> str:
+    """It is kept, so that a phone stays let in through a restart."""
+    file.touch(mode=0o600)
+    if not (token := file.read_text(encoding="utf-8").strip()):
+        file.write_text(token := secrets.token_urlsafe(16), encoding="utf-8")
+    return token
 
 
 def _listening(host: str, port: int) -> socket.socket:

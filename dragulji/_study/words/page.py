@@ -7,6 +7,7 @@ from dragulji._study import desk as limits
 from dragulji._study.desk import OPPONENTS, Desk, Json
 from dragulji._study.request import ApiRequest
 from dragulji._study.words.sentences import page_words
+from dragulji.analysis.policies.policy import UNKNOWN_RIVALS
 from dragulji.analysis.text.messages import (
     LANGUAGES,
     N_,
@@ -21,6 +22,10 @@ from dragulji.sim.base.rules import CHOICES, MAX_CHIPS
 
 _ROUNDS_ASKED = 30
 _STYLES = {
+    UNKNOWN_RIVALS: (
+        N_("Unknown"),
+        N_("They are judged by how they play, so a record tells more."),
+    ),
     "random": (N_("Random"), N_("Draws and throws at random. Good for learning the rules.")),
     "casual": (N_("Casual"), N_("Plays sensibly, makes slips, and seldom passes.")),
     "greedy": (N_("Greedy"), N_("Always takes the shortest way out, and never passes.")),
@@ -75,7 +80,7 @@ def setup(desk: Desk, request: ApiRequest) -> Json:
         },
         "opponents": [
             {"name": name, "title": _(_STYLES[name][0]), "about": _(_STYLES[name][1])}
-            for name in OPPONENTS
+            for name in (UNKNOWN_RIVALS, *OPPONENTS)
         ],
         "players": list(range(MIN_PLAYERS, MAX_PLAYERS + 1)),
         "hand_size": HAND_SIZE,

@@ -28,9 +28,10 @@ NOT_MELDS = "9H 10H JH", "AS 2S 3S", "8S 8S 8D", "KC JK 7S"
 
 
 def rules(desk: Desk, request: ApiRequest) -> Json:
-    sections = [_aim(), _wilds(), _turn(), _melds(), _bonuses(), _leaving(), _paying(desk.rules)]
-    if changes := changed_switches(desk.rules):
-        sections.append(iter([Heading(_("House rules")), Items(changes)]))
+    house = request.rules(desk.rules)
+    sections = [_aim(), _wilds(), _turn(), _melds(), _bonuses(), _leaving(), _paying(house)]
+    if changes := changed_switches(house):
+        sections.insert(0, iter([Heading(_("House rules")), Items(changes)]))
     return {"sections": [*map(blocks_json, sections)], "gems": open_card_view(OPEN)["gems"]}
 
 

@@ -17,8 +17,9 @@ _SENTENCES = {
     "keys_choose": N_("← and → choose a card, and Enter throws it."),
     "keys_move": N_("Shift with ← or → moves the card in your hand."),
     "keys_play": N_("S draws from the stock, P takes the pile, O goes out, and H gives a hint."),
-    "keys_drill": N_("In a drill, K keeps, L leaves, and N goes to the next."),
-    "compiling": N_("The first start compiles the simulator, which takes about a minute."),
+    "keys_leave": N_("L passes or drops."),
+    "keys_drill": N_("In a drill, K keeps, and N goes to the next."),
+    "compiling": N_("The first start compiles the simulator. About {left} s to go."),
     "unreachable": N_(
         "The table does not answer. Every finished move is saved: "
         "start dragulji study again, and play goes on."
@@ -43,13 +44,14 @@ _SENTENCES = {
     "house_rules": N_("House rules"),
     "house_rules_changed": N_("House rules (changed)"),
     "house_note": N_(
-        "The opponents and the tutor learnt under the default rules, so the more you change, the "
-        "less their judgement is worth."
+        "Rollouts play by these rules. The opponents and the tutor pass and drop to suit them, "
+        "but learnt their card play under the default rules."
     ),
     "default_rules": N_("Back to the default rules"),
     "deal_cards": N_("Deal the cards"),
     "your_games": N_("Your games"),
     "no_games": N_("The games that you play will be listed here."),
+    "earlier_games": N_("Earlier games"),
     "delete_game": N_("Delete the game"),
     "delete_warning": N_("Its moves are deleted for good. Your progress and drills stay."),
     # The table
@@ -101,6 +103,7 @@ _SENTENCES = {
     "total": N_("Total"),
     "square_up": N_("To square up"),
     "next_deal": N_("Next deal"),
+    "see_review": N_("See the review"),
     "review_evening": N_("Review of the evening"),
     "review_now": N_("Review the decisions"),
     "review_deeper": N_("Check it with rollouts"),
@@ -125,6 +128,7 @@ _SENTENCES = {
     "round": N_("Round"),
     "how_many_passed": N_("Have passed"),
     "how_many_dropped": N_("Have dropped"),
+    "not_said": N_("Not sure"),
     "from_pile": N_("I took the last card from the pile"),
     "example": N_("Show an example"),
     "see_advice": N_("See the advice"),
@@ -132,6 +136,12 @@ _SENTENCES = {
     "rolling": N_("Playing it out"),
     "sharpen": N_("Sharpen the figures"),
     "outs": N_("Outs"),
+    "outs_are": N_(
+        "An out is a card that would help your hand. Under each is how many you have not seen."
+    ),
+    "unfinished": N_("Not final: the rollouts have not finished."),
+    "assumed": N_("What is assumed"),
+    "chance_to_lay": N_("Chance to lay: {melds}"),
     "all_outs": N_("Show them all"),
     "meld_odds": N_("Meld odds"),
     "all_figures": N_("All the figures, and what rivals hold"),
@@ -144,14 +154,18 @@ _SENTENCES = {
     "paste_record": N_("Paste the record"),
     "read_record": N_("Read the record"),
     "record_text": N_("You can also edit it here"),
-    "follow_own": N_("Round {round}, your turn. What did you do?"),
-    "follow_rival": N_("{player} is to move. What happened?"),
+    "follow_own": N_("Round {round}, your turn. Tap the card that you drew."),
+    "follow_rival": N_("{player} is to move. Tap the card thrown."),
+    "not_seen": N_("Didn't see it"),
+    "mend_help": N_("Tap a turn to mend it."),
+    "mend_turn": N_("Mend this turn"),
+    "back_to_turn": N_("Go back to before this turn"),
+    "took_pile": N_("Took the pile"),
     "deal_over": N_("The deal is over."),
     "advice_later": N_("Enter the others' turns, and the advice appears at yours."),
     "step_stock": N_("Drew from the stock"),
     "step_pile": N_("Took {card}"),
-    "step_stock_out": N_("Drew and went out"),
-    "step_pile_out": N_("Took {card} and went out"),
+    "step_out": N_("Went out"),
     "which_drawn": N_("Which card did you draw?"),
     "which_thrown": N_("Which card was thrown?"),
     "which_shown": N_("Which gems were shown?"),
@@ -182,8 +196,9 @@ _SENTENCES = {
     "chips_lost": N_("Chips lost"),
     "mistakes": N_("Mistakes"),
     "progress_method": N_(
-        "Each point is an equal run of decisions, priced by a network; ± is the 95% interval of "
-        "the mean. Your first try counts. Moves after a hint and repeated drills do not."
+        "Each point is an equal run of decisions, priced by a network at the table and by "
+        "rollouts in drills; ± is the 95% interval of the mean. "
+        "Your first try counts. Moves after a hint and repeated drills do not."
     ),
     "rules_title": N_("How to play Dragulji"),
     "try_a_deal": N_("Try a deal"),

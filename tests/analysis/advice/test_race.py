@@ -8,7 +8,7 @@ import pytest
 from dragulji.analysis.evaluation import evaluate as evaluating
 from dragulji.analysis.evaluation import race as racing
 from dragulji.analysis.evaluation.evaluate import Search, evaluate
-from dragulji.analysis.evaluation.plan import RolloutPlan
+from dragulji.analysis.evaluation.plan import BONUS_MELDS, RolloutPlan
 from dragulji.analysis.evaluation.rollouts import roll_out
 from dragulji.analysis.model.move import Move
 from dragulji.analysis.stats.intervals import around
@@ -40,7 +40,8 @@ class MadeUp:
         noise = 3 * by_chain(shape[1]) + 6 * random.standard_t(5, shape)
         chips = np.rint(self.worths + luck + 6 * by_chain(1) + self.apart * noise)
         out = np.broadcast_to(random.random(chains[-1] + 1)[chains, None] < OUT_RATE, shape)
-        fields = dict.fromkeys((*CHIP_FIELDS, "laid_opening", "void"), np.zeros(shape))
+        laid = [f"laid_{meld}" for meld in ("opening", *BONUS_MELDS)]
+        fields = dict.fromkeys((*CHIP_FIELDS, *laid, "void"), np.zeros(shape))
         fields |= {
             "chips": chips,
             JUDGED_LUCK: luck * 2**16,
@@ -109,7 +110,7 @@ def test_dropping_options_leaves_the_sums_of_the_others_as_they_were():
 
 
 def test_a_loss_is_not_inflated_by_picking_the_best(monkeypatch):
-    monkeypatch.setattr(evaluating, "plan_rollouts", lambda *given: plan_of(6, given[3]))
+    monkeypatch.setattr(evaluating, "plan_rollouts", lambda *given, **_: plan_of(6, given[3]))
     played, workers = Move("discard", 5), MadeUp([0] * 5 + [-3])
     found = [
         evaluate(POSITION, Search(workers, seed, None, rollouts=320), played) for seed in range(120)
@@ -124,6 +125,7 @@ def test_checking_the_network_counts_no_noise_as_a_loss(monkeypatch):
     """Among equal moves, the one that did best in a sample seems to gain in that sample alone."""
     moves = plan_of(4, 0).options
     monkeypatch.setattr(evaluating, "plan_rollouts", lambda *given, budget: plan_of(4, given[3]))
+    monkeypatch.setattr(evaluating, "opinion_of", lambda _: SimpleNamespace(facts=None))
     monkeypatch.setattr(evaluating, "network_losses", lambda _: dict.fromkeys(moves, around(0, 5)))
     found = [
         evaluate(POSITION, Search(MadeUp([0] * 4), seed, None, budget=1), moves[3])

@@ -13,7 +13,7 @@ from dragulji import kit
 def simulated(lineup, seed, deal, rules):
     return (
         dg.simulate(len(lineup), deal + 1, lineup, seed=seed, rules=rules)
-        .replay(deal, lineup)
+        .replay(deal, policy=lineup)
         .record()
         .to_dict()
     )

@@ -1,5 +1,7 @@
 """Findings follow from their tables. The tables here are made up to tempt them not to."""
 
+import re
+
 import pandas as pd
 import pytest
 
@@ -90,14 +92,10 @@ def test_only_the_first_use_of_a_word_is_linked_in_any_of_its_forms():
 @pytest.mark.parametrize("players", [4, 5, 6, 9])
 @pytest.mark.parametrize("rivals", ["casual", "expert"])
 def test_the_hands_that_a_finding_folds_are_folded_by_the_card(players, rivals):
-    simple, full = (dg.card(players, opponents=rivals, simple=each) for each in (True, False))
-    advice = card_findings(full)[0].advice
-    folded, agreed = 0, 0
-    for deal in range(300):
-        record = dg.Table(players, 4, deal).record()
-        answer = simple.ask(record=record)
-        if answer.action == "pass":
-            assert answer.reason in advice
-            folded, agreed = folded + 1, agreed + (full.ask(record=record).action == "pass")
-    assert (folded == 0) == (advice == "Do not pass.") or "already kept" in advice
-    assert agreed >= 0.7 * folded
+    card = dg.card(players, opponents=rivals)
+    passing, dropping = card_findings(card)
+    assert (dropping.advice == "Do not drop.") == (card.lines["drop"] == ["Always keep."])
+    needed = {int(each) for each in re.findall(r"[Kk]eep with (-?\d+) or more", passing.evidence)}
+    answers = [card.ask(record=dg.Table(players, 4, deal).record()) for deal in range(100)]
+    passed = [each.reason for each in answers if each.action == "pass"]
+    assert passed and {int(re.search(r"you need (-?\d+)", each)[1]) for each in passed} <= needed

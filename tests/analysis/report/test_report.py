@@ -357,15 +357,14 @@ def test_the_default_covers_a_million_hands():
     assert plan.deals * sum(plan.sizes) >= 10**6
 
 
-def test_seat_one_deals_next():
-    by_seat = np.tile([10, 0, -10], (7, 1))
-    assert running_totals(by_seat, 3)[:, :, 0].tolist() == [[10, 0, 0]] * 2
-    assert running_totals(by_seat, 3)[0, :, 1].tolist() == [0, 10, 0]
+def test_an_evening_adds_up_its_deals():
+    chips = np.tile([10, 0, -10], (7, 1))
+    assert running_totals(chips, 3)[:, :, 0].tolist() == [[10, 20, 30]] * 2
 
 
 def test_the_chips_to_bring_cover_the_deepest_debt_not_the_last():
-    # The seats swap, so one player loses 7 and then wins it back.
-    own = Evenings(None, running_totals(np.tile([-7, 7], (80, 1)), 2), "en").figures[0]
+    # Each player loses 7 and wins it back, in one order or the other.
+    own = Evenings(None, running_totals(np.tile([[-7, 7], [7, -7]], (40, 1)), 2), "en").figures[0]
     assert (own["bring"].value, own["bad"].value) == (7, 0)
 
 

@@ -70,7 +70,7 @@ def test_odds_from_a_position_count_every_card_seen():
 
 
 def test_odds_in_play_from_positions_are_what_really_happened():
-    gaps = []
+    said, happened = [], []
     for deal in range(150):
         table, asked = dg.Table(2, 5, deal), None
         while not table.over:
@@ -80,9 +80,11 @@ def test_odds_in_play_from_positions_are_what_really_happened():
             table.apply(table.choice("greedy"))
         if asked is not None:
             last = table.record().turns[-1]
-            gaps.append(asked - (last.out and last.seat == 1))
+            said.append(asked)
+            happened.append(bool(last.out and last.seat == 1))
+    gaps = np.subtract(said, happened)
     assert abs(np.mean(gaps)) < 3 * np.std(gaps) / len(gaps) ** 0.5
-    assert np.std(gaps) < 0.49  # which a guess of one half would not reach
+    assert np.std(said) > 0.12  # the noise of 40 deals alone would give 0.08
 
 
 def test_hands_without_a_joker_have_fewer_wilds_to_meld():
@@ -111,5 +113,6 @@ def test_a_hook_sees_the_base_policy_and_can_keep_or_overrule_its_choice():
         return np.isin(np.bitwise_xor(*cards), (32, 48)).sum()
 
     assert gems_thrown("random") > 0 == gems_thrown(dg.Policy("random", discard=never_a_gem))
-    same = dg.Policy("expert", discard=as_the_base, should_pass=as_the_base)
-    assert dg.simulate(3, 200, same).checksum == dg.simulate(3, 200, "expert").checksum
+    base = "expert:pass=solved,drop=solved"
+    same = dg.Policy(base, discard=as_the_base, should_pass=as_the_base)
+    assert dg.simulate(3, 200, same).checksum == dg.simulate(3, 200, base).checksum

@@ -66,8 +66,8 @@ export async function watchServer(wasGone = false) {
     if (status?.ready) break;
     if (!status) put(waiting, h("p", t("unreachable")));
     else if (status.compiling || !isFirst) {
-      const bar = h("progress", { max: status.steps + 1, value: status.done + 1, "aria-label": status.doing });
-      put(waiting, h("p", `${status.doing}… `, status.compiling && t("compiling")), bar);
+      const bar = h("progress", { value: status.share, "aria-label": status.doing });
+      put(waiting, h("p", `${status.doing}… `, status.compiling && t("compiling", status)), bar);
     }
     await pause(status ? 600 : 1500);
   }

@@ -75,9 +75,30 @@ export function sheet(title, ...children) {
     h(".sheet-head", h("h2", title), close),
     h(".sheet-body", { tabindex: 0 }, children),
   );
+  closeSheets();
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
+}
+
+export function closeSheets() {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+}
+
+const DOUBLE_TAP = { milliseconds: 350, pixels: 24 };
+
+/** The second tap of a pair does nothing, whatever has come to lie under it. */
+export function ignoreDoubleTaps() {
+  let last = { timeStamp: -Infinity };
+  const listener = (event) => {
+    if (!event.detail || !event.target.closest("button, a, dialog") || event.target.closest("label, [data-repeats]")) return;
+    const isNear = Math.hypot(event.clientX - last.clientX, event.clientY - last.clientY) < DOUBLE_TAP.pixels;
+    if (isNear && event.timeStamp - last.timeStamp < DOUBLE_TAP.milliseconds) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else last = event;
+  };
+  document.addEventListener("click", listener, { capture: true });
 }
 
 export function saveFile(name, text, type) {

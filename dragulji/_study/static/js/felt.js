@@ -78,9 +78,10 @@ export class Felt {
   }
 }
 
-/** Latest first. */
-export function turnList(turns, gems) {
+/** Latest first. With `onpick`, each is a button that gives its place in the list. */
+export function turnList(turns, gems, onpick) {
   if (!turns.length) return h("p.note", t("no_turns"));
-  const line = (turn) => h("li", h("span.round", { title: t("round_n", { round: turn.round }) }, turn.round), h("span", rich(turn.said, gems)));
-  return h("ul.turns", turns.toReversed().map(line));
+  const said = (turn, at) => (onpick ? h("button.said", { type: "button", onclick: () => onpick(at) }, rich(turn.said, gems)) : h("span", rich(turn.said, gems)));
+  const line = (turn, at) => h("li", h("span.round", { title: t("round_n", { round: turn.round }) }, turn.round), said(turn, at));
+  return h("ul.turns", turns.map(line).reverse());
 }

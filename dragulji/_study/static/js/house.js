@@ -13,7 +13,12 @@ export function houseRules() {
 
 export function preferRules(rules) {
   prefer("house", { over: setup.rules, rules });
+  showingRules(rules);
 }
+
+/** The Rules tab shows those of the game or position last looked at. */
+export const showingRules = (rules) => prefer("shown_rules", rules);
+export const shownRules = () => preference("shown_rules", houseRules());
 
 /** For an address: only what differs from the default rules. */
 export function rulesText(rules) {

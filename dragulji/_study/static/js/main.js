@@ -1,7 +1,7 @@
 // The frame: tabs, settings, and which screen an address means.
 
 import { clearToasts, complain, get, Refusal, sentence, watchServer } from "./api.js";
-import { checkbox, fold, h, icon, put, segments, sheet } from "./dom.js";
+import { checkbox, closeSheets, fold, h, icon, ignoreDoubleTaps, put, segments, sheet } from "./dom.js";
 import { ask } from "./screens/ask.js";
 import { follow } from "./screens/follow.js";
 import { lobby } from "./screens/lobby.js";
@@ -34,7 +34,7 @@ async function route() {
     history.replaceState(null, "", hash);
   };
   lastSeen[tab] = location.hash;
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  closeSheets();
   document.title = `${t(TABS[tab])} · Dragulji`;
   drawTop(tab);
   put(document.getElementById("screen"), root);
@@ -73,7 +73,7 @@ function settings() {
     segments(t("language"), Object.entries(setup.languages), setup.lang, speak),
     segments(t("theme"), themes, preference("theme", "auto"), (theme) => (prefer("theme", theme), paint())),
     checkbox(t("tutor_setting"), preference("tutor", true), (wanted) => prefer("tutor", wanted)),
-    fold(t("keyboard"), h("ul", ["keys_choose", "keys_move", "keys_play", "keys_drill"].map((key) => h("li", t(key))))),
+    fold(t("keyboard"), h("ul", ["keys_choose", "keys_move", "keys_play", "keys_leave", "keys_drill"].map((key) => h("li", t(key))))),
   );
 }
 
@@ -95,6 +95,7 @@ function wantedLanguage() {
 }
 
 paint();
+ignoreDoubleTaps();
 if (location.search) history.replaceState(null, "", location.pathname + location.hash); // the token is now a cookie
 await load("");
 if (wantedLanguage() !== setup.lang) await load(wantedLanguage());

@@ -16,8 +16,9 @@ export function prices(options, text, gems, chosen) {
     const bar = h("span.bar");
     bar.style.width = `${Math.max(2, 100 - (100 * option.behind) / reach)}%`;
     const yours = option.action === chosen && h("span.tag", t("your_move"));
+    const melds = option.melds && h("span.note", t("chance_to_lay", option));
     const label = h("span.move", option.good && icon("tick"), rich(option.label, gems), yours);
-    return h("li", { class: option.good && "good" }, label, h("span.figure", option.text), h("span.track", bar));
+    return h("li", { class: option.good && "good" }, label, h("span.figure", option.text), h("span.track", bar), melds);
   };
   const rest = options.filter((option, at) => !isShown(option, at));
   return [

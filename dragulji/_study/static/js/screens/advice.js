@@ -4,7 +4,7 @@ import { complain, sentence, stream } from "../api.js";
 import { blocks, note } from "../blocks.js";
 import { melds, rich } from "../cards.js";
 import { button, fold, h, put } from "../dom.js";
-import { verdict } from "../prices.js";
+import { reasons, verdict } from "../prices.js";
 import { t } from "../words.js";
 
 const MOST_OUTS = 21; // more are folded away: far from going out, nearly any card helps
@@ -23,6 +23,7 @@ export class Answer {
     this.running.abort();
     this.running = new AbortController();
     this.element.dataset.state = "waiting";
+    this.isFinal = false;
     put(this.verdict, text && h("p.note", text));
     for (const part of [this.gist, this.foot, this.facts, this.details]) put(part);
   }
@@ -33,7 +34,7 @@ export class Answer {
     const running = this.running;
     const stop = button(t("stop"), () => (running.abort(), finish()));
     const finish = (stopped) => {
-      this.element.dataset.state = "done";
+      this.element.dataset.state = this.isFinal ? "done" : "stopped";
       put(this.foot, note(stopped), h(".buttons", button(t("sharpen"), () => this.ask(question, this.gems, true))));
     };
     this.gems = gems;
@@ -58,8 +59,11 @@ export class Answer {
     if (facts) this.drawFacts(facts);
     if (advice) {
       const wasOpen = this.verdict.querySelector("details")?.open;
-      put(this.verdict, verdict(advice, this.gems));
-      put(this.gist, rich(advice.verdict, this.gems), h("b", t("see_advice")));
+      this.isFinal = Boolean(details);
+      const caution = () => !this.isFinal && h("span.unfinished", t("unfinished"));
+      const assumed = advice.assumptions?.length > 0 && [h("h3", t("assumed")), reasons(advice.assumptions, this.gems)];
+      put(this.verdict, caution(), verdict(advice, this.gems), assumed);
+      put(this.gist, caution(), rich(advice.verdict, this.gems), h("b", t("see_advice")));
       if (wasOpen) this.verdict.querySelector("details")?.setAttribute("open", "");
     }
     if (details) put(this.details, fold(t("all_figures"), blocks(details, this.gems)));
@@ -74,7 +78,7 @@ export class Answer {
       this.facts,
       h("h3", hand.standing),
       this.showsHand && h(".baize.small", melds(hand.groups, gems)),
-      each.length > 0 && [h("h3", t("outs")), h("p", rich(`${after} ${copies}`, gems)), each.length > MOST_OUTS ? fold(t("all_outs"), pictured) : pictured],
+      each.length > 0 && [h("h3", t("outs")), note(t("outs_are")), h("p", rich(`${after} ${copies}`, gems)), each.length > MOST_OUTS ? fold(t("all_outs"), pictured) : pictured],
       h("h3", t("meld_odds")),
       blocks(odds, gems),
     );

@@ -3,13 +3,14 @@
 import { complain, post } from "../api.js";
 import { card, spoken } from "../cards.js";
 import { button, checkbox, field, fold, h, put, range, select } from "../dom.js";
-import { houseForm, houseRules, preferRules, rulesIn, rulesText } from "../house.js";
+import { houseForm, houseRules, preferRules, rulesIn, rulesText, showingRules } from "../house.js";
 import { picker } from "../picker.js";
-import { setup, t } from "../words.js";
+import { rivalsField, rivalsIn } from "../rivals.js";
+import { prefer, preference, setup, t } from "../words.js";
 import { Answer } from "./advice.js";
-import { openRecord, recordAddress } from "./follow.js";
+import { openRecord, recordAddress } from "./opening.js";
 
-const NUMBERS = { players: 4, seat: 1, round: 1, passed: 0, dropped: 0 };
+const NUMBERS = { players: 4, seat: 1, round: 1, passed: 0, dropped: null };
 const EXAMPLE = "#/ask?open=7D&cards=4H+5H+6H+9S+9D+KC+QC+2S+3D+8C+JH+AS+10D+5C+JK+7S";
 
 export async function ask(screen) {
@@ -24,9 +25,11 @@ class Asking {
     const known = (name) => (Object.hasOwn(setup.cards, name) ? name : "");
     Object.assign(this, { signal, remember, cards: [], gems: [], open: "", pile: known(query.get("pile")) });
     this.fromPile = query.has("from_pile");
-    this.opponents = query.get("opponents") ?? "expert";
+    this.opponents = rivalsIn(query);
     this.rules = query.has("cards") ? rulesIn(query.get("rules") ?? "?") : houseRules();
-    this.numbers = Object.fromEntries(Object.entries(NUMBERS).map(([key, usual]) => [key, Number.parseInt(query.get(key), 10) || usual]));
+    const usual = query.has("cards") ? NUMBERS : { ...NUMBERS, ...preference("seating", {}) };
+    const number = (key) => (/^\d+$/.test(query.get(key)) ? Number(query.get(key)) : usual[key]);
+    this.numbers = Object.fromEntries(Object.keys(NUMBERS).map((key) => [key, number(key)]));
     [this.slots, this.keypad, this.fields, this.onward] = [h(".baize.slots"), h("div"), h("div"), h(".buttons")];
     this.answer = new Answer(signal, { showsHand: true });
     const typed = h("input", { type: "text", autocapitalize: "characters", autocomplete: "off", spellcheck: "false", placeholder: "4H 5H 6H 9S JK …" });
@@ -46,9 +49,10 @@ class Asking {
       this.answer.gist,
       h("form.paste", { onsubmit: paste }, field(t("paste_hand"), typed), h("button.button", t("read_cards"))),
       this.fields,
+      rivalsField(this.opponents, (rivals) => ((this.opponents = rivals), this.changed())),
       this.onward,
       house,
-      fold(t("from_record"), h("p.note", t("from_record_help")), openRecord(() => this.rules, true)),
+      fold(t("from_record"), h("p.note", t("from_record_help")), openRecord(() => this, true)),
     );
     put(root, h(".page.wide", h(".columns", editor, this.answer.element)));
   }
@@ -69,21 +73,22 @@ class Asking {
   }
 
   get question() {
-    const { dropped, ...numbers } = this.numbers;
     const hasDrawn = this.cards.length > setup.hand_size;
     const drew = hasDrawn && this.fromPile ? { from_pile: true } : {};
-    return { open: this.open, cards: this.cards.join(" "), ...numbers, ...(dropped ? { dropped } : {}), pile: this.pile, ...drew, opponents: this.opponents };
+    return { open: this.open, cards: this.cards.join(" "), ...this.numbers, pile: this.pile, ...drew, opponents: this.opponents };
   }
 
   changed() {
     if (this.signal.aborted) return;
-    const { question } = this;
-    const told = Object.entries({ ...question, rules: rulesText(this.rules) }).filter(([key, value]) => value && value !== NUMBERS[key] && value !== "expert");
-    this.remember(`#/ask${told.length ? "?" : ""}${new URLSearchParams(told)}`);
     const focused = document.activeElement?.dataset.control;
-    const isWhole = this.open && this.cards.length >= setup.hand_size;
-    this.drawSlots();
     this.drawFields();
+    const { question } = this;
+    const isWhole = this.open && this.cards.length >= setup.hand_size;
+    const told = Object.entries({ ...question, rules: rulesText(this.rules) }).filter(([key, value]) => value !== "" && value !== NUMBERS[key]);
+    this.remember(`#/ask${told.length ? "?" : ""}${new URLSearchParams(told)}`);
+    prefer("seating", { players: question.players, seat: question.seat });
+    showingRules(this.rules);
+    this.drawSlots();
     if (this.keypadGems !== String(this.gems)) put(this.keypad, picker((name) => this.pick(name), this.gems));
     this.keypadGems = String(this.gems);
     put(
@@ -126,14 +131,12 @@ class Asking {
 
   drawFields() {
     const { numbers } = this;
-    const pick = (key, label, low, high) => {
-      numbers[key] = Math.max(low, Math.min(high, numbers[key]));
-      const control = select(range(low, high).map((n) => [n, n]), numbers[key], (n) => ((numbers[key] = n), this.changed()));
+    const pick = (key, label, low, high, ...unsaid) => {
+      if (numbers[key] !== null) numbers[key] = Math.max(low, Math.min(high, numbers[key]));
+      const control = select([...unsaid, ...range(low, high).map((n) => [n, n])], numbers[key], (n) => ((numbers[key] = n), this.changed()));
       control.dataset.control = key;
       return field(label, control);
     };
-    const styles = select(setup.opponents.map((each) => [each.name, each.title]), this.opponents, (name) => ((this.opponents = name), this.changed()));
-    styles.dataset.control = "opponents";
     put(
       this.fields,
       h(
@@ -142,8 +145,7 @@ class Asking {
         pick("seat", t("your_seat"), 1, numbers.players),
         pick("round", t("round"), 1, setup.rounds_asked),
         pick("passed", t("how_many_passed"), 0, numbers.players - 2),
-        pick("dropped", t("how_many_dropped"), 0, numbers.players - 2),
-        field(t("opponents"), styles),
+        pick("dropped", t("how_many_dropped"), 0, numbers.players - 2, [null, t("not_said")]),
       ),
       this.cards.length > setup.hand_size && checkbox(t("from_pile"), this.fromPile, (checked) => ((this.fromPile = checked), this.changed())),
     );

@@ -3,26 +3,24 @@
 import { complain, get, post, remove } from "../api.js";
 import { card } from "../cards.js";
 import { button, checkbox, field, fold, h, icon, put, range, segments, select, sheet } from "../dom.js";
-import { houseForm, houseRules, preferRules } from "../house.js";
+import { houseForm, houseRules, preferRules, showingRules } from "../house.js";
+import { UNKNOWN } from "../rivals.js";
 import { prefer, preference, setup, signed, signOf, t, when } from "../words.js";
-import { openRecord } from "./follow.js";
+import { openRecord } from "./opening.js";
 
 export async function lobby({ root, signal }) {
-  const { games } = await get("games", signal);
-  const list = h("section.panel");
-  const unfinished = games.find((game) => !game.over);
+  const listing = await get("games", signal);
+  const [list, invitation] = [h("section.panel"), h("div")];
   const fan = h(".hero-cards", { "aria-hidden": true }, ["JH", "QH", "KH", "7S", "JK"].map((name) => card(name, ["7S"])));
-  const invitation = unfinished
-    ? h("a.button.primary", { href: `#/play/${unfinished.id}` }, t("continue_game"))
-    : h("a", { href: "#/rules" }, t("learn_rules"));
   const credit = setup.lang === "en" ? null : h("p.note", t("translated"));
   put(root, h(".page.wide", h(".hero.baize", fan, h("div", h("h1", "Dragulji"), h("p", t("tagline")), invitation)), h(".columns", newGame(), list), credit));
-  drawGames(list, games);
+  showingRules(houseRules());
+  drawGames(list, invitation, listing);
 }
 
 function newGame() {
   const plan = { players: 4, deals: 1, name: "", styles: Array(setup.players.at(-1) - 1).fill("casual"), ...preference("game", {}) };
-  const styles = setup.opponents.map((each) => [each.name, each.title]);
+  const styles = setup.opponents.filter((each) => each.name !== UNKNOWN).map((each) => [each.name, each.title]);
   const [rivals, about, seats] = [h("div"), h("p.note"), h(".fields")];
   const lineUp = () => plan.styles.slice(0, plan.players - 1);
   const drawAll = () => {
@@ -40,12 +38,13 @@ function newGame() {
     put(seats, lineUp().map((style, at) => field(t("rival_n", { number: at + 1 }), select(styles, style, (chosen) => ((plan.styles[at] = chosen), drawAll())))));
   const name = h("input", { type: "text", maxlength: setup.most_letters, value: plan.name, placeholder: t("guest"), autocomplete: "nickname" });
   const deal = h("button.button.primary.broad", t("deal_cards"));
+  const key = crypto.getRandomValues(new Uint32Array(4)).join();
   const start = async (event) => {
     event.preventDefault();
     plan.name = name.value;
     prefer("game", plan);
     deal.disabled = true;
-    const asked = { opponents: lineUp(), deals: plan.deals, name: plan.name, rules: houseRules() };
+    const asked = { key, opponents: lineUp(), deals: plan.deals, name: plan.name, rules: houseRules() };
     await post("games", asked).then((game) => (location.hash = `#/play/${game.id}`), complain);
     deal.disabled = false;
   };
@@ -70,9 +69,13 @@ function newGame() {
   );
 }
 
-function drawGames(list, games) {
+function drawGames(list, invitation, { games, more }) {
+  const redraw = (listing) => drawGames(list, invitation, listing);
+  const unfinished = games.find((game) => !game.over);
+  put(invitation, unfinished ? h("a.button.primary", { href: `#/play/${unfinished.id}` }, t("continue_game")) : h("a", { href: "#/rules" }, t("learn_rules")));
+  const earlier = () => get(`games/before/${games.at(-1).id}`).then((found) => redraw({ ...found, games: [...games, ...found.games] }), complain);
   const forget = (game) => {
-    const confirmed = () => remove(`games/${game.id}`).then((left) => (dialog.close(), drawGames(list, left.games)), complain);
+    const confirmed = () => remove(`games/${game.id}`).then((left) => (dialog.close(), redraw(left)), complain);
     const dialog = sheet(t("delete_game"), h("p", t("delete_warning")), h(".buttons", button(t("cancel"), () => dialog.close()), button(t("delete_game"), confirmed, { class: "primary" })));
   };
   const row = (game) =>
@@ -86,5 +89,6 @@ function drawGames(list, games) {
       ),
       h("button.bare", { type: "button", "aria-label": t("delete_game"), onclick: () => forget(game) }, icon("close")),
     );
-  put(list, h("h2", t("your_games")), games.length ? h("ul.games", games.map(row)) : h("p.note", t("no_games")), openRecord(houseRules));
+  const rows = games.length ? h("ul.games", games.map(row)) : h("p.note", t("no_games"));
+  put(list, h("h2", t("your_games")), rows, more && h(".buttons", button(t("earlier_games"), earlier)), openRecord(() => ({ rules: houseRules() })));
 }

@@ -2,9 +2,10 @@
 
 import { complain, get, post } from "../api.js";
 import { rich } from "../cards.js";
-import { button, h, icon, isCalm, pause, put, sheet, shortcuts } from "../dom.js";
+import { button, closeSheets, h, icon, isCalm, pause, put, sheet, shortcuts } from "../dom.js";
 import { Felt, turnList } from "../felt.js";
 import { Hand } from "../hand.js";
+import { showingRules } from "../house.js";
 import { reasons, verdict } from "../prices.js";
 import { preference, signed, t } from "../words.js";
 import { recordButtons, result } from "./result.js";
@@ -20,6 +21,7 @@ export async function play({ root, path, signal }) {
 
 function present(root, state, signal) {
   scrollTo(0, 0);
+  showingRules(state.rules);
   if (state.result) result(root, state, signal, (next) => present(root, next, signal));
   else new Deal(root, state, signal);
 }
@@ -36,7 +38,7 @@ class Deal {
       onplay: () => this.discard(),
       pile: () => this.felt.pile,
     });
-    [this.head, this.tools, this.actions, this.log] = [h(".table-head"), h(".tools"), h(".actions"), h(".log", { tabindex: 0 })];
+    [this.head, this.tools, this.actions, this.log] = [h(".table-head"), h(".tools"), h(".actions.slotted"), h(".log", { tabindex: 0 })];
     this.felt = new Felt(this.hand.element, this.tools, this.actions);
     this.felt.element.prepend(this.head);
     put(root, h(".playing", this.felt.element, h("aside.panel", h("h2", t("turns")), this.log)));
@@ -57,6 +59,7 @@ class Deal {
       return present(this.root, state, this.outer);
     }
     Object.assign(this, { state, busy: false, advised: null });
+    closeSheets(); // a warning or a hint was about the last move
     const { view, legal } = state;
     const draw = (action) => legal.includes(action) && (() => this.move(action));
     this.drawTable(view, { stock: draw("stock") || null, pile: draw("pile") || null });
@@ -71,16 +74,18 @@ class Deal {
     const { total } = view.seats[view.seat - 1];
     this.felt.show(view, draws);
     const title = [t("deal_of", this.state), t("round_n", view), this.state.deal > 1 && t("your_total", { chips: signed(total) })];
-    put(this.head, h("h1", title.filter(Boolean).join(" · ")), h("button.tool", { type: "button", onclick: () => this.showTurns() }, t("turns")));
+    const house = this.state.house && h("a", { href: "#/rules" }, t("house_rules"));
+    put(this.head, h("h1", title.filter(Boolean).join(" · ")), house, h("button.tool", { type: "button", onclick: () => this.showTurns() }, t("turns")));
     put(this.log, turnList(view.turns, view.gems));
   }
 
   drawControls() {
     const { hand, state } = this;
-    const { view, fees } = state;
+    const { view } = state;
+    const { chips } = state.rules;
     const focused = document.activeElement?.dataset.control;
     const tool = (name, label, onclick, more) => h("button.tool", { type: "button", "data-control": name, onclick, ...more }, label);
-    const nudge = (name, step, label) => tool(name, icon(name), () => (hand.nudge(step), this.drawControls()), { "aria-label": label });
+    const nudge = (name, step, label) => tool(name, icon(name), () => (hand.nudge(step), this.drawControls()), { "aria-label": label, "data-repeats": true });
     put(
       this.tools,
       h("span.standing", hand.hand.standing),
@@ -99,8 +104,8 @@ class Deal {
     const cannot = hand.choice ? t("just_taken", { card: hand.choice }) : t("choose_card");
     put(
       this.actions,
-      has("pass") && offer("pass", t("pass_for", { chips: signed(-fees.pass) }), "quiet"),
-      has("drop") && offer("drop", t("drop_for", { chips: signed(-fees.drop) }), "quiet"),
+      has("pass") && offer("pass", t("pass_for", { chips: signed(-chips.pass_fee) }), "quiet"),
+      has("drop") && offer("drop", t("drop_for", { chips: signed(-chips.drop_fee) }), "quiet"),
       has("stock") && offer("stock", t("draw_short")),
       has("pile") && offer("pile", t("take", { card: view.pile.at(-1) })),
       !has("stock") && offer(discard, has(discard) ? t("throw", { card: hand.choice }) : cannot, state.win ? "quiet" : "primary"),
@@ -123,6 +128,7 @@ class Deal {
 
   key(key, event) {
     if (key === "h") this.hint();
+    else if (key === "l") this.move(this.can("pass") ? "pass" : "drop");
     else if (key === "o") this.move(this.win());
     else if (key === "s" || key === "p") this.move(key === "s" ? "stock" : "pile");
     else if (key.match(/^arrow(left|right)$/) && !event.defaultPrevented) {

@@ -6,9 +6,10 @@ import { rich } from "../cards.js";
 import { button, field, fold, h, icon, put, segments, select, shortcuts } from "../dom.js";
 import { Felt } from "../felt.js";
 import { Hand } from "../hand.js";
+import { showingRules } from "../house.js";
 import { prices, reasons } from "../prices.js";
 import { prefer, preference, setup, t } from "../words.js";
-import { recordAddress } from "./follow.js";
+import { recordAddress } from "./opening.js";
 
 const KINDS = { mixed: "kind_mixed", pass: "kind_pass", drop: "kind_drop", draw: "kind_draw", discard: "kind_discard" };
 const KEYS = { s: "stock", p: "pile", k: "keep" };
@@ -44,6 +45,7 @@ class Practice {
     const drill = await coming.catch((error) => (put(this.side), complain(error)));
     if (!drill || coming !== this.latest) return;
     const { view } = (this.drill = drill);
+    showingRules(drill.rules);
     this.actions = h(".actions");
     this.hand = new Hand({ onselect: () => this.drawActions(), onplay: () => this.answer(`discard ${this.hand.choice}`) });
     const felt = new Felt(this.hand.element, this.actions);
@@ -118,7 +120,7 @@ class Practice {
       prices(marked.options, marked.note, gems, action),
       h(".pocket", h("p", rich(says, gems)), working.length > 0 && fold(t("pocket_card"), blocks(working, gems))),
       !marked.right && h("p.note", t("will_return")),
-      h("a", { href: recordAddress(marked.record, marked.rules) }, t("play_out")),
+      h("a", { href: recordAddress(marked.record, marked.rules, marked.opponents) }, t("play_out")),
     );
     put(this.side, panel, h(".sticky", next));
     next.focus({ preventScroll: true });

@@ -1,12 +1,12 @@
 // The end of a deal: its settlement, how the evening stands, and the review.
 
 import { complain, get, post } from "../api.js";
-import { table } from "../blocks.js";
+import { note, table } from "../blocks.js";
 import { melds, rich } from "../cards.js";
-import { button, fold, h, put, saveFile } from "../dom.js";
+import { button, fold, h, icon, put, saveFile } from "../dom.js";
 import { turnList } from "../felt.js";
 import { signed, signOf, t } from "../words.js";
-import { recordAddress } from "./follow.js";
+import { recordAddress } from "./opening.js";
 import { reviewPanel } from "./review.js";
 
 const figure = (chips) => h("b.figure", { class: signOf(chips) }, signed(chips));
@@ -24,17 +24,24 @@ export function result(root, state, signal, onward) {
       : h("a.button.primary", { href: "#/play" }, t("new_game"));
   const own = found.players[0];
   const isLast = deal === deals && deals > 1;
+  const step = (to, side) => to >= 1 && to <= state.dealt && h("a.bare", { href: `#/play/${id}/${to}`, "aria-label": t("deal_of", { deal: to, deals }) }, icon(side));
+  const which = h("p.stepper", step(deal - 1, "left"), t("deal_of", state), step(deal + 1, "right"));
+  // On a phone the review lies below the settlement, so its verdict is also shown at the top.
+  const gist = h("button.gist.narrow-only", { type: "button", onclick: () => review.scrollIntoView() });
+  const review = reviewPanel(t("review"), { game: id, deal }, signal, { onverdict: (text) => put(gist, rich(text, view.gems), h("b", t("see_review"))) });
   put(
     root,
     h(
       ".page.wide.result",
-      h(".banner.baize", { class: found.won && "won" }, h("div", h("p", t("deal_of", state)), h("h1", found.headline)), own && h("p.net", signed(own.chips))),
+      h(".banner.baize", { class: found.won && "won" }, h("div", which, h("h1", found.headline)), own && h("p.net", signed(own.chips))),
+      gist,
+      note(state.house),
       h(
         ".columns",
         h("div", isLast && standings(state), settlement(found.players, view), deals > 1 && !isLast && standings(state)),
         h(
           "div",
-          reviewPanel(t("review"), { game: id, deal }, signal),
+          review,
           isLast && reviewPanel(t("review_evening"), { game: id }, signal, { waits: true }),
           h(
             "section.panel",
@@ -80,6 +87,6 @@ function saveButton(address, name, label) {
 }
 
 export function recordButtons(address, name, isInPlay) {
-  const ask = ({ text, rules }) => (location.hash = recordAddress(text, rules));
+  const ask = ({ text, rules, opponents }) => (location.hash = recordAddress(text, rules, opponents));
   return [saveButton(address, name, t("save_record")), isInPlay && button(t("play_out"), () => get(`${address}/record`).then(ask, complain))];
 }

@@ -6,7 +6,7 @@ import { button, h, put, saveFile } from "../dom.js";
 import { t } from "../words.js";
 
 /** One that `waits` starts at a press. */
-export function reviewPanel(title, subject, signal, { waits = false } = {}) {
+export function reviewPanel(title, subject, signal, { waits = false, onverdict } = {}) {
   const [body, foot] = [h(".review"), h("div")];
   let page = null;
 
@@ -23,6 +23,7 @@ export function reviewPanel(title, subject, signal, { waits = false } = {}) {
         if (!part.blocks) continue;
         [page, isDone] = [part.page, true];
         put(body, blocks(part.blocks));
+        onverdict?.(part.verdict);
       }
     } catch (error) {
       if (error.status === 400) put(body, h("p.problem", sentence(error.message)));
