@@ -33,6 +33,10 @@ def study(
             help="Where the history is kept. Default: $DRAGULJI_DATA, or your data folder.",
         ),
     ] = None,
+    opponents: Annotated[
+        Path | None,
+        Option("--opponents", metavar="CLUB.toml", help="Play and ask against your own club."),
+    ] = None,
     rules: RulesFile = None,
     seed: Annotated[
         int | None, Option("--seed", help="Deal the same games and drills each time.")
@@ -42,6 +46,7 @@ def study(
     """Open a table in the browser, to ask, play and practise."""
     from dragulji._study.desk import Desk
     from dragulji._study.request import within_limits
+    from dragulji._study.rivals import Rivals
     from dragulji._study.store import Store, default_folder
     from dragulji._study.web.serving import serve
     from dragulji.analysis.compute.workers import MAX_THREADS
@@ -50,8 +55,15 @@ def study(
 
     lang = None if lang is None else check_language(lang)
     with speaking(lang or ENGLISH):
-        port, house = whole_number("--port", port, 0, 65535), within_limits(resolve_rules(rules))
+        rivals = Rivals.of_club(opponents) if opponents else Rivals()
+        given = rivals.club.rules if rivals.club and rules is None else rules
+        port, house = whole_number("--port", port, 0, 65535), within_limits(resolve_rules(given))
         seed = None if seed is None else check_seed(seed)
         threads = None if threads is None else whole_number("--threads", threads, 1, MAX_THREADS)
         folder = data or default_folder()
-        serve(lambda: Desk(Store(folder), house, lang, seed, threads), port, lan, not no_browser)
+        serve(
+            lambda: Desk(Store(folder), house, lang, seed, threads, rivals),
+            port,
+            lan,
+            not no_browser,
+        )

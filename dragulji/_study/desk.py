@@ -2,16 +2,14 @@
 
 import random
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import dragulji as dg
+from dragulji._study.rivals import Rivals
 from dragulji._study.store import Store
 
 Json = dict[str, Any]
-
-# Easiest first. A policy's text can name a file or code, so the browser may give only these.
-OPPONENTS = ("random", "casual", "greedy", "thumb", "racer", "chaser", "opener", "strong", "expert")
 
 MOST_BYTES = 100_000  # of a request
 MOST_DEALS = 36  # of an evening or a record
@@ -30,6 +28,7 @@ class Desk:
     lang: str | None = None  # None leaves it to the browser
     seed: int | None = None  # None takes the system's own randomness
     threads: int | None = None
+    rivals: Rivals = field(default_factory=Rivals)
 
     def luck(self, *purpose: object) -> random.Random:
         if self.seed is None:

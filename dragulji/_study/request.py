@@ -4,7 +4,8 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 import dragulji as dg
-from dragulji._study.desk import MOST_BYTES, MOST_DEALS, MOST_ROUNDS, OPPONENTS
+from dragulji._study.desk import MOST_BYTES, MOST_DEALS, MOST_ROUNDS
+from dragulji._study.rivals import Rivals
 from dragulji.analysis.policies.policy import UNKNOWN_RIVALS
 from dragulji.analysis.records.record import DealRecord
 from dragulji.analysis.records.sources import read_with_default
@@ -66,13 +67,13 @@ class ApiRequest:
     def players(self) -> int:
         return self.number("players", MIN_PLAYERS, MAX_PLAYERS, default=4)
 
-    def opponents(self) -> str | list[str]:
-        """One kind for all, or a line-up. Left out, they are unknown."""
+    def opponents(self, rivals: Rivals) -> str | list[str]:
+        """Return one policy for all, or a line-up. Left out, they are unknown."""
         if isinstance(self._fields.get("opponents"), list):
-            return self.line_up()
-        return self.one_of("opponents", (UNKNOWN_RIVALS, *OPPONENTS), default=UNKNOWN_RIVALS)
+            return [rivals.policies[name] for name in self.line_up(rivals)]
+        return rivals.tables[self.one_of("opponents", rivals.tables, default=UNKNOWN_RIVALS)]
 
-    def line_up(self) -> list[str]:
+    def line_up(self, rivals: Rivals) -> list[str]:
         """In seat order after the player."""
         names = self._fields.get("opponents")
         if not isinstance(names, list):
@@ -81,7 +82,7 @@ class ApiRequest:
             raise dg.InputError(
                 _("a deal has 2 to 9 players, not {players}", players=len(names) + 1)
             )
-        return [_one_of("opponents", name, OPPONENTS) for name in names]
+        return [_one_of("opponents", name, rivals.policies) for name in names]
 
     def rules(self, default: dg.Rules) -> dg.Rules:
         """Only as values: text would be the path of a rules file."""

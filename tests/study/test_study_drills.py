@@ -56,7 +56,12 @@ def test_a_drill_is_priced_by_rollouts_as_advice_would(client, kind):
 
 def test_an_answer_within_the_noise_is_right_whatever_the_network_says(client):
     [record] = dg.read_records(SAMPLES / "record-equal-discard.txt")
-    stored = json.dumps(record.to_dict()), json.dumps(record.rules.to_dict()), "discard 3H", '["expert"]'
+    stored = (
+        json.dumps(record.to_dict()),
+        json.dumps(record.rules.to_dict()),
+        "discard 3H",
+        '["expert"]',
+    )
     with client.store.writing() as history:
         ledger.Exercise("discard", 4, *stored).keep(history)
     assert client.post("drills/1", action="discard JH", tries=0)["right"]

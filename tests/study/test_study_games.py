@@ -46,7 +46,8 @@ def test_an_evening_is_the_one_that_a_table_gives(client, tmp_path, opponents, r
         table, actions, _seed = table_on_disk(tmp_path, players, deal, dg.Rules(**rules))
         for action in actions:
             if table.seat != seat:
-                assert action == table.choice(opponents[(table.seat - seat - 1) % players])
+                lineup, at = ["strong", *opponents], (table.seat - seat) % players
+                assert action == table.choice(lineup[at], lineup[at + 1 :] + lineup[:at])
             table.apply(action)
         chips = dict(zip(names, table.chips, strict=True))
         settled = state["result"]["players"]

@@ -3,10 +3,12 @@
 import json
 
 import pytest
+from places import SAMPLES
 from study_server import HAND, deal_of, serving
 
 import dragulji as dg
 from dragulji._study.playing import games
+from dragulji._study.rivals import Rivals
 
 HOUSES = [
     {"gems_pay": "held"},
@@ -108,3 +110,22 @@ def test_an_earlier_turn_is_mended_and_the_later_ones_stay(client):
         )[0]
         == 400
     )
+
+
+def test_ones_own_club_can_be_played_and_the_game_outlasts_its_file(tmp_path):
+    file = SAMPLES / "club-v1.toml"
+    with serving(tmp_path, rivals=Rivals.of_club(file)) as client:
+        state = client.post("games", opponents=client.get("setup")["members"])
+        assert {each["name"] for each in state["view"]["seats"]} == {"Guest", "Bora", "Đorđe"}
+        assert "Đorđe" in json.dumps(
+            client.stream("advice", cards=HAND, open="7D", players=3, opponents="club"),
+            ensure_ascii=False,
+        )
+    texts = list(Rivals.of_club(file).policies.values())[:2]
+    by_text, by_file = (
+        dg.simulate(2, 50, each) for each in (texts, [f"{file}:Bora", f"{file}:Đorđe"])
+    )
+    assert by_text.checksum == by_file.checksum
+    with serving(tmp_path) as client:
+        assert client.play_out(state)["result"]
+        assert client.get("games/1/record")["opponents"] == ["casual", "greedy"]

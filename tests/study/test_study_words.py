@@ -65,7 +65,8 @@ def test_the_server_says_nothing_outside_the_catalogue(tmp_path, monkeypatch):
         answers = [state, client.post(f"{deal_of(state)}/hint", number=state["number"])]
         answers += [client.play_out(state), drill := client.post("drills", kind="draw")]
         answers += [client.post("drills/1", action="pile", tries=drill["tries"])]
-        answers += [client.get(path) for path in ("setup", "rules", "games", "progress")]
+        answers += [client.get(path) for path in ("setup", "games", "progress")]
+        answers += [client.post("rules")]
         answers += [
             client.stream("review", game=1),
             client.stream("advice", cards=HAND, open="7D", round=2),
@@ -100,6 +101,6 @@ def test_the_referee_agrees_with_each_picture():
 
 def test_the_rules_page_shows_the_house_rules(tmp_path):
     with serving(tmp_path, rules=dg.Rules(gems_pay="held", chips={"no_opening": 15})) as client:
-        *_earlier, paying, house = client.post("rules")["sections"]
+        house, *_earlier, paying = client.post("rules")["sections"]
     assert paying[2]["rows"][-1][:2] == ["No opening", "15"]
     assert house[1]["lines"] == ["Every gem held pays, laid or not"]

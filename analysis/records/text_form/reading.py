@@ -200,7 +200,7 @@ class _Reader:
         raise InputError(
             _(
                 "expected a player, one of {players}; a comment must start with #",
-                players=", ".join(self._seating.names) or f"1–{self._seating.players}",
+                players=", ".join(self._seating.names) or "1–" + str(self._seating.players),
             )
         )
 

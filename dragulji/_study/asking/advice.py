@@ -37,7 +37,7 @@ def read_cards(desk: Desk, request: ApiRequest) -> Json:
 
 
 def advise(desk: Desk, request: ApiRequest, send: Callable[[Json], None]) -> None:
-    rules, opponents = request.rules(desk.rules), request.opponents()
+    rules, opponents = request.rules(desk.rules), request.opponents(desk.rivals)
     position: dict[str, Any]
     if request.has("record"):
         records = request.records(rules)

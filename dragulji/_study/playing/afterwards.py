@@ -21,14 +21,14 @@ def record(desk: Desk, request: ApiRequest) -> Json:
     return {
         "text": records_text(records, current_language()),
         "rules": sittings[0].evening.rules.to_dict(),
-        "opponents": sittings[0].evening.opponents,
+        "opponents": desk.rivals.named(sittings[0].evening.opponents),
     }
 
 
 def review(desk: Desk, request: ApiRequest, send: Callable[[Json], None]) -> None:
     """The quick review, or with `deep` one that plays the doubtful decisions out."""
     seat: str | None = None
-    opponents = request.opponents()
+    opponents = request.opponents(desk.rivals)
     if request.has("game"):
         # Luck is reckoned from every hand, which may be done only once a deal is over.
         sittings = [each for each in _sittings(desk, request) if each.table.over]

@@ -19,6 +19,7 @@ from dragulji.analysis.evaluation.words import say_loss, say_move
 from dragulji.analysis.files.headings import plain_words
 from dragulji.analysis.model.move import Move
 from dragulji.analysis.model.setting import rules_note
+from dragulji.analysis.policies.club_file import Member
 from dragulji.analysis.text.messages import _, ngettext
 from dragulji.sim.base.cards import JOKER, gems_of
 
@@ -56,10 +57,11 @@ def listing(desk: Desk, request: ApiRequest) -> Json:
 def start(desk: Desk, request: ApiRequest) -> Json:
     """Start a game. A request with the `key` of an earlier one gets that game."""
     key = request.text("key") or None
-    opponents, rules = request.line_up(), request.rules(desk.rules)
+    kinds, rules = request.line_up(desk.rivals), request.rules(desk.rules)
+    opponents = [desk.rivals.policies[kind] for kind in kinds]
     length, names = (
         request.number("deals", 1, MOST_DEALS, default=1),
-        _names(request, len(opponents)),
+        _names(request, [desk.rivals.members.get(kind) for kind in kinds]),
     )
     with desk.store.reading() as history:
         luck = desk.luck("game", history.execute("SELECT max(id) FROM games").fetchone()[0])
@@ -186,10 +188,13 @@ def _prices(sitting: Sitting) -> Evaluation:
     return quick_prices(sitting.table.record(sitting.seat), sitting.evening.opponents)
 
 
-def _names(request: ApiRequest, rivals: int) -> list[str]:
+def _names(request: ApiRequest, members: list[Member | None]) -> list[str]:
     own = " ".join(request.text("name", MOST_LETTERS).split()) or _("Guest")
-    others = [name for name in _RIVALS if plain_words(name) != plain_words(own)]
-    names = [own, *others[:rivals]]
+    names, in_club = [own], {plain_words(each.name) for each in members if each}
+    spare = [name for name in _RIVALS if plain_words(name) not in in_club]
+    for member in members:
+        wanted, taken = [member.name, *spare] if member else spare, set(map(plain_words, names))
+        names.append(next(name for name in wanted if plain_words(name) not in taken))
     unfit = dg.InputError(_("a record cannot hold the name {name!r}; try another", name=own))
     if own.isdecimal():  # it would mean a seat
         raise unfit
@@ -208,7 +213,7 @@ def _state(sitting: Sitting) -> Json:
     totals = evening.by_seat(evening.totals(deal - 1), deal)
     styles = evening.by_seat(["", *evening.opponents], deal)
     for seat, total, style in zip(view["seats"], totals, styles, strict=True):
-        seat |= {"total": total, "style": style}
+        seat |= {"total": total, "style": style.partition(":")[0]}
     can_win = any(action.startswith("out") for action in table.legal_actions)
     wins = (
         [str(each) for each in _prices(sitting).losses if each.action == "out"] if can_win else []

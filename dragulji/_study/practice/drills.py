@@ -101,7 +101,7 @@ def answer(desk: Desk, request: ApiRequest) -> Json:
             "Chips lost against the best move, from up to {n:,} rollouts, with 95% intervals.",
             prices.race.count if prices.race else 0,
         ),
-        "opponents": json.loads(drill["opponents"]),
+        "opponents": desk.rivals.named(json.loads(drill["opponents"])),
         "card": _pocket_card(drill, record, prices),
         "record": record.to_text(current_language()),
         "rules": record.rules.to_dict(),

@@ -4,8 +4,9 @@ from babel import Locale
 
 import dragulji as dg
 from dragulji._study import desk as limits
-from dragulji._study.desk import OPPONENTS, Desk, Json
+from dragulji._study.desk import Desk, Json
 from dragulji._study.request import ApiRequest
+from dragulji._study.rivals import WHOLE_CLUB
 from dragulji._study.words.sentences import page_words
 from dragulji.analysis.policies.policy import UNKNOWN_RIVALS
 from dragulji.analysis.text.messages import (
@@ -22,6 +23,7 @@ from dragulji.sim.base.rules import CHOICES, MAX_CHIPS
 
 _ROUNDS_ASKED = 30
 _STYLES = {
+    WHOLE_CLUB: (N_("My club"), N_("Your fellow members; in a record, by their names.")),
     UNKNOWN_RIVALS: (
         N_("Unknown"),
         N_("They are judged by how they play, so a record tells more."),
@@ -79,9 +81,10 @@ def setup(desk: Desk, request: ApiRequest) -> Json:
             "H": pgettext("suit", "hearts"),
         },
         "opponents": [
-            {"name": name, "title": _(_STYLES[name][0]), "about": _(_STYLES[name][1])}
-            for name in (UNKNOWN_RIVALS, *OPPONENTS)
+            {"name": name, "is_player": name in desk.rivals.policies, **_style(desk, name)}
+            for name in desk.rivals.tables
         ],
+        "members": list(desk.rivals.members),
         "players": list(range(MIN_PLAYERS, MAX_PLAYERS + 1)),
         "hand_size": HAND_SIZE,
         "rounds_asked": _ROUNDS_ASKED,
@@ -103,6 +106,12 @@ def changed_switches(rules: dg.Rules) -> list[str]:
     return [
         _(said) for key, said in _SWITCHES.items() if getattr(rules, key) != getattr(usual, key)
     ]
+
+
+def _style(desk: Desk, name: str) -> Json:
+    if member := desk.rivals.members.get(name):
+        return {"title": member.name, "about": _("Plays as your club's file says.")}
+    return dict(zip(("title", "about"), map(_, _STYLES[name]), strict=True))
 
 
 def _house_form() -> Json:

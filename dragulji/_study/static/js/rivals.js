@@ -3,11 +3,11 @@
 import { field, h, put, select } from "./dom.js";
 import { prefer, preference, setup, t } from "./words.js";
 
-export const UNKNOWN = "unknown";
+export const isOffered = (name) => setup.opponents.some((each) => each.name === name);
 
 /** Those that an address names, or else those last chosen. */
 export function rivalsIn(query) {
-  const names = query.get("opponents")?.split(",") ?? [preference("rivals", UNKNOWN)];
+  const names = query.get("opponents")?.split(",") ?? [[preference("rivals"), setup.opponents[0].name].find(isOffered)];
   return new Set(names).size > 1 ? names : names[0];
 }
 

@@ -4,7 +4,7 @@ import { complain, get, post, remove } from "../api.js";
 import { card } from "../cards.js";
 import { button, checkbox, field, fold, h, icon, put, range, segments, select, sheet } from "../dom.js";
 import { houseForm, houseRules, preferRules, showingRules } from "../house.js";
-import { UNKNOWN } from "../rivals.js";
+import { isOffered } from "../rivals.js";
 import { prefer, preference, setup, signed, signOf, t, when } from "../words.js";
 import { openRecord } from "./opening.js";
 
@@ -19,8 +19,13 @@ export async function lobby({ root, signal }) {
 }
 
 function newGame() {
-  const plan = { players: 4, deals: 1, name: "", styles: Array(setup.players.at(-1) - 1).fill("casual"), ...preference("game", {}) };
-  const styles = setup.opponents.filter((each) => each.name !== UNKNOWN).map((each) => [each.name, each.title]);
+  const { members } = setup;
+  const most = setup.players.at(-1);
+  const usual = { players: members.length ? Math.min(most, members.length + 1) : 4, styles: range(1, most - 1).map((n) => members[n - 1] ?? "casual") };
+  const saved = preference("game", {});
+  const isSameClub = (saved.members ?? 0) === members.length && saved.styles?.every(isOffered);
+  const plan = { deals: 1, name: "", ...saved, ...(isSameClub ? {} : usual), members: members.length };
+  const styles = setup.opponents.filter((each) => each.is_player).map((each) => [each.name, each.title]);
   const [rivals, about, seats] = [h("div"), h("p.note"), h(".fields")];
   const lineUp = () => plan.styles.slice(0, plan.players - 1);
   const drawAll = () => {
