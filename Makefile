@@ -80,8 +80,8 @@ lab: $(VENV)/.has-jupyter
 notebooks: $(VENV)/.has-dev
 	$(BIN)/python notebooks/execute.py
 
-# The recipes of the shipped data, in order. Stored runs replay through the released files, so these
-# write to out/, and a new result ships under a new name.
+# The recipes of the shipped data, in order. Stored runs name the released weights, so these write
+# to out/, and new weights ship under a new name.
 SIZES := 2 3 4 5 6 7 8 9
 .PHONY: strong expert solutions cards table-cards rivals table-model
 

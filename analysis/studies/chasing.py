@@ -191,9 +191,9 @@ class ChasePrices(Study):
     def _table(self) -> pd.DataFrame:
         levels = ["meld", "players", *self._by]
         groups = self._samples.groupby(levels, observed=True, dropna=False)
-        return pd.DataFrame(
-            dict(zip(levels, key, strict=True)) | _figures(own) for key, own in groups
-        )
+        rows = (dict(zip(levels, key, strict=True)) | _figures(own) for key, own in groups)
+        # Classes keep their own order, which is not that of the alphabet.
+        return pd.DataFrame(rows).astype({each: self._samples[each].dtype for each in self._by})
 
 
 def _figures(choices: pd.DataFrame) -> dict[str, Any]:

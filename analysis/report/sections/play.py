@@ -99,6 +99,8 @@ def verdict(lesson: str, worths: Worths) -> tuple[str, str]:
         said = _("It pays: {chips} chips a deal.", chips=chips)
     elif sign < 0:
         said = _("Do not follow it at this table. It loses: {chips} chips a deal.", chips=chips)
+    elif gain.low > 0:
+        said = _("It seems to pay, but that is not yet sure: {chips} chips a deal.", chips=chips)
     else:
         said = _("It shows no clear gain: {chips} chips a deal.", chips=chips)
     sample = ngettext(

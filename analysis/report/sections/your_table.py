@@ -72,8 +72,8 @@ def _what_changes(data: Data, size: int) -> str:
         for kind in (LOOSE, TIGHT)
     )
     return _(
-        "What changes most is how often to fold: about {loose:.0%} of your hands at a loose "
-        "table, and {tight:.0%} at a tight one.",
+        "The two tables differ in which hands you should fold, and in how many: about {loose:.0%} "
+        "of them at a loose table, and {tight:.0%} at a tight one.",
         loose=loose,
         tight=tight,
     )

@@ -116,3 +116,8 @@ def test_a_hook_sees_the_base_policy_and_can_keep_or_overrule_its_choice():
     base = "expert:pass=solved,drop=solved"
     same = dg.Policy(base, discard=as_the_base, should_pass=as_the_base)
     assert dg.simulate(3, 200, same).checksum == dg.simulate(3, 200, base).checksum
+
+
+def test_costs_are_plotted_from_the_cheapest():
+    ax = dg.chase_prices(4, by="cost", deals=1500).plot(players=4)
+    assert [tick.get_text() for tick in ax.get_xticklabels()][:2] == ["nothing", "a pair"]
