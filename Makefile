@@ -27,6 +27,11 @@ test: $(VENV)/.has-dev
 slow: $(VENV)/.has-dev
 	$(BIN)/python -m pytest -q -m slow
 
+# The study app in Firefox and WebKit. It needs geckodriver, WebKitWebDriver and xvfb-run on the path.
+.PHONY: browsers
+browsers: $(VENV)/.has-dev
+	DRAGULJI_BROWSERS=1 xvfb-run -a $(BIN)/python -m pytest -q -n0 tests/study/test_study_other_browsers.py
+
 # The tests, with each library at the lower bound that pyproject.toml gives it. Needs Python 3.11.
 LOWEST := out/lowest
 TESTS ?= tests
