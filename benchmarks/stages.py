@@ -4,6 +4,7 @@ A function that LLVM inlined counts towards its caller's stage.
 """
 
 import bisect
+import gc
 import os
 import pickle
 import signal
@@ -15,9 +16,10 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
+from numba.core.dispatcher import Dispatcher
+
 from benchmarks.tables import print_table
 from benchmarks.timing import SEED, cycles_a_second, interleaved, ratios, turns_a_second
-from dragulji.sim.play.batch import play_batch
 
 POLICIES = ("greedy", "strong", "expert")
 # A function belongs to the first stage that has a part of its name, with its module's.
@@ -42,7 +44,14 @@ def report(repeats: int, seconds: float) -> None:
     found = interleaved(measures | {"clock": cycles_a_second}, repeats)
     columns = []
     with tempfile.TemporaryDirectory() as folder:
-        functions = sorted(_functions(play_batch, Path(folder)))
+        kernels = [each for each in gc.get_objects() if isinstance(each, Dispatcher)]
+        functions = sorted(
+            function
+            for kernel in kernels
+            for signature in kernel.overloads
+            if hasattr(kernel._cache, "_files")  # a helper's code lies in its callers
+            for function in _functions(kernel, signature, Path(folder))
+        )
         for policy, measure in measures.items():
             samples = _samples(measure, repeats, Path(folder))
             counts = Counter(_stage(functions, address) for address in samples)
@@ -53,11 +62,13 @@ def report(repeats: int, seconds: float) -> None:
     print_table(("Stage", *POLICIES), zip((*STAGES, OUTSIDE, "In all"), *columns, strict=True))
 
 
-def _functions(kernel, folder: Path) -> list[tuple[int, int, str]]:
+def _functions(kernel, signature, folder: Path) -> list[tuple[int, int, str]]:
     """The address, size and name of each function in the kernel's machine code."""
-    (compiled,) = kernel.overloads.values()
-    key = kernel._cache._index_key(compiled.signature.args, compiled.target_context.codegen())
-    (_, _, (code, _)), *_ = pickle.loads(kernel._cache._files.read(repr(key)))
+    compiled = kernel.overloads[signature]
+    key = kernel._cache._index_key(
+        getattr(kernel, "_signature", signature), compiled.target_context.codegen()
+    )
+    _callees, ((_, _, (code, _)), *_) = pickle.loads(kernel._cache._files.read(repr(key)))
     (folder / "kernel.o").write_bytes(code)
     lines = map(str.split, _output("nm", "-S", folder / "kernel.o").splitlines())
     symbols = {
@@ -65,7 +76,7 @@ def _functions(kernel, folder: Path) -> list[tuple[int, int, str]]:
         for line in lines
         if len(line) == 4 and line[2] in "tTW"
     }
-    entry = compiled.fndesc.llvm_cpython_wrapper_name
+    entry = compiled.fndesc.llvm_func_name
     base = compiled.library.get_pointer_to_function(entry) - symbols[entry][0]
     # The types of its arguments follow a function's own name.
     return [(base + at, size, name.partition("B")[0]) for name, (at, size) in symbols.items()]

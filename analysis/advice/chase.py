@@ -103,7 +103,7 @@ def price_chase(position: Position, search: Search, meld: str, *ways: Policy) ->
     reduce = partial(
         _sums, fields[2], plan.chain, position.seat - 1, position.round, position.has_drawn
     )
-    deals = range(plan.whole_chains(search.rollouts or _ROLLOUTS))
+    deals = range(search.rollouts or plan.whole_chains(_ROLLOUTS))
     gain, laid, made = (
         sum(each[1:], each[0])
         for each in zip(

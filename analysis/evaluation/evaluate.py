@@ -75,6 +75,7 @@ class Search:
     # In microseconds of one core. With it, only the moves that the network finds close are tried.
     budget: float | None = None
     on_update: Callable[[Evaluation], object] | None = None
+    moves: Sequence[Move] | None = None  # the only ones to race; by default, all
     standings: Standings | None = None  # with them, prices are points of the chance to end top
 
 
@@ -101,7 +102,7 @@ def evaluate(
 def _race_every_move(position: Position, search: Search, played: Move | None) -> Evaluation:
     plan = plan_rollouts(
         position,
-        position.legal_moves,
+        search.moves or position.legal_moves,
         search.policy,
         search.seed,
         search.rollouts,

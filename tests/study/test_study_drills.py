@@ -67,6 +67,16 @@ def test_an_answer_within_the_noise_is_right_whatever_the_network_says(client):
     assert client.post("drills/1", action="discard JH", tries=0)["right"]
 
 
+def test_a_draw_has_a_right_answer_where_passing_would_be_better(client):
+    text = "players 9\nopen 7D\n2 hand 2C 2C 6C 10C KC 3S 8S 8S QS 2D 9D 9D AD 4H 10H JH\n1 KS"
+    [record] = dg.read_records(text)
+    assert dg.move_values(record, opponents="expert").best == "pass"
+    stored = json.dumps(record.to_dict()), json.dumps(record.rules.to_dict()), "stock", '["expert"]'
+    with client.store.writing() as history:
+        ledger.Exercise("draw", 9, *stored).keep(history)
+    assert client.post("drills/1", action="stock", tries=0)["right"]
+
+
 def test_a_mixed_set_keeps_all_its_kinds_among_repeats(client):
     client.post("drills", kind="draw")
     kinds = []

@@ -129,3 +129,11 @@ def test_ones_own_club_can_be_played_and_the_game_outlasts_its_file(tmp_path):
     with serving(tmp_path) as client:
         assert client.play_out(state)["result"]
         assert client.get("games/1/record")["opponents"] == ["casual", "greedy"]
+
+
+def test_mending_never_loses_the_players_hand(client):
+    state = client.post("records/begin", cards=HAND, open="7D", seat=2)
+    for step, cards in [("stock", "?"), ("stock", "2H"), ("discard", "AS")]:
+        state = client.post("records/follow", record=state["record"], step=step, cards=cards)
+    refused = client.refusal("records/follow", record=state["record"], turn=1, action="pile")
+    assert "unnamed" in refused[1]

@@ -103,4 +103,4 @@ def test_the_rules_page_shows_the_house_rules(tmp_path):
     with serving(tmp_path, rules=dg.Rules(gems_pay="held", chips={"no_opening": 15})) as client:
         house, *_earlier, paying = client.post("rules")["sections"]
     assert paying[2]["rows"][-1][:2] == ["No opening", "15"]
-    assert house[1]["lines"] == ["Every gem held pays, laid or not"]
+    assert house[1]["lines"] == ["Gems are paid even if not laid down"]

@@ -127,7 +127,10 @@ def _mended(record: DealRecord, request: ApiRequest) -> DealRecord:
         is_told = last.get("discard") == _UNSEEN and taker["seat"] in known_seats(record)
         if taker["action"] == "pile" and not is_told:
             taker.pop("drawn", None)  # it is whatever now lies on the pile
-    return _with_moves(record, moves)
+    mended = _with_moves(record, moves)
+    if set(known_seats(record)) - set(known_seats(mended)):
+        raise dg.InputError(_("that leaves a card of yours unnamed; go back to that turn instead"))
+    return mended
 
 
 def _undone(record: DealRecord) -> DealRecord:

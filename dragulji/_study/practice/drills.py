@@ -46,7 +46,7 @@ def next_drill(desk: Desk, request: ApiRequest) -> Json:
         ).fetchone()
     after = KINDS.index(last["kind"]) + 1 if last else 0
     *first, final = KINDS[after:] + KINDS[:after] if wanted == _MIXED else [wanted]
-    for kind in first:
+    for kind in first:  # a table may have no drill of some kind
         with suppress(NoDrillError):
             drill = drill or _new(desk, kind, players)
     drill = drill or _new(desk, final, players)

@@ -1,6 +1,7 @@
 """Finding, in deals that `expert` plays, a choice that is neither obvious nor a toss-up."""
 
 import random
+import threading
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
@@ -19,6 +20,7 @@ from dragulji.sim.base.actions import DROP_ROUND, PASS_ROUND
 _MOST_POSITIONS, _MOST_DEALS = 1500, 1500
 _MOST_CHECKS = 12  # by rollouts, for one drill
 _TABLE = ["expert"]
+_rolling = threading.Lock()  # a race takes every core
 # Past so many chips, the wrong answer is taken to tempt nobody.
 OBVIOUS = {"pass": 8.0, "drop": 8.0, "draw": 4.0, "discard": 4.0}
 _MOST_RIGHT_DISCARDS = 2
@@ -47,9 +49,11 @@ def find_exercise(
 
 @lru_cache(maxsize=16)
 def drill_prices(exercise: Exercise, threads: int | None) -> Evaluation:
-    """Roll out every move, always on the same deals."""
-    with open_workers(threads, None) as workers:
-        return evaluate(exercise.position(), Search(workers, 0, Policy(BEST_POLICY)))
+    """Roll out the moves that the drill offers, always on the same deals."""
+    position = exercise.position()
+    moves = [m for m in position.legal_moves if exercise.kind in LEAVING or not m.leaves]
+    with _rolling, open_workers(threads, None) as workers:
+        return evaluate(position, Search(workers, 0, Policy(BEST_POLICY), moves=moves))
 
 
 def _proposals(

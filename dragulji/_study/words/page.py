@@ -9,6 +9,7 @@ from dragulji._study.request import ApiRequest
 from dragulji._study.rivals import WHOLE_CLUB
 from dragulji._study.words.sentences import page_words
 from dragulji.analysis.policies.policy import UNKNOWN_RIVALS
+from dragulji.analysis.studies.house_rules import shown_rule
 from dragulji.analysis.text.messages import (
     LANGUAGES,
     N_,
@@ -19,7 +20,7 @@ from dragulji.analysis.text.messages import (
     speaking,
 )
 from dragulji.sim.base.cards import HAND_SIZE, MAX_PLAYERS, MIN_PLAYERS, RANK_NAMES
-from dragulji.sim.base.rules import CHOICES, MAX_CHIPS
+from dragulji.sim.base.rules import CHOICES, MAX_CHIPS, SWITCHES
 
 _ROUNDS_ASKED = 30
 _STYLES = {
@@ -37,14 +38,6 @@ _STYLES = {
     "opener": (N_("Opener"), N_("Puts the opening before all else.")),
     "strong": (N_("Strong"), N_("Plays well, and knows when to pass and drop.")),
     "expert": (N_("Expert"), N_("The best that we have: a network that learnt by playing.")),
-}
-_SWITCHES = {
-    "gems_pay": N_("Every gem held pays, laid or not"),
-    "gems_at_face_value": N_("A gem may also stand as the card that it is"),
-    "marriage_in_opening": N_("A marriage inside the opening pays"),
-    "wild_in_super_sequence": N_("A super sequence may have a wild at one end"),
-    "withhold_opening": N_("A loser may keep an opening back"),
-    "empty_stock": N_("An empty stock makes the deal void"),
 }
 _CHIPS = {
     "pass_fee": N_("Passing"),
@@ -101,13 +94,6 @@ def say_chip_value(key: str) -> str:
     return _(_CHIPS[key])
 
 
-def changed_switches(rules: dg.Rules) -> list[str]:
-    usual = dg.Rules()
-    return [
-        _(said) for key, said in _SWITCHES.items() if getattr(rules, key) != getattr(usual, key)
-    ]
-
-
 def _style(desk: Desk, name: str) -> Json:
     if member := desk.rivals.members.get(name):
         return {"title": member.name, "about": _("Plays as your club's file says.")}
@@ -118,9 +104,8 @@ def _house_form() -> Json:
     rounds = {"key": "max_rounds", "label": _("Rounds before a deal is void")}
     return {
         "switches": [
-            {"key": key, "label": _(label)}
-            | dict(zip(("off", "on"), CHOICES.get(key, (False, True)), strict=True))
-            for key, label in _SWITCHES.items()
+            {"key": key, "off": off, "on": on, "label": shown_rule(f"{key} = {on}".lower())}
+            for key, (off, on) in (CHOICES | dict.fromkeys(SWITCHES, (False, True))).items()
         ],
         "chips": [
             {"key": key, "label": _(label), "low": 0, "high": MAX_CHIPS}

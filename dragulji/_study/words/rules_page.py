@@ -7,9 +7,10 @@ from dragulji._study.as_json import blocks_json
 from dragulji._study.desk import Desk, Json
 from dragulji._study.request import ApiRequest
 from dragulji._study.view import open_card_view
-from dragulji._study.words.page import changed_switches, say_chip_value
+from dragulji._study.words.page import say_chip_value
 from dragulji.analysis.display.blocks import Block, CardGroup, Cards, Heading, Items, TextTable
 from dragulji.analysis.display.layout_views import meld_name
+from dragulji.analysis.studies.house_rules import changed_switches, shown_rule
 from dragulji.analysis.text.messages import _
 from dragulji.sim.base.cards import CARD_BY_NAME
 
@@ -31,7 +32,7 @@ def rules(desk: Desk, request: ApiRequest) -> Json:
     house = request.rules(desk.rules)
     sections = [_aim(), _wilds(), _turn(), _melds(), _bonuses(), _leaving(), _paying(house)]
     if changes := changed_switches(house):
-        sections.insert(0, iter([Heading(_("House rules")), Items(changes)]))
+        sections.insert(0, iter([Heading(_("House rules")), Items([*map(shown_rule, changes)])]))
     return {"sections": [*map(blocks_json, sections)], "gems": open_card_view(OPEN)["gems"]}
 
 
