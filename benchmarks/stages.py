@@ -65,10 +65,12 @@ def report(repeats: int, seconds: float) -> None:
 def _functions(kernel, signature, folder: Path) -> list[tuple[int, int, str]]:
     """The address, size and name of each function in the kernel's machine code."""
     compiled = kernel.overloads[signature]
-    key = kernel._cache._index_key(
-        getattr(kernel, "_signature", signature), compiled.target_context.codegen()
+    cache, codegen = kernel._cache, compiled.target_context.codegen()
+    # A kernel that others call is stored with its return type, and one that Python calls without.
+    keys = (repr(cache._index_key(each, codegen)) for each in (compiled.signature, signature))
+    _callees, ((_, _, (code, _)), *_) = pickle.loads(
+        next(filter(None, map(cache._files.read, keys)))
     )
-    _callees, ((_, _, (code, _)), *_) = pickle.loads(kernel._cache._files.read(repr(key)))
     (folder / "kernel.o").write_bytes(code)
     lines = map(str.split, _output("nm", "-S", folder / "kernel.o").splitlines())
     symbols = {

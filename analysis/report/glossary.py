@@ -52,6 +52,15 @@ def _of_the_game() -> list[tuple[str, str, str, str]]:
             ),
         ),
         (
+            "half-opening",
+            pgettext("glossary", "Half opening"),
+            pgettext("word forms to link; commas between, * for any ending", "half opening*"),
+            _(
+                "A possible opening of which you hold exactly two different cards. They may "
+                "overlap: 5♥ 6♥ is in three, which start at 3♥, 4♥ and 5♥."
+            ),
+        ),
+        (
             "out",
             pgettext("glossary", "Out"),
             pgettext("word forms to link; commas between, * for any ending", "outs"),

@@ -21,6 +21,10 @@ def chasing_section(data: Data) -> Section:
             "nothing else for your hand: you can throw that card, or keep it and throw another. A "
             "step is one more card between you and going out."
         ),
+        _(
+            "The advice pays a cost, such as breaking two cards that are nearly a meld, only where "
+            "one such choice clearly gains over half a chip. Made a habit, a smaller gain is lost."
+        ),
         Heading(_("What keeping gains")),
         ByKind({kind: _prices(table) for kind, table in data.tables.items()}),
     ]

@@ -74,6 +74,10 @@ def _payments(chips: Chips) -> TextTable:
         ),
         (_("Passing / dropping"), amounts(chips.pass_fee, chips.drop_fee), to_winner),
         (_("Ending with no opening"), amounts(chips.no_opening), to_rivals),
-        (_("With an opening, each honour / number left over"), "1\xa0/\xa0½", to_rivals),
+        (
+            _("With an opening, each honour / number left over; the sum is rounded down"),
+            "1\xa0/\xa0½",
+            to_rivals,
+        ),
     ]
     return TextTable((_("What counts"), _("Chips"), _("Who pays")), rows, (0, 1, 2), prose=True)

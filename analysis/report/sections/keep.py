@@ -19,7 +19,12 @@ from dragulji.analysis.report.data import Data, TableData
 from dragulji.analysis.report.kinds import LOOSE, file_name, usual_table_note
 from dragulji.analysis.report.sections.cards import card_blocks, card_findings
 from dragulji.analysis.studies.keep import KeepValues
-from dragulji.analysis.text.messages import _
+from dragulji.analysis.text.messages import N_, _
+
+_TITLES = {
+    "pass": N_("At {players} players, keeping gains this much over passing."),
+    "drop": N_("At {players} players, keeping gains this much over dropping."),
+}
 
 
 def keep_section(data: Data) -> Section:
@@ -79,24 +84,21 @@ def _first_turn(kind: str, table: TableData) -> list[Block]:
     maps = {"round-1": _by_gems(table)}
     if kind != LOOSE:  # where nobody passes before you, the seat tells little
         maps["round-1-by-seat"] = _by_seat(table)
-    return _heat_maps(kind, maps)
+    return _heat_maps(kind, "pass", maps)
 
 
 def _third_turn(kind: str, table: TableData) -> list[Block]:
     by_gems = table.dropping.regrouped(*HAND_CLASS).by_reach()
-    maps = {"round-3-by-playing": _by_playing(table)}
-    return _heat_maps(kind, maps if kind == LOOSE else maps | {"round-3": by_gems})
+    return _heat_maps(kind, "drop", {"round-3": by_gems, "round-3-by-playing": _by_playing(table)})
 
 
-def _heat_maps(kind: str, tables: dict[str, KeepValues]) -> list[Block]:
+def _heat_maps(kind: str, decision: str, tables: dict[str, KeepValues]) -> list[Block]:
     maps: dict[int, list[Block]] = {}
     for name, values in tables.items():
         numbers = csv_links(file_name(kind, name), values.table)
         for size in values.sizes:
             if values.at(size).cells:
-                title = _(
-                    "At {players} players, this is what keeping gains on average.", players=size
-                )
+                title = _(_TITLES[decision], players=size)
                 ax = values.at(size).heat_map_of(None, "gain", title)
                 plot = plot_block(file_name(kind, f"{name}-{size}"), ax, numbers)
                 maps.setdefault(size, []).append(plot)

@@ -191,8 +191,9 @@ def play_findings(study: CardPlay, size: int) -> Iterator[Finding]:
     worths, yardstick = study.worths[size], study.yardstick[size]
     if claims(worths).sign("throw_loners") >= 0:
         advice = _(
-            "Throw first a second copy, or a card with nothing near it in its suit. Among those, "
-            "throw an honour, a 2 or a 10. Keep every wild, and all that your opening needs."
+            "Keep every wild, and all that your opening needs. Throw first a card with nothing "
+            "near it in its suit: an honour, a 2 or a 10 before the others. Next goes a second "
+            "copy."
         )
         yield Finding(advice, verdict("throw_loners", worths)[0], size)
     if claims(worths).sign(_HEADLINED) > 0:
