@@ -130,9 +130,13 @@ class ChasePrices(Study):
                 f"a plot takes 1 to {_MOST_PLOTTED} classes of {THIN_DEALS} choices or more"
             )
         y = _("Chips that keeping gains") if column == "gain" else _("Extra deals that lay it")
-        labels = Labels(
-            self.finding(players), " · ".join(map(shown_name, levels)), y, self.basis.caption()
+        size = (
+            ""
+            if "players" in levels
+            else ngettext("{n} player", "{n} players", players or sizes[0]) + ". "
         )
+        x = " · ".join(map(shown_name, levels))
+        labels = Labels(self.finding(players), x, y, size + self.basis.caption())
         return point_series(ax, series, ticks, labels, percent=column != "gain")
 
     def finding(self, players: int | None = None) -> str:

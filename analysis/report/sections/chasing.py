@@ -39,14 +39,13 @@ def chasing_section(data: Data) -> Section:
 def _prices(table: TableData) -> list[Block]:
     prices, plan = table.chases, table.plan
     numbers = csv_links(file_name(table.kind, "prices"), prices.regrouped("opened", "cost").table)
-    blocks: list[Block] = [
-        BySize({size: [replace(prices.text_table(size), links=numbers)] for size in plan.sizes})
-    ]
-    by_cost = prices.regrouped("cost")
-    if not by_cost.table.query(f"players == {plan.focus}")["thin"].all():
-        name = file_name(table.kind, "by-cost")
-        blocks.append(plot_block(name, by_cost.plot(players=plan.focus), numbers))
-    return blocks
+    by_cost, sizes = prices.regrouped("cost"), dict[int, list[Block]]()
+    for size in plan.sizes:
+        sizes[size] = [replace(prices.text_table(size), links=numbers)]
+        if not by_cost.table.query(f"players == {size}")["thin"].all():
+            name = file_name(table.kind, f"by-cost-{size}")
+            sizes[size].append(plot_block(name, by_cost.plot(players=size), numbers))
+    return [BySize(sizes)]
 
 
 def _finding(prices: ChasePrices, size: int) -> Finding:
