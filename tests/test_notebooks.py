@@ -114,7 +114,7 @@ def test_explorer_is_told_of_passes_the_pile_and_a_seventeenth_card(monkeypatch)
     asked = []
 
     def advise(hand, **table):
-        asked.append((hand._players, table["seat"], table["passed"], table["pile"]))
+        asked.append((hand.players, table["seat"], table["passed"], table["pile"]))
         if table["pile"]:
             panel["Players"] = 2  # as if while it is busy
         return hand

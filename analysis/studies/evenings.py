@@ -161,7 +161,7 @@ def evenings(
     )
     length, lang = (
         parse_count("length", length, high=MAX_LENGTH),
-        check_language(lang or current_language()),
+        current_language() if lang is None else check_language(lang),
     )
     deals = _USUAL_EVENINGS * length if deals is None else deals
     count = parse_count("deals", deals, low=FEWEST_EVENINGS * length, high=MAX_DEALS) // length

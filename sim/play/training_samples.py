@@ -33,7 +33,7 @@ from dragulji.sim.game.settlement import settle
 from dragulji.sim.game.showing import show_table
 from dragulji.sim.game.state import Game, copy_game
 from dragulji.sim.game.step import apply
-from dragulji.sim.machine.jit import helper, inline, kernel
+from dragulji.sim.machine.jit import helper, inline, kernel, ready
 from dragulji.sim.machine.records import Array
 from dragulji.sim.network.layers import OUTPUT_FRACTION_BITS
 from dragulji.sim.observation.move import EncodedMove, plain_move
@@ -46,6 +46,7 @@ from dragulji.sim.play.evaluator import (
     describe_draw,
     describe_position,
     evaluate,
+    luck_of_draw,
 )
 from dragulji.sim.play.job import Job, call_kernel, play_deals
 from dragulji.sim.play.sampling import deal_cards
@@ -74,6 +75,7 @@ def _play_for_training(
     inputs = np.zeros((count * _MOST_A_DEAL, options, width), np.int8)
     results = np.zeros((len(inputs), options if job.horizon else KIND_COUNT + 2), np.float32)
     no_log = np.zeros((0, 0), np.int32)
+    ready(luck_of_draw)  # the kernel switches judging on by itself
     work = call_kernel(
         collect_samples, job, first, count, stop, job.horizon, count, no_log, inputs, results
     )

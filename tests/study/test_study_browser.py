@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from types import SimpleNamespace
 
 import pytest
+from processes import wait_until
 from study_server import HAND, command, serving
 
 import dragulji as dg
@@ -106,6 +107,11 @@ def test_a_whole_deal_through_a_killed_server(browser, tmp_path, device):
         assert tab.evaluate("document.documentElement.scrollHeight <= innerHeight")
         audit(tab)
 
+        # Until then the page asks how the warming goes, and would find the server gone.
+        wait_until(lambda: first.get("status")["ready"])
+        tab.reload()
+        hand_of(tab)
+        tab.wait_for_load_state("networkidle")
         first.process.kill()
         first.process.wait()
         with command(tmp_path, *flags, port=first.port) as client:
@@ -258,7 +264,7 @@ def test_rivals_and_rules_go_with_the_question_and_are_remembered(browser, tmp_p
         tab.wait_for_selector(".answer[data-state=done]")
         assert tab.locator(".unfinished").count() == 0
         with tab.expect_request("**/advice?*") as asked:
-            tab.goto(f"{client.address}#/ask?open=7D&cards={HAND}&round=4&dropped=0")
+            tab.goto(f"{client.address}#/ask?open=7D&cards={HAND}&round=4&pile=2H&dropped=0")
         assert {"opponents": "casual", "dropped": 0}.items() <= asked.value.post_data_json.items()
         tab.get_by_text("An out is a card").wait_for()
 

@@ -50,7 +50,7 @@ def test_a_saved_game_is_reviewed_on_the_command_line_at_the_same_prices(
 
 def test_the_rivals_and_nobody_having_dropped_reach_the_advice(client):
     def assumed(**more):
-        parts = client.stream("advice", cards=HAND, open="7D", round=4, **more)
+        parts = client.stream("advice", cards=HAND, open="7D", round=4, pile="2H", **more)
         return " ".join([each for each in parts if "advice" in each][-1]["advice"]["assumptions"])
 
     assert "dropped is sampled" in assumed(opponents="greedy")

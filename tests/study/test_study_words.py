@@ -72,7 +72,7 @@ def test_the_server_says_nothing_outside_the_catalogue(tmp_path, monkeypatch):
             client.stream("advice", cards=HAND, open="7D", round=2),
         ]
     said = " ".join(sentences_in(answers))
-    names = r"\b(\d+[CSDH]|[JQKA][CSDH]|JK|Ana|Bora)\b|\{\w+\}"
+    names = r"\b(\d+[CSDH]|[JQKA][CSDH]|JK|Ana|Bora|strong|racer)\b|\{\w+\}"
     assert said.count("§") > 5000 and re.findall(r"[A-Za-z]+", re.sub(names, "", said)) == []
 
 

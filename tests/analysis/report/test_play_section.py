@@ -28,7 +28,8 @@ def test_every_rule_of_thumb_is_a_lesson():
     ("gain", "changed", "said"),
     [
         (0.5, 500, "It pays: +0.50 ± 0.20"),
-        (0.22, 500, "It shows no clear gain"),  # clear alone, but it is one of seven
+        (0.22, 500, "It seems to pay"),  # clear alone, but it is one of seven
+        (0.1, 500, "It shows no clear gain"),
         (-0.5, 500, "Do not follow it"),
         (0.5, 20, "It mattered in too few deals"),
     ],

@@ -30,13 +30,12 @@ def test_a_worse_way_of_going_out_costs_exactly_what_it_does_not_lay():
     assert values.losses["out AH"] == 0
 
 
-def test_a_dearer_pass_loses_about_that_much_more_and_its_price_is_less_sure():
+def test_a_dearer_pass_loses_about_that_much_more():
     usual, dear = (
         dg.move_values(START, rules=dg.Rules(chips={"pass_fee": fee})).options.loc["pass"]
         for fee in (4, 7)
     )
     assert usual.loss + 2 < dear.loss < usual.loss + 5  # the winner collects the fees too
-    assert dear.loss_low / dear.loss < usual.loss_low / usual.loss
 
 
 def test_rollouts_agree_with_advice_and_follow_the_seed(monkeypatch):

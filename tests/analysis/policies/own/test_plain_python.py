@@ -1,5 +1,6 @@
 """Policies that numba cannot compile."""
 
+import gc
 import itertools
 import pickle
 import signal
@@ -127,6 +128,7 @@ def test_ctrl_c_is_never_lost_between_python_and_compiled_code():
 
     calls, chosen, interrupted = itertools.count(), -1, set()
     mine = dg.Policy("greedy", discard=discard, compiled=False)
+    gc.disable()  # Python itself drops what is raised in a collector's callback
     try:
         checksum(mine)
         sys.setprofile(None)
@@ -136,6 +138,7 @@ def test_ctrl_c_is_never_lost_between_python_and_compiled_code():
                 checksum(mine)
     finally:
         sys.setprofile(None)
+        gc.enable()
     assert {"numba", "dragulji"} <= interrupted
 
 
