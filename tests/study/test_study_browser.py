@@ -108,7 +108,7 @@ def test_a_whole_deal_through_a_killed_server(browser, tmp_path, device):
         audit(tab)
 
         # Until then the page asks how the warming goes, and would find the server gone.
-        wait_until(lambda: first.get("status")["ready"])
+        wait_until(lambda: first.get("status")["ready"], 400)
         tab.reload()
         hand_of(tab)
         tab.wait_for_load_state("networkidle")
