@@ -63,9 +63,7 @@ def best_of(prices: Evaluation) -> Json:
         "verdict": _("Best: {move}.", move=say_move(prices.best)),
         "reasons": prices.reasons(),
         "options": options_json(prices, prices.losses),
-        "note": network_note(),
+        "note": _(
+            "Chips lost against the best move, as a network estimates them, with its usual error."
+        ),
     }
-
-
-def network_note() -> str:
-    return _("Chips lost against the best move, as a network estimates them, with its usual error.")

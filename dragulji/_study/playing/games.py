@@ -18,10 +18,10 @@ from dragulji.analysis.evaluation.evaluate import Evaluation
 from dragulji.analysis.evaluation.words import say_loss, say_move
 from dragulji.analysis.files.headings import plain_words
 from dragulji.analysis.model.move import Move
+from dragulji.analysis.model.position import is_wild
 from dragulji.analysis.model.setting import rules_note
 from dragulji.analysis.policies.club_file import Member
 from dragulji.analysis.text.messages import _, ngettext
-from dragulji.sim.base.cards import JOKER, gems_of
 
 _RIVALS = ("Ana", "Bora", "Ceca", "Đorđe", "Ema", "Filip", "Goca", "Ivan", "Jana")
 _GAMES_LISTED = 50
@@ -155,8 +155,8 @@ def _warning(prices: Evaluation, made: Move) -> str | None:
             loss=say_loss(loss),
             **names,
         )
-    wilds = (JOKER, *gems_of(prices.position.open_card))
-    if made.action == "discard" and made.card in wilds and made != prices.best:
+    throws_wild = made.action == "discard" and is_wild(made.card, prices.position.open_card)
+    if throws_wild and made != prices.best:
         return _("Your move, '{played}', gives up a wild. The one advised is '{best}'.", **names)
     return None
 

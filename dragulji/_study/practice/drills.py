@@ -25,7 +25,7 @@ from dragulji.analysis.evaluation.words import say_loss, say_move
 from dragulji.analysis.model.move import Move
 from dragulji.analysis.records.record import DealRecord
 from dragulji.analysis.text.messages import N_, _, current_language, ngettext
-from dragulji.sim.base.rules import changed_rules, stored_rules
+from dragulji.sim.base.rules import changed_rules
 
 _MIXED = "mixed"
 _QUESTIONS = {
@@ -50,13 +50,14 @@ def next_drill(desk: Desk, request: ApiRequest) -> Json:
         with suppress(NoDrillError):
             drill = drill or _new(desk, kind, players)
     drill = drill or _new(desk, final, players)
-    prices = drill_prices(Exercise.stored(drill), desk.threads)
+    exercise = Exercise.stored(drill)
+    prices = drill_prices(exercise, desk.threads)
     return {
         "id": drill["id"],
         "tries": drill["tries"],
         "kind": drill["kind"],
         "question": _(_QUESTIONS[drill["kind"]]),
-        "view": view_of(_record_of(drill), prices.position.seat),
+        "view": view_of(exercise.deal(), prices.position.seat),
         "rules": prices.position.rules.to_dict(),
         "legal": sorted(map(str, answers_to(drill["kind"], prices))),  # their order would tell
     }
@@ -65,8 +66,8 @@ def next_drill(desk: Desk, request: ApiRequest) -> Json:
 def answer(desk: Desk, request: ApiRequest) -> Json:
     with desk.store.reading() as history:
         drill = _load(history, request.number("drill"))
-    record, kind = _record_of(drill), drill["kind"]
-    prices = drill_prices(Exercise.stored(drill), desk.threads)
+    exercise = Exercise.stored(drill)
+    record, kind, prices = exercise.deal(), exercise.kind, drill_prices(exercise, desk.threads)
     answers = {move: at_table(prices, move) for move in answers_to(kind, prices)}
     best, given = (
         next(iter(answers)),
@@ -155,10 +156,6 @@ def _load(history: sqlite3.Connection, drill: int) -> sqlite3.Row:
     if found is None:
         raise NotFoundError(_("there is no such drill"))
     return found
-
-
-def _record_of(drill: sqlite3.Row) -> DealRecord:
-    return dg.read_records(drill["record"].encode(), stored_rules(json.loads(drill["rules"])))[0]
 
 
 def _pocket_card(drill: sqlite3.Row, record: DealRecord, prices: Evaluation) -> Json:

@@ -1,5 +1,6 @@
 """Finding, in deals that `expert` plays, a choice that is neither obvious nor a toss-up."""
 
+import json
 import random
 import threading
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ from dragulji.analysis.compute.workers import open_workers
 from dragulji.analysis.evaluation.evaluate import Evaluation, Search, evaluate, is_mistake
 from dragulji.analysis.model.move import FROM_PILE, Move
 from dragulji.analysis.policies.policy import BEST_POLICY, Policy
+from dragulji.analysis.records.sources import read_position
 from dragulji.analysis.text.messages import _
 from dragulji.sim.base.actions import DROP_ROUND, PASS_ROUND
 
@@ -50,7 +52,7 @@ def find_exercise(
 @lru_cache(maxsize=16)
 def drill_prices(exercise: Exercise, threads: int | None) -> Evaluation:
     """Roll out the moves that the drill offers, always on the same deals."""
-    position = exercise.position()
+    position = read_position(exercise.deal(), json.loads(exercise.opponents), None)
     moves = [m for m in position.legal_moves if exercise.kind in LEAVING or not m.leaves]
     with _rolling, open_workers(threads, None) as workers:
         return evaluate(position, Search(workers, 0, Policy(BEST_POLICY), moves=moves))

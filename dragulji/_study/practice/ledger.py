@@ -10,8 +10,7 @@ from dragulji._study.desk import choice_of
 from dragulji._study.pricing import LEAVING, kind_of
 from dragulji.analysis.evaluation.evaluate import Evaluation, is_mistake
 from dragulji.analysis.model.move import Move
-from dragulji.analysis.model.position import Position
-from dragulji.analysis.records.sources import read_position
+from dragulji.analysis.records.record import DealRecord
 from dragulji.analysis.stats.intervals import Estimate
 from dragulji.sim.base.rules import stored_rules
 
@@ -41,9 +40,8 @@ class Exercise:
     def stored(cls, drill: sqlite3.Row) -> "Exercise":
         return cls(*(drill[each.name] for each in fields(cls)))
 
-    def position(self) -> Position:
-        record = dg.read_records(self.record.encode(), stored_rules(json.loads(self.rules)))
-        return read_position(record, json.loads(self.opponents), None)
+    def deal(self) -> DealRecord:
+        return dg.read_records(self.record.encode(), stored_rules(json.loads(self.rules)))[0]
 
     def keep(self, history: sqlite3.Connection, was_missed: bool = False) -> int:
         due = (time.time(), answers_given(history) + DRILLS_BETWEEN) if was_missed else (None, 0)
