@@ -31,6 +31,7 @@ from dragulji.sim.play.job import HELD_CARDS, JUDGED_LUCK, Branch, GameSource, J
 RULES = dg.Rules()
 ROLLOUTS, SAMPLES = 8, 2
 GROUPS = ("none", "one", "two or more")
+TRAITS = ("opening", "near out", "joker", "gem")
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,9 +87,18 @@ def play_on(job, start, deal, hero):
 
 
 def shares(hands, open_card):
-    """Of the hands that hold an opening, and that are near out. Flags may not say who left."""
-    rules, bags = deal_rules(open_card, RULES), [bag_of(h) for h in hands if h[0] != NO_CARD]
-    rows = [(nearest_openings(rules, b.once)[0] == 0, distance(rules, b) <= 1) for b in bags]
+    """Of the hands that hold an opening, are near out, and hold a joker or a gem."""
+    rules = deal_rules(open_card, RULES)
+    bags = [bag_of(hand) for hand in hands if hand[0] != NO_CARD]  # flags may not say who left
+    rows = [
+        (
+            nearest_openings(rules, bag.once)[0] == 0,
+            distance(rules, bag) <= 1,
+            bag.jokers > 0,
+            bag.once & rules.gems != 0,
+        )
+        for bag in bags
+    ]
     return np.mean(rows, axis=0) if rows else None
 
 
@@ -106,7 +116,7 @@ def measure(players, rivals, assumed, rounds, each, flags, seed):
             pair = [shares(each[:, seat], position.open_card) for each in (sampled, held[:1])]
             if pair[0] is not None and pair[1] is not None:
                 hands.append((deal, pickups(record, seat + 1), *(100 * np.array(pair).T.ravel())))
-    hand_columns = ["deal", "group", "opening", "real opening", "near out", "real near out"]
+    hand_columns = ["deal", "group", *(each for name in TRAITS for each in (name, f"real {name}"))]
     return (
         pd.DataFrame(hands, columns=hand_columns),
         pd.DataFrame(chips, columns=["deal", "group", "chips", "real chips"]),
@@ -128,6 +138,8 @@ def report(hands, chips):
         cells = (len(rivals), compared(rivals, "opening"), compared(rivals, "near out"))
         cells += (len(positions), compared(positions, "chips"))
         print(f"| {label} | {' | '.join(map(str, cells))} |", flush=True)
+    print(f"All rivals, %: a joker {compared(hands, 'joker')}, a gem {compared(hands, 'gem')}")
+    print(f"All positions, chips: {compared(chips, 'chips')}")
 
 
 def main():

@@ -80,6 +80,15 @@ class Particle(Record):
     leaves: Annotated[Array, np.int8, HAND_SIZE + TURNS_READ]
 
 
+class Generation(Record):
+    """The particles that explain a rival's moves up to one turn's draw."""
+
+    room: int
+    found: int
+    tries: int
+    particles: Annotated[Array, Particle, MOST_PARTICLES]
+
+
 class Determinization(Record):
     key: int
     steps: int  # random numbers used
@@ -96,7 +105,7 @@ class Determinization(Record):
     fresh_cells: int  # not settled, and from the first stock or the deal
     pool_weight: int  # of the cells not settled, as places for a joker
     leavers_weight: int  # of one that a leaver gave up
-    particles: Annotated[Array, Particle, 2, MOST_PARTICLES]  # by the parity of the turn
+    generations: Annotated[Array, Generation, TURNS_READ + 1]
     public: Game
 
 

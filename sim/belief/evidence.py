@@ -217,9 +217,11 @@ def try_play(
 ) -> int:
     """The rest of the cost: that of the turns which changed. It may stop once over `most`."""
     cost, heeded = 0, determinization.heeded >> rival.turns[0].drawing.seat & 1
-    for number in range(rival.turn_count):
+    for step in range(2 * rival.turn_count):
+        # The turns that went badly before come first, since they are likeliest to end it early.
+        number = step % rival.turn_count
         trial = rival.trials[number]
-        if trial.cost < 0:
+        if trial.cost < 0 and (rival.fits[number].cost or step >= rival.turn_count):
             trial.cost = OUT_OF_PLACE * heeded  # no policy is shown impossible cards
             if heeded and rival.trial_cost < OUT_OF_PLACE:
                 turn = rival.turns[number]

@@ -3,6 +3,9 @@
 Hands that have been played are far better than random ones, and exchanges alone would take very
 long to find that out. Here the rival's policy draws and throws as it likes, and only the hands that
 stay, take and decline as the rival did go on. What it threw then gives way to the real discards.
+
+Only one hand is wanted, and most particles would be no ancestor of it. So a particle is made only
+when it is first picked as a parent, which gives the same distribution for much less work.
 """
 
 from dragulji.sim.base.actions import GO_OUT, PILE, STOCK
@@ -10,6 +13,7 @@ from dragulji.sim.belief.determinization import (
     DEALT,
     HELD,
     Determinization,
+    Generation,
     HiddenHand,
     Particle,
 )
@@ -30,10 +34,13 @@ from dragulji.sim.hand.search import distance
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import Array, copy_record
 from dragulji.sim.machine.streams import below
+from dragulji.sim.observation.move import UNKNOWN_DISTANCE
 from dragulji.sim.play.choosing import Consultation, Hook
 from dragulji.sim.play.workspace import Workspace
 
 _TRIES_A_TURN, _FEW_PARTICLES = 800, 8
+_NOT_PICKED = -1
+_SEATS_A_SWEEP = 3
 
 
 @inline
@@ -52,7 +59,7 @@ def _fill_next_cell(
 def _deal(determinization: Determinization, rival: HiddenHand, particle: Particle) -> None:
     view = rival.turns[0].drawing
     store(particle.hand, load(view.history.seats[view.seat].shown))
-    particle.cell_count = 0
+    particle.cell_count, particle.distance = 0, UNKNOWN_DISTANCE
     for index in range(rival.cell_count):
         if determinization.cells[rival.cells[index]].arrives == DEALT:
             add_to(particle.hand, _fill_next_cell(determinization, rival, particle, 0))
@@ -97,6 +104,7 @@ def _finish_turn(
         particle.leaves[chosen], thrown = number, particle.cards[chosen]
         cost += DISCARD_SLIP * (thrown != move.card)
     store(particle.hand, minus(plus(hand, drawn), thrown))
+    particle.distance = move.distance if thrown == move.card else UNKNOWN_DISTANCE
     return cost
 
 
@@ -109,6 +117,18 @@ def _particles_needed(rival: HiddenHand, number: int, most: int) -> int:
     return _FEW_PARTICLES if number < rival.turn_count else 1
 
 
+@inline
+def _count_try(generation: Generation, fits: bool) -> int:
+    """Return the new particle's number if it is kept. When tries run out, those found must do."""
+    generation.tries += 1
+    is_last = generation.tries == _TRIES_A_TURN
+    is_kept = fits or (is_last and not generation.found)
+    generation.found += is_kept
+    if is_last:
+        generation.room = generation.found
+    return generation.found - 1 if is_kept else _NOT_PICKED
+
+
 @helper
 def _grow(
     determinization: Determinization,
@@ -118,33 +138,35 @@ def _grow(
     desk: Consultation,
     hook: Hook,
 ) -> None:
-    """Each stage plays on from the last until enough hands make the next turn's first move."""
-    alive = 0
+    """Each generation plays on from the last, with the hands that make the next first move."""
+    generations = determinization.generations
     for number in range(rival.turn_count + 1):
-        needed, found = _particles_needed(rival, number, most), 0
-        for _ in range(_TRIES_A_TURN):
-            particle, cost = determinization.particles[number & 1, found], 0
-            if number:
-                copy_record(
-                    particle,
-                    determinization.particles[
-                        ~number & 1, below(next_random(determinization), alive)
-                    ],
-                )
-                cost = _finish_turn(
-                    determinization, rival, particle, number - 1, policy, desk, hook
-                )
-            else:
-                _deal(determinization, rival, particle)
-            if number < rival.turn_count:
-                turn, hand = rival.turns[number], load(particle.hand)
-                before = particle.distance = distance(turn.drawing.rules, hand)
-                key = next_random(determinization)
-                cost += first_move_cost(turn, hand, before, key, policy, desk, hook)
-            found += cost <= allowance(determinization)
-            if found == needed:
-                break
-        alive = max(1, found)
+        generation = generations[number]
+        generation.room, generation.found = _particles_needed(rival, number, most), 0
+        generation.tries = 0
+    number, parent = 0, _NOT_PICKED
+    while number <= rival.turn_count:
+        generation, cost = generations[number], 0
+        particle = generation.particles[generation.found]
+        if not number:
+            _deal(determinization, rival, particle)
+        else:
+            parents = generations[number - 1]
+            if parent == _NOT_PICKED:
+                parent = below(next_random(determinization), parents.room)
+            if parent >= parents.found:
+                number, parent = number - 1, _NOT_PICKED
+                continue
+            copy_record(particle, parents.particles[parent])
+            cost = _finish_turn(determinization, rival, particle, number - 1, policy, desk, hook)
+        if number < rival.turn_count:
+            turn, hand = rival.turns[number], load(particle.hand)
+            if particle.distance == UNKNOWN_DISTANCE:
+                particle.distance = distance(turn.drawing.rules, hand)
+            key = next_random(determinization)
+            cost += first_move_cost(turn, hand, particle.distance, key, policy, desk, hook)
+        parent = _count_try(generation, cost <= allowance(determinization))
+        number += parent != _NOT_PICKED or generation.found == generation.room
 
 
 @helper
@@ -172,16 +194,21 @@ def _settle(determinization: Determinization, rival: HiddenHand, particle: Parti
 def grow_hands(
     determinization: Determinization, particles: int, policies: Array, work: Workspace, hook: Hook
 ) -> None:
+    """Grow each rival's hand in turn, from the cards that the others leave.
+
+    The first pays no heed to what the rest need, which tells at large tables, where few cards are
+    spare. There each is grown again against the others (Gibbs sampling).
+    """
     players = determinization.public.players
     weigh_leavers_jokers(determinization, policies, work, hook)
-    first = below(
-        next_random(determinization), players
-    )  # so that no seat always has the first pick
-    for step in range(players):
+    first = below(next_random(determinization), players)  # no seat always has the first pick
+    for step in range(max(1, players // _SEATS_A_SWEEP) * players):
         seat = (first + step) % players
         rival = determinization.rivals[seat]
         if not (rival.turn_count and rival.cell_count):
             continue
+        for index in range(rival.cell_count):
+            determinization.cells[rival.cells[index]].settled = False
         gather_pool(determinization)
         _grow(determinization, rival, particles, policies[work.lineup[seat]], work.desk, hook)
-        _settle(determinization, rival, determinization.particles[rival.turn_count & 1, 0])
+        _settle(determinization, rival, determinization.generations[rival.turn_count].particles[0])

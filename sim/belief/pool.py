@@ -51,23 +51,27 @@ def _weight(determinization: Determinization, cell: CardSlot) -> int:
 def weigh_leavers_jokers(
     determinization: Determinization, policies: Array, work: Workspace, hook: Hook
 ) -> None:
-    """How often a leaver would still have left, with a joker in place of one card."""
-    tried = still_left = 1
+    """Compare how often a leaver would still have left with a joker in place of one card, and with
+    another card in place of that joker. Their ratio is that of the two chances of leaving.
+    """
+    tried = with_joker = with_other = 1
     for number in range(0, determinization.cell_count, 2):
         cell = determinization.cells[number]
         if cell.leaver == NOBODY or cell.card == JOKER or determinization.rivals[cell.leaver].cost:
             continue
         rival, policy = determinization.rivals[cell.leaver], policies[work.lineup[cell.leaver]]
-        hand = plus(minus(load(rival.given_up), cell.card), JOKER)
-        before, key = (
-            distance(determinization.public.seen.rules, hand),
-            next_random(determinization),
-        )
+        rest, other = minus(load(rival.given_up), cell.card), any_cell(determinization).card
+        if other == JOKER or rest.thrice >> other & 1:
+            continue
         tried += 1
-        still_left += not first_move_cost(
-            rival.turns[0], hand, before, key, policy, work.desk, hook
-        )
-    determinization.leavers_weight = max(1, _FULL_WEIGHT * still_left // tried)
+        for card in (JOKER, other):
+            hand, key = plus(rest, card), next_random(determinization)
+            before = distance(determinization.public.seen.rules, hand)
+            if first_move_cost(rival.turns[0], hand, before, key, policy, work.desk, hook):
+                break
+            with_joker, with_other = with_joker + (card == JOKER), with_other + (card != JOKER)
+    weight = _FULL_WEIGHT * with_joker * with_joker // (tried * with_other)
+    determinization.leavers_weight = max(1, weight)
 
 
 @helper
@@ -100,7 +104,9 @@ def random_card(determinization: Determinization, cell: CardSlot, left: Bag, dra
         any_origin = attempt >= _TRIES_TO_MATCH or (is_plain and not cell.reshuffled)
         if source.settled or not (any_origin or _has_like_origin(cell, source)):
             continue
-        card = 1 << source.card & (~0 if cell.reshuffled else ~JOKER_BIT)
+        if source.card == JOKER and not cell.reshuffled:
+            continue  # jokers had their chance above
+        card = 1 << source.card
         if (
             not (is_plain or card & gems)
             and below(next_random(determinization), determinization.fresh_cells) < gone

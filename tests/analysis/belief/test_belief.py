@@ -104,9 +104,10 @@ def test_every_legal_past_gives_whole_games_that_can_be_played_on(players, polic
             assert_whole_pack(game)
             assert (game.turn, game["round"], game.phase) == (true.turn, true["round"], true.phase)
             assert hand_of(game, game.turn) == hand_of(true, true.turn)
-            assert not Counter(true.pile[: true.pile_height]) - Counter(
-                game.pile[: game.pile_height]
-            )
+            # How many gems were shown decides when the stock ran out, and `bare` does not say.
+            if start is not starts[1] or not game.seen.history.reshuffles:
+                piles = [Counter(each.pile[: each.pile_height]) for each in (true, game)]
+                assert not piles[0] - piles[1]
         fields = play_deals(job_from(starts[0], players), 0, 1)
         assert fields["reached"][0, 0, true.turn] and fields["chips"].sum() == 0
 
@@ -150,6 +151,16 @@ def test_a_pick_up_is_read_as_wanting_the_card():
     plain, _ = share_with_partners(seen=tuple(numbers("2C")))
     wanting, hands = share_with_partners(taken={2: tuple(numbers("AD"))})
     assert (hands == CARD_BY_NAME["AD"]).any(axis=1).all() and wanting > plain + 0.1
+
+
+def test_rivals_whose_moves_tell_nothing_hold_their_share_of_gems_and_jokers():
+    told = "players 4\nopen 7D\n4: hand 4H 5H 6H 9S 9D KC QC 2S 3D 8C JH AS 10D 5C 2H 3S\n"
+    (record,) = read_records(f"{told}1: throws 2C\n2: throws 3C\n3: throws 4C".encode())
+    hands = rivals_hands(job_from(belief_of(record), 4, "random", length=1), 10_000)[:, :3]
+    unseen = last_position(record).unseen.total()
+    for wilds in (numbers("7S 7C"), numbers("JK")):
+        held = np.isin(hands, wilds).sum(axis=(1, 2))
+        assert abs(held.mean() - 6 * 48 / unseen) < 3.5 * held.std() / np.sqrt(len(held))
 
 
 def test_beliefs_come_true_on_average():
