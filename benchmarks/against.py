@@ -22,7 +22,7 @@ from benchmarks.timing import interleaved, ratios, spread
 ROOT = Path(__file__).parents[1]
 PARTS = {
     "play": ("play greedy", "play strong", "play expert"),
-    "advice": ("advise expert", "advise casual"),
+    "advice": ("advise expert", "advise casual", "records expert", "records casual"),
     "compile": (),
 }
 

@@ -5,6 +5,7 @@ It reads a measure's name from each line of its input, and answers with CPU seco
 
 import sys
 import time
+from pathlib import Path
 
 import dragulji as dg
 
@@ -17,6 +18,13 @@ POSITIONS = (
     {"cards": HAND, "round": 3, "seat": 4, "pile": "JD", "players": 6, "passed": 1},
     {"cards": f"{HAND} 5D", "round": 4, "seat": 3, "dropped": 0},
 )
+# Two drops and a discard, each in round 3.
+ROOT = Path(__file__).parents[1]
+RECORDS = (
+    ROOT / "docs/examples/mid-deal.txt",
+    ROOT / "tests/cases/records/tutor-drop.txt",
+    ROOT / "tests/cases/records/suits-a.txt",
+)
 
 
 def measure(name: str, seed: int) -> None:
@@ -26,6 +34,9 @@ def measure(name: str, seed: int) -> None:
     elif kind == "advise":
         for flags in POSITIONS:
             dg.advise(open="7D", opponents=detail, error=ERROR, seed=seed, threads=1, **flags)
+    elif kind == "records":
+        for record in RECORDS:
+            dg.advise(record=record, opponents=detail, error=ERROR, seed=seed, threads=1)
     elif kind == "first":
         dg.simulate(4, 10, "expert")
     else:

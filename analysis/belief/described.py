@@ -5,10 +5,10 @@ from the rivals' tendencies, so that the samples condition on what was told and 
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
+from itertools import chain, islice, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,7 +34,7 @@ from dragulji.sim.play.job import Job
 _MOST_MADE_UP_PICKUPS = 6  # a rival's; more would pin down a hand that nobody described
 
 
-@dataclass
+@dataclass(slots=True)
 class _Turn:
     seat: int
     action: int
@@ -58,38 +58,40 @@ class DescribedBelief(Belief):
     def history(self, job: Job, sample: int, generator: np.random.Generator) -> ObservedHistory:
         at = self.position
         tendencies = tendencies_of(job, at.seat - 1, at.open_card, at.round)
-        fates = self._pick_fates(tendencies, self._rates_by_seat(job, sample), generator)
-        spare = self._unplaced()
+        fates = self.fates[0]
+        if len(self.fates) > 1:
+            fates = self._pick_fates(tendencies, self._rates_by_seat(job, sample), generator)
+        spare = self._unplaced.copy()
         untold = [s for s, fate in enumerate(fates, 1) if fate != STAYS and s not in at.shown]
         gems = (gem for gem in gems_of(at.open_card) for _ in range(spare[gem]))
         made_up = gems_to_show(gems, len(untold), at.open_card, generator)
-        np.subtract.at(spare, [gem for each in made_up for gem in each], 1)
+        for gem in chain(*made_up):
+            spare[gem] -= 1
         shown = {**at.shown, **dict(zip(untold, made_up, strict=True))}
 
-        turns = list(self._turns(fates))
+        turns = self._turns(fates)
         self._place_pickups(turns, fates, spare, tendencies, generator)
         *reshuffled, pile = self._piles(turns, {seat: len(each) for seat, each in shown.items()})
         # Sorted first, so that the order of typing changes nothing.
-        told = generator.permutation(sorted(self.buried)).astype(int).tolist()
+        told = sorted(self.buried)
+        generator.shuffle(told)
         top = [at.pile] * (at.pile != NO_CARD)
         if pile and not top and len(at.hand) == HAND_SIZE:  # no seen card is there to be taken
             top = _pick_cards(tendencies.thrown, spare, 1, generator)
         room = max(0, len(pile) - len(top))
         buried, told = told[room:], told[:room]
         lying = _pick_cards(tendencies.thrown, spare, room - len(told), generator) + told
-        for turn, card in zip(pile, [*generator.permutation(lying).tolist(), *top], strict=False):
-            turn.discard = int(card)
+        generator.shuffle(lying)
+        for turn, card in zip(pile, lying + top, strict=False):
+            turn.discard = card
         for earlier in reshuffled:
             cards = _pick_cards(tendencies.thrown, spare.copy(), len(earlier), generator)
             for turn, card in zip(earlier, cards, strict=True):
                 turn.discard = card
         past = [
-            ObservedTurn(
-                turn.action,
-                turn.drawn,
-                turn.discard,
-                *(shown[turn.seat] if turn.action < STOCK else ()),
-            )
+            ObservedTurn(turn.action, turn.drawn, turn.discard)
+            if turn.action >= STOCK
+            else ObservedTurn(turn.action, NO_CARD, NO_CARD, *shown[turn.seat])
             for turn in turns
         ]
         return ObservedHistory(
@@ -126,21 +128,27 @@ class DescribedBelief(Belief):
     def _fate_rows(self) -> NDArray[np.int64]:
         return np.array(self.fates)
 
+    @cached_property
     def _unplaced(self) -> NDArray[np.int64]:
-        """Return the copies of each card that the samples may place anywhere."""
+        """The copies of each card that the samples may place anywhere."""
         free = self.position.unseen + (Counter(self.position.seen) - Counter(self.buried))
         return np.bincount(list(free.elements()), minlength=4 * LANE)
 
-    def _turns(self, fates: Fates) -> Iterator[_Turn]:
+    def _turns(self, fates: Fates) -> list[_Turn]:
         at = self.position
         last_round = {PASS: PASS_ROUND, DROP: DROP_ROUND, STAYS: at.round + 1}
-        for round_, seat in product(range(1, at.round + 1), range(1, at.players + 1)):
-            if has_had(at, seat, round_) and round_ <= last_round[fates[seat - 1]]:
-                yield _Turn(
-                    seat, fates[seat - 1] if round_ == last_round[fates[seat - 1]] else STOCK
-                )
-        if len(at.hand) > HAND_SIZE:
-            yield _Turn(at.seat, PILE if at.from_pile else STOCK, at.hand[-1])
+        earlier = islice(
+            product(range(1, at.round + 1), enumerate(fates, 1)),
+            (at.round - 1) * at.players + at.seat - 1,
+        )
+        turns = [
+            _Turn(seat, fate if round_ == last_round[fate] else STOCK)
+            for round_, (seat, fate) in earlier
+            if round_ <= last_round[fate]
+        ]
+        if at.has_drawn:
+            turns.append(_Turn(at.seat, PILE if at.from_pile else STOCK, at.hand[-1]))
+        return turns
 
     def _place_pickups(
         self,
@@ -161,8 +169,8 @@ class DescribedBelief(Belief):
                 cards = _pick_cards(tendencies.taken, spare, count, generator)
             else:
                 cards = sorted(at.taken.get(seat, ()))
-            choices = [own[place] for place in generator.permutation(len(own))] + draws[:1]
-            for turn, card in zip(choices, cards, strict=False):
+            generator.shuffle(own)
+            for turn, card in zip(own + draws[:1], cards, strict=False):
                 turn.action, turn.drawn = PILE, card
 
     def _piles(self, turns: list[_Turn], gems: Mapping[int, int]) -> list[list[_Turn]]:
@@ -196,11 +204,16 @@ def _pick_cards(
     generator: np.random.Generator,
 ) -> list[int]:
     """It takes them out of `spare`."""
-    copies = np.repeat(np.arange(len(spare)), spare)
+    if not count:
+        return []
+    copies = np.arange(len(spare)).repeat(spare)
     # The least of exponential waits is a weighted choice without replacement.
-    cards = copies[np.argsort(generator.exponential(1 / weights[copies]))[:count]]
-    np.subtract.at(spare, cards, 1)
-    return [int(card) for card in generator.permutation(cards)]
+    waits = generator.standard_exponential(len(copies)) / weights[copies]
+    chosen = copies[waits.argsort()[:count]]
+    spare -= np.bincount(chosen, minlength=len(spare))
+    cards: list[int] = chosen.tolist()
+    generator.shuffle(cards)
+    return cards
 
 
 def room_under_top(position: Position, fates: Fates) -> int:

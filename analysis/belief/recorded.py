@@ -55,13 +55,15 @@ def gems_to_show(
     spare: Iterable[int], leavers: int, open_card: int, generator: np.random.Generator
 ) -> list[list[int]]:
     """What so many players keep face up, if each unseen gem is as likely in any hidden place."""
+    if not leavers:
+        return []
     spare = list(spare)
-    holders = generator.choice(PACK_SIZE - 1 - HAND_SIZE, len(spare), replace=False) // HAND_SIZE
+    holders = (generator.permutation(PACK_SIZE - 1 - HAND_SIZE)[: len(spare)] // HAND_SIZE).tolist()
     hands = (
         [gem for gem, holder in zip(spare, holders, strict=True) if holder == leaver]
         for leaver in range(leavers)
     )
-    return [list(kept_gems(hand, open_card)) if hand else [] for hand in hands]
+    return [kept_gems(hand, open_card) if len(hand) > 1 else hand for hand in hands]
 
 
 def recorded_belief(position: Position) -> RecordedBelief:

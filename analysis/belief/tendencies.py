@@ -26,6 +26,7 @@ class Tendencies:
     taken: NDArray[np.float64]
 
 
+@lru_cache(maxsize=4)  # since every sample asks
 def tendencies_of(job: Job, hero: int, open_card: int, round_: int) -> Tendencies:
     branch = replace(job.branches[0], action="policy", card=NO_CARD, played_on=1)
     return _tendencies(job.rules, job.policies, branch, hero, open_card, round_)

@@ -48,7 +48,7 @@ _PILOT, _FIRST_PILOT_DEAL = 10, 3 * MAX_ROLLOUTS  # deals that no verdict rests 
 _MOST_SPARES, _LONGEST_CHAIN = 6, 16
 # The variance that is left in a gap between moves once the hidden hands are fixed, over the rest.
 # It decides how many deals should share a sample. In one move's chips, the hands count for more.
-_LUCK_TO_HANDS, _LUCK_TO_HANDS_IN_CHIPS = 4, 0.4
+_LUCK_TO_HANDS, _LUCK_TO_HANDS_IN_CHIPS = 6, 1
 _SMALLEST_LOOK = 200
 _SHARE_OF_FIRST_LOOK = 0.4  # of the budget; the rest goes to the options that it leaves in
 _MOST_GAMES = 130_000
@@ -59,7 +59,7 @@ _A_TURN = {"random": 1.0, "greedy": 1.0, "valued": 5.0, "casual": 6.0, "thumb": 
 _A_HAND = 5.0  # to deal and to settle
 _A_TURN_IN_PYTHON = 200.0
 _A_COPY = 25.0  # for each seat: to begin from a sampled game, and to sum up its hands
-_PLAYS_A_TURN, _MORE_PLAYS_A_ROUND, _LEAST_TURN = 45, 10, 3.0  # in sampling the hidden cards
+_PLAYS_A_TURN, _MORE_PLAYS_A_ROUND, _LEAST_TURN = 25, 6, 3.0  # in sampling the hidden cards
 
 
 @dataclass(frozen=True)
@@ -148,7 +148,7 @@ def plan_rollouts(
 
     a_sample, a_deal = _cost_of_sample(position, a_turn), job.seats * _A_COPY + sum(costs.values())
     luck = _LUCK_TO_HANDS_IN_CHIPS if for_chips else _LUCK_TO_HANDS
-    chain = round(math.sqrt(luck * a_sample / a_deal))
+    chain = math.ceil(math.sqrt(luck * a_sample / a_deal))
     fitting = int(
         ((budget or _budget(position)) / 2 / LEAST_CHAINS - a_sample) / a_deal
     )  # the first look

@@ -175,8 +175,9 @@ def _sum_up_rivals(
     held: NDArray[np.int32], chains: NDArray[Any], open_card: int, rules: Rules
 ) -> RateArray:
     """By [seat, card or trait], from HELD_CARDS. A deal counts for the seats that are still in."""
-    terms, playing = deal_rules(open_card, rules), held[:, :, 0] != NO_CARD
-    hands = held[playing]
+    firsts, sample_of = np.unique(chains, return_index=True, return_inverse=True)[1:]
+    terms, playing = deal_rules(open_card, rules), held[firsts, :, 0] != NO_CARD
+    hands = held[firsts][playing]
     places = hands + _CARDS * np.arange(len(hands))[:, None]
     copies = np.bincount(places.ravel(), minlength=_CARDS * len(hands)).reshape(-1, _CARDS)
     bit_of = (1 << np.arange(_CARDS - 1, dtype=np.int64)) & SUITED
@@ -186,7 +187,7 @@ def _sum_up_rivals(
     near_out = [distance(terms, Bag(*bag)) <= 1 for bag in bags]
     hits = np.zeros((*playing.shape, NEAR_OUT + 1), bool)
     hits[playing] = np.column_stack([copies > 0, opening, near_out])
-    return RateArray.of(hits, playing[:, :, None], chains)
+    return RateArray.of(hits[sample_of], playing[sample_of, :, None], chains)
 
 
 def _first_turns(

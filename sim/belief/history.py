@@ -1,12 +1,14 @@
 """What one player has seen of a deal so far: for Python, and for kernels."""
 
 from collections.abc import Sequence
+from functools import cache
+from itertools import chain
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
 from dragulji.sim.base.cards import NO_CARD
-from dragulji.sim.hand.bag import StoredBag, bag_of, store
+from dragulji.sim.hand.bag import StoredBag, bag_of
 from dragulji.sim.machine.records import Array, Record, new_array
 from dragulji.sim.observation.history import MAX_TURNS
 
@@ -47,11 +49,14 @@ class ObservedHistoryRecord(Record):
 
 def history_records(pasts: Sequence[ObservedHistory]) -> Any:
     records = new_array(ObservedHistoryRecord, len(pasts))
-    for record, past in zip(records, pasts, strict=True):
-        record.open_card, record.length = past.open_card, len(past.turns)
-        record.is_made_up = past.is_made_up
-        store(record.hand, bag_of(past.hand))
-        store(record.buried, bag_of(past.buried))
-        if past.turns:
-            record.turns[: len(past.turns)] = past.turns
+    # Whole columns, since setting one record's fields takes longer than sampling its hands.
+    bag, width = cache(bag_of), len(ObservedTurn._fields)
+    records.open_card = [past.open_card for past in pasts]
+    records.is_made_up = [past.is_made_up for past in pasts]
+    records.length = [len(past.turns) for past in pasts]
+    records.hand = [bag(past.hand) for past in pasts]
+    records.buried = [bag(past.buried) for past in pasts]
+    turns = chain.from_iterable(past.turns for past in pasts)
+    numbers = np.fromiter(chain.from_iterable(turns), np.int8)
+    records.turns[np.arange(MAX_TURNS) < records.length[:, None]] = numbers.reshape(-1, width)
     return records

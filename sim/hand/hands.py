@@ -13,6 +13,8 @@ from dragulji.sim.hand.deal_rules import deal_rules, held_gem_chips
 from dragulji.sim.hand.melds import MELD_KINDS, is_pure, meld_bonus, meld_kind
 from dragulji.sim.machine.records import new
 
+_ANY_RULES = Rules()  # for questions that no house rule changes
+
 
 @dataclass(frozen=True)
 class Meld:
@@ -94,7 +96,7 @@ def nearest_win(cards: Sequence[int], open_card: int, rules: Rules) -> tuple[Lay
 
 def kept_gems(cards: Sequence[int], open_card: int) -> list[int]:
     """The gems that stay face up before a player who passes or drops."""
-    return cards_of(layout.gems_kept_on_folding(deal_rules(open_card, Rules()), bag_of(cards)))
+    return cards_of(layout.gems_kept_on_folding(deal_rules(open_card, _ANY_RULES), bag_of(cards)))
 
 
 def kept_gem_chips(cards: Sequence[int], open_card: int, rules: Rules) -> int:

@@ -39,12 +39,18 @@ def dtype_of(declared: Any) -> np.dtype[Any]:
     return np.dtype({int: np.int64, float: np.float64}.get(declared, declared))
 
 
+@cache
+def _dotted_dtype(declared: Any) -> np.dtype[Any]:
+    """Its elements have their fields as attributes. numpy is slow to convert a large one."""
+    return np.dtype((np.record, dtype_of(declared)))
+
+
 def new_array(declared: Any, size: int) -> Any:
-    return np.zeros(size, dtype_of(declared)).view(np.recarray)
+    return np.zeros(size, _dotted_dtype(declared)).view(np.recarray)
 
 
 def new(declared: type[Kind]) -> Kind:
-    return cast(Kind, new_array(declared, 1)[0])
+    return cast(Kind, np.zeros(1, _dotted_dtype(cast(Any, declared)))[0])
 
 
 # Plain assignment of a record compiles to one move per byte.
