@@ -22,7 +22,7 @@ from dragulji.sim.hand.bag import Bag, copies, kinds, load, minus, plus, store
 from dragulji.sim.hand.bits import JOKER_BIT, SUITED, first_card
 from dragulji.sim.hand.search import within
 from dragulji.sim.machine.jit import helper
-from dragulji.sim.machine.numba_internals import TypingError, tuple_setitem
+from dragulji.sim.machine.numba_internals.users_functions import TypingError, tuple_setitem
 from dragulji.sim.machine.records import field_at
 from dragulji.sim.machine.streams import derive
 from dragulji.sim.observation.conditions import FACT_NAMES

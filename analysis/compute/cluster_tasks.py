@@ -16,7 +16,7 @@ from dragulji._version import VERSION
 from dragulji.analysis.compute.chunks import Reducer
 from dragulji.analysis.policies.own.own_function import runs_python
 from dragulji.sim.machine.jit import SOURCE_DIGEST
-from dragulji.sim.machine.numba_internals import cloudpickle
+from dragulji.sim.machine.numba_internals.users_functions import cloudpickle
 from dragulji.sim.play.job import Job, play_deals
 
 # A plain-Python policy may keep scratch data, so a worker's threads take turns at it.

@@ -8,7 +8,7 @@ from numba.extending import overload
 
 from dragulji.sim.base.cards import JOKER, LANE
 from dragulji.sim.machine.jit import inline
-from dragulji.sim.machine.numba_internals import count_bits, trailing_zeros
+from dragulji.sim.machine.numba_internals.instructions import count_bits, trailing_zeros
 
 EVERY_SUIT = 0x0001_0001_0001_0001  # times a mask of ranks gives those ranks in all suits
 SUITED = EVERY_SUIT * 0b1111_111111111

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from dragulji.sim.machine.numba_internals import cached_kernel, link_into_callers, shared_kernel
+from dragulji.sim.machine.numba_internals.kernels import cached_kernel, link_into_callers
+from dragulji.sim.machine.numba_internals.shared_kernels import shared_kernel
 from dragulji.sim.machine.stamps import all_sources, digest_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])

@@ -11,7 +11,7 @@ from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type
 import numpy as np
 from numba import from_dtype
 
-from dragulji.sim.machine import numba_internals
+from dragulji.sim.machine.numba_internals import instructions
 
 Int32 = Annotated[int, np.int32]
 Array = Any  # declare as Annotated[Array, element type, *shape]
@@ -54,11 +54,11 @@ def new(declared: type[Kind]) -> Kind:
 
 
 # Plain assignment of a record compiles to one move per byte.
-copy_record: Callable[[Any, Any], None] = numba_internals.copy_record
+copy_record: Callable[[Any, Any], None] = instructions.copy_record
 # Set every whole number in a record to 0, or to -1.
-fill_record: Callable[[Any, int], None] = numba_internals.fill_record
+fill_record: Callable[[Any, int], None] = instructions.fill_record
 # The nth field of a record that holds nothing but Int32.
-field_at: Callable[[Any, int], int] = numba_internals.field_at
+field_at: Callable[[Any, int], int] = instructions.field_at
 # Copy or zero only the first `size` bytes, of a record that ends in a long and mostly unused array.
-copy_head: Callable[[Any, Any, int], None] = numba_internals.copy_head
-clear_head: Callable[[Any, int], None] = numba_internals.clear_head
+copy_head: Callable[[Any, Any, int], None] = instructions.copy_head
+clear_head: Callable[[Any, int], None] = instructions.clear_head

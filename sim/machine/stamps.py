@@ -6,16 +6,15 @@ from pathlib import Path
 SIM = Path(__file__).resolve().parents[1]
 # A package imports only those in earlier tiers. pyproject.toml has the contract that enforces it.
 TIERS = (
-    *(
-        ("base",),
-        ("machine",),
-        ("hand",),
-        ("observation",),
-        ("network",),
-        ("game", "bots"),
-        ("play",),
-    ),
-    *(("belief",), ("evaluation",)),
+    ("base",),
+    ("machine",),
+    ("hand",),
+    ("observation",),
+    ("network",),
+    ("game", "bots"),
+    ("play",),
+    ("belief",),
+    ("evaluation",),
 )
 
 

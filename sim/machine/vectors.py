@@ -8,8 +8,8 @@ A network's arithmetic is spelt out instead. Its arrays must be fields of record
 
 import numpy as np
 
-from dragulji.sim.machine import vector_instructions
 from dragulji.sim.machine.jit import done_by, inline
+from dragulji.sim.machine.numba_internals import vector_instructions
 from dragulji.sim.machine.records import Array, Record, field_at
 
 AT_ONCE = 4  # masks or floats in a vector

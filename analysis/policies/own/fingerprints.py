@@ -27,7 +27,7 @@ from dragulji.analysis.policies.own.user_code import (
     is_users,
     outer_values,
 )
-from dragulji.sim.machine.numba_internals import jitable_options
+from dragulji.sim.machine.numba_internals.users_functions import jitable_options
 
 _MOST_PARTS = 2_000_000  # of objects; what lies beyond is left to the stored rows
 

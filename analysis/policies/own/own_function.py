@@ -26,7 +26,7 @@ from dragulji.analysis.policies.own.user_code import (
 )
 from dragulji.sim.base.errors import InputError, unknown_name
 from dragulji.sim.base.progress import notice_once
-from dragulji.sim.machine.numba_internals import cloudpickle
+from dragulji.sim.machine.numba_internals.users_functions import cloudpickle
 from dragulji.sim.observation.user_view import ASKS_CHOICE, ASKS_NOTHING, ASKS_RANKING, UserView
 from dragulji.sim.play.choosing import Hook
 from dragulji.sim.play.hooks import DecisionError, PolicyError

@@ -17,7 +17,7 @@ import numpy as np
 from numba.extending import is_jitted
 
 from dragulji.sim.base.errors import InputError
-from dragulji.sim.machine.numba_internals import (
+from dragulji.sim.machine.numba_internals.users_functions import (
     checked_jitclass,
     checked_ufunc,
     compiled_later,

@@ -11,7 +11,8 @@ import pytest
 from places import ROOT
 from processes import output_of
 
-from dragulji.sim.machine import numba_internals, stamps
+from dragulji.sim.machine import stamps
+from dragulji.sim.machine.numba_internals import kernels as cached_kernels
 
 # The edit is to a constant, which numba's own key for a function does not see.
 TINY = """
@@ -37,7 +38,7 @@ def run(tmp_path, monkeypatch):
         file, tiny = tmp_path / "tiny.py", ModuleType("tiny")
         file.write_text(TINY.format(step))
         monkeypatch.setitem(sys.modules, "tiny", tiny)
-        numba_internals._digest_at_import.cache_clear()
+        cached_kernels._digest_at_import.cache_clear()
         exec(compile(file.read_text(), file, "exec"), vars(tiny))
         answers = tiny.up(10), tiny.up(0.5), tiny.down(10)
         return answers, sum(each.stats.cache_misses.total() for each in (tiny.up, tiny.down))

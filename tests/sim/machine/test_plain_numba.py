@@ -1,4 +1,4 @@
-"""numba's internals buy time and nothing else, and stay in two files."""
+"""numba's internals buy time and nothing else, and stay in one package."""
 
 import ast
 import json
@@ -51,8 +51,8 @@ def is_compiler(module):
     return str(module).partition(".")[0] in ("numba", "llvmlite")
 
 
-def test_two_files_import_the_internals():
+def test_one_package_imports_the_internals():
     folders = (ROOT / "sim", ROOT / "analysis", ROOT / "dragulji" / "_cli")
     files = [*(ROOT / "dragulji").glob("*.py"), *(f for at in folders for f in at.rglob("*.py"))]
-    found = {file.name for file in files if any(internals_in(file))}
-    assert found == {"numba_internals.py", "vector_instructions.py"}
+    found = {file.parent.name for file in files if any(internals_in(file))}
+    assert found == {"numba_internals"}
