@@ -14,7 +14,7 @@ from dragulji.sim.base.cards import NO_CARD
 from dragulji.sim.bots import decisions
 from dragulji.sim.bots.decisions import PolicyRecord
 from dragulji.sim.bots.scratch import Scratch
-from dragulji.sim.machine.jit import helper, inline
+from dragulji.sim.machine.jit import helper, inline, on_demand
 from dragulji.sim.machine.records import Record, copy_record
 from dragulji.sim.machine.streams import derive
 from dragulji.sim.observation.move import UNKNOWN_DISTANCE, EncodedMove, card_move, plain_move
@@ -39,8 +39,8 @@ class Consultation(Record):
     user_view: UserView
 
 
-@helper
-def _ask_base(policy: PolicyRecord, decision: int, shown: UserView, scratch: Scratch) -> None:
+@on_demand
+def ask_base(policy: PolicyRecord, decision: int, shown: UserView, scratch: Scratch) -> None:
     """Note the base policy's answer, and leave its plans as they were."""
     view, base, planned = shown.observed, shown.base, scratch.planned
     plans = planned.ready, planned.card, planned.distance, scratch.pile_distance, view.barred
@@ -70,7 +70,7 @@ def _call_user(
     shown.next_seat = view.next_seat + 1
     copy_record(shown.call, policy.calls[decision])
     if shown.call.asks:
-        _ask_base(policy, decision, shown, desk.scratch)
+        ask_base(policy, decision, shown, desk.scratch)
     # Each decision of a turn gets its own stream, apart from the built-in policies'.
     shown.observed.random_key = derive(view.random_key, -2 - decision)
     desk.asking, desk.decision = policy.number, decision

@@ -14,7 +14,7 @@ from dragulji.sim.machine.jit import ready
 from dragulji.sim.network.layers import Layers, fill_network
 from dragulji.sim.observation.conditions import parse_condition
 from dragulji.sim.observation.user_view import DECISIONS
-from dragulji.sim.play.choosing import Hook
+from dragulji.sim.play.choosing import Hook, ask_base
 
 # "never", "always", a condition, or a keep model's weights as [ahead, behind, term].
 FoldChoice = str | NDArray[np.float64]
@@ -61,6 +61,8 @@ def fill_policy(record: decisions.PolicyRecord, number: int, policy: SeatedPolic
     for name, function in policy.functions.items():
         call, arguments = record.calls[DECISIONS.index(name)], function.arguments(policy.parameters)
         call["asks"] = function.asks
+        if function.asks:
+            ready(ask_base)
         call["function"], call["arguments"][: len(arguments)] = id(function), arguments
 
 

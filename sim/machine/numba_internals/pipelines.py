@@ -13,7 +13,17 @@ from numba.core import codegen, compiler
 types.Record.__repr__ = cache(types.Record.__repr__)
 
 
-class _KernelLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
+    def _optimize_functions(self, module: Any) -> None:
+        """Only tidy up, since the whole kernel is optimised later, and skip declarations."""
+        module.data_layout = self._codegen._data_layout
+        for function in module.functions:
+            if not function.is_declaration:
+                passes, builder = self._codegen._function_pass_manager(opt=1)
+                passes.run(function, builder)
+
+
+class _KernelLibrary(_Library):
     def _optimize_final_module(self) -> None:
         # Once LLVM knows all their callers, it calls helpers more cheaply and drops unused ones.
         for function in self._final_module.functions:
@@ -35,19 +45,11 @@ class KernelCompiler(compiler.Compiler):  # type: ignore[misc]
         self.state.library.enable_object_caching()
 
 
-class _LinkOnlyLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+class _LinkOnlyLibrary(_Library):
     """Code that only ever runs as part of a kernel, so is optimised and emitted only there.
 
     numba would do both for every function, together with all its callees: many times the wait.
     """
-
-    def _optimize_functions(self, module: Any) -> None:
-        """numba would set up its passes for each declaration too."""
-        module.data_layout = self._codegen._data_layout
-        for function in module.functions:
-            if not function.is_declaration:
-                passes, builder = self._codegen._function_pass_manager(opt=1)
-                passes.run(function, builder)
 
     def finalize(self) -> None:
         self._finalized = True
