@@ -65,6 +65,7 @@ class HiddenHand(Record):
     cells: Annotated[Array, np.int64, HAND_SIZE + TURNS_READ]
     given_up: StoredBag  # the guess at a leaver's hand, shown gems and all
     shown: StoredBag  # those gems
+    joker_weight: int  # of the cells that a leaver gave up, as places for a joker
     fits: Annotated[Array, Fit, TURNS_READ]
     trials: Annotated[Array, Fit, TURNS_READ]  # under the exchange that is being weighed
     turns: Annotated[Array, SeenTurn, TURNS_READ]
@@ -104,7 +105,6 @@ class Determinization(Record):
     pool: StoredBag  # the cards of the cells that are neither thrown nor settled
     fresh_cells: int  # not settled, and from the first stock or the deal
     pool_weight: int  # of the cells not settled, as places for a joker
-    leavers_weight: int  # of one that a leaver gave up
     generations: Annotated[Array, Generation, TURNS_READ + 1]
     public: Game
 

@@ -4,7 +4,7 @@ Leavers show their gems, so those stay among cells of like origin. They tend to 
 and by how much is found by asking their policies.
 """
 
-from dragulji.sim.base.actions import NOBODY
+from dragulji.sim.base.actions import DROPPED, NOBODY, PASSED
 from dragulji.sim.base.cards import JOKER
 from dragulji.sim.belief.determinization import HELD, CardSlot, Determinization, is_restocked
 from dragulji.sim.belief.evidence import first_move_cost
@@ -44,7 +44,21 @@ def _is_fresh(cell: CardSlot) -> bool:
 def _weight(determinization: Determinization, cell: CardSlot) -> int:
     if cell.reshuffled:
         return 0
-    return _FULL_WEIGHT if cell.leaver == NOBODY else determinization.leavers_weight
+    if cell.leaver == NOBODY:
+        return _FULL_WEIGHT
+    return int(determinization.rivals[cell.leaver].joker_weight)
+
+
+@inline
+def _set_joker_weights(determinization: Determinization, leaving: float) -> None:
+    """A joker multiplies the chance of leaving by this. One who dropped had first not passed."""
+    game, passed = determinization.public, 0
+    for seat in range(game.players):
+        passed += game.seen.history.seats[seat].status == PASSED
+    staying = (game.players - leaving * passed) / (game.players - passed)
+    for seat in range(game.players):
+        odds = leaving * staying if game.seen.history.seats[seat].status == DROPPED else leaving
+        determinization.rivals[seat].joker_weight = max(1, int(_FULL_WEIGHT * odds))
 
 
 @helper
@@ -70,8 +84,7 @@ def weigh_leavers_jokers(
             if first_move_cost(rival.turns[0], hand, before, key, policy, work.desk, hook):
                 break
             with_joker, with_other = with_joker + (card == JOKER), with_other + (card != JOKER)
-    weight = _FULL_WEIGHT * with_joker * with_joker // (tried * with_other)
-    determinization.leavers_weight = max(1, weight)
+    _set_joker_weights(determinization, with_joker * with_joker / (tried * with_other))
 
 
 @helper
