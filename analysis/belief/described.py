@@ -7,7 +7,7 @@ from the rivals' tendencies, so that the samples condition on what was told and 
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, islice, product
 
 import numpy as np
@@ -55,12 +55,14 @@ class DescribedBelief(Belief):
         at = self.position
         return [each for each in possible_fates(at) if room_under_top(at, each) >= len(self.buried)]
 
+    @cached_property
+    def fates_by_seat(self) -> NDArray[np.int64]:
+        return np.array(self.fates).T
+
     def history(self, job: Job, sample: int, generator: np.random.Generator) -> ObservedHistory:
         at = self.position
         tendencies = tendencies_of(job, at.seat - 1, at.open_card, at.round)
-        fates = self.fates[0]
-        if len(self.fates) > 1:
-            fates = self._pick_fates(tendencies, self._rates_by_seat(job, sample), generator)
+        fates = self._pick_fates(job, sample, tendencies, generator)
         spare = self._unplaced.copy()
         untold = [s for s, fate in enumerate(fates, 1) if fate != STAYS and s not in at.shown]
         gems = (gem for gem in gems_of(at.open_card) for _ in range(spare[gem]))
@@ -98,35 +100,16 @@ class DescribedBelief(Belief):
             at.open_card, at.hand, past, (*buried, *top[len(pile) :]), is_made_up=True
         )
 
-    def _rates_by_seat(self, job: Job, sample: int) -> NDArray[np.float64] | None:
-        if self.fold_rates is None:
-            return None
-        order = (
-            job.branches[0].lineup if job.tables is None else job.tables[sample % len(job.tables)]
-        )
-        return np.roll(self.fold_rates[list(order)], self.position.seat - 1, axis=0)
-
     def _pick_fates(
-        self,
-        tendencies: Tendencies,
-        rates: NDArray[np.float64] | None,
-        generator: np.random.Generator,
+        self, job: Job, sample: int, tendencies: Tendencies, generator: np.random.Generator
     ) -> Fates:
-        at, fates = self.position, self._fate_rows
-        weights, playing = np.ones(len(fates)), at.players - at.passed
-        for seat in (seat for seat in range(1, at.players + 1) if seat != at.seat):
-            fate = fates[:, seat - 1]
-            if rates is not None and has_had(at, seat, PASS_ROUND):
-                weights *= np.where(fate == PASS, rates[seat - 1, 0], 1 - rates[seat - 1, 0])
-            if has_had(at, seat, DROP_ROUND) and (rates is not None or at.dropped is None):
-                chance = tendencies.dropping[playing] if rates is None else rates[seat - 1, 1]
-                weights *= np.where(fate == DROP, chance, np.where(fate == STAYS, 1 - chance, 1))
-                playing = playing - (fate == DROP)
-        return self.fates[generator.choice(len(weights), p=weights / weights.sum())]
-
-    @cached_property
-    def _fate_rows(self) -> NDArray[np.int64]:
-        return np.array(self.fates)
+        if len(self.fates) == 1:
+            return self.fates[0]
+        lineup = job.branches[0].lineup
+        if job.tables is not None:
+            lineup = tuple(job.tables[sample % len(job.tables)].tolist())
+        weights = _running_weights(self, tendencies, lineup)
+        return self.fates[int(weights.searchsorted(weights[-1] * generator.random(), "right"))]
 
     @cached_property
     def _unplaced(self) -> NDArray[np.int64]:
@@ -195,6 +178,26 @@ class DescribedBelief(Belief):
             if turn is not turns[-1] or len(at.hand) == HAND_SIZE:
                 piles[-1].append(turn)
         return piles
+
+
+@lru_cache(maxsize=4)
+def _running_weights(
+    belief: DescribedBelief, tendencies: Tendencies, lineup: tuple[int, ...]
+) -> NDArray[np.float64]:
+    """Return the cumulative weights of the ways of leaving. The line-up begins at the hero."""
+    at, rates = belief.position, belief.fold_rates
+    if rates is not None:
+        rates = rates[list(lineup)]
+    weights, playing = np.ones(len(belief.fates)), at.players - at.passed
+    for seat in (seat for seat in range(1, at.players + 1) if seat != at.seat):
+        fate, rival = belief.fates_by_seat[seat - 1], seat - at.seat
+        if rates is not None and has_had(at, seat, PASS_ROUND):
+            weights *= np.where(fate == PASS, rates[rival, 0], 1 - rates[rival, 0])
+        if has_had(at, seat, DROP_ROUND) and (rates is not None or at.dropped is None):
+            chance = tendencies.dropping[playing] if rates is None else rates[rival, 1]
+            weights *= np.where(fate == DROP, chance, np.where(fate == STAYS, 1 - chance, 1))
+            playing = playing - (fate == DROP)
+    return weights.cumsum()
 
 
 def _pick_cards(

@@ -18,7 +18,7 @@ _SEED = 0  # of its own, so that every seed of a position makes up pasts alike
 _UNSEEN_WEIGHT = 0.02  # as a count: any card might be thrown
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Tendencies:
     taking: float  # the chance of taking the pile
     dropping: NDArray[np.float64]  # the chance, by the number still in

@@ -154,7 +154,7 @@ def race_to_precision(track: Track, options: Sequence[Move], error: float) -> Ra
     The rule never sees a mean, so plain intervals hold, as in `sample_to_precision`.
     """
     plan = track.plan
-    race = track.run(Race(looks=1), options, 2 * plan.first_look)
+    race = track.run(Race(looks=1), options, plan.first_look)
     while (margin := _widest_shown(race)) > error:
         if samples_needed(race.count, margin, error) > MAX_ROLLOUTS:
             raise InputError(
