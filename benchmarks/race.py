@@ -21,7 +21,7 @@ from dragulji.analysis.records.sightings import Company
 from dragulji.sim.base.cards import NO_CARD
 from dragulji.sim.play.job import HELD_CARDS, TURN_LOG, Job, play_deals
 
-SEEDS, POOL = 100, 4000
+SEEDS, POOL = 400, 4000
 POSITIONS = {"a draw in round 4": 16, "a discard in round 4": 17}  # by the cards held
 
 
