@@ -12,7 +12,7 @@ from dragulji._study.view import hand_view
 from dragulji.analysis.text.messages import N_, _
 from dragulji.sim.base.progress import ProgressListener, reporting_to
 
-_SECONDS = (15, 17, 5, 5, 28)  # that each step takes to compile, on a machine of two cores
+_SECONDS = (10, 10, 2, 3, 13)  # that each step takes to compile, on a machine of two cores
 
 
 class Warming(ProgressListener):
