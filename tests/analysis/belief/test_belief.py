@@ -105,9 +105,10 @@ def test_every_legal_past_gives_whole_games_that_can_be_played_on(players, polic
             assert (game.turn, game["round"], game.phase) == (true.turn, true["round"], true.phase)
             assert hand_of(game, game.turn) == hand_of(true, true.turn)
             # How many gems were shown decides when the stock ran out, and `bare` does not say.
-            if start is not starts[1] or not game.seen.history.reshuffles:
-                piles = [Counter(each.pile[: each.pile_height]) for each in (true, game)]
-                assert not piles[0] - piles[1]
+            in_doubt = start is starts[1] and game.seen.history.reshuffles
+            piles = [Counter(each.pile[: each.pile_height]) for each in (true, game)]
+            shift = true.pile_height - game.pile_height if in_doubt else 0
+            assert (piles[0] - piles[1]).total() == max(0, shift) <= 6
         fields = play_deals(job_from(starts[0], players), 0, 1)
         assert fields["reached"][0, 0, true.turn] and fields["chips"].sum() == 0
 
