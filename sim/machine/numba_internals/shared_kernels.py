@@ -6,9 +6,7 @@ from functools import cached_property
 from typing import Any, get_type_hints
 
 from llvmlite import ir
-from llvmlite.binding import (
-    add_symbol,
-)
+from llvmlite.binding import add_symbol
 from numba import types
 from numba.core import cgutils, registry
 from numba.extending import intrinsic

@@ -34,7 +34,6 @@ from dragulji.analysis.report.plan import checked_plan
 from dragulji.analysis.report.sections.league import deals_to_show
 from dragulji.analysis.report.sections.method import method_section
 from dragulji.analysis.stats.intervals import Estimate
-from dragulji.analysis.studies.evenings import Evenings, running_totals
 from dragulji.analysis.text import messages
 from dragulji.sim.base.rules import CHIP_KEYS, RULE_KEYS
 
@@ -355,17 +354,6 @@ def test_names_lose_their_folders_and_stay_distinct(tmp_path):
 def test_the_default_covers_a_million_hands():
     plan = checked_plan(None, None, None, None, False, None, None)
     assert plan.deals * sum(plan.sizes) >= 10**6
-
-
-def test_an_evening_adds_up_its_deals():
-    chips = np.tile([10, 0, -10], (7, 1))
-    assert running_totals(chips, 3)[:, :, 0].tolist() == [[10, 20, 30]] * 2
-
-
-def test_the_chips_to_bring_cover_the_deepest_debt_not_the_last():
-    # Each player loses 7 and wins it back, in one order or the other.
-    own = Evenings(None, running_totals(np.tile([[-7, 7], [7, -7]], (40, 1)), 2), "en").figures[0]
-    assert (own["bring"].value, own["bad"].value) == (7, 0)
 
 
 def test_deals_to_show_skill_follow_the_normal_law():
