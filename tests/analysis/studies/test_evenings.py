@@ -1,6 +1,5 @@
 """The sums behind the study of evenings."""
 
-
 import numpy as np
 
 from dragulji.analysis.studies.evenings import Evenings, running_totals
