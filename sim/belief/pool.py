@@ -4,8 +4,8 @@ Leavers show their gems, so those stay among cells of like origin. They tend to 
 and by how much is found by asking their policies.
 """
 
-from dragulji.sim.base.actions import DROPPED, NOBODY, PASSED
-from dragulji.sim.base.cards import JOKER
+from dragulji.sim.base.actions import DROP_ROUND, DROPPED, NOBODY, PASSED
+from dragulji.sim.base.cards import HAND_SIZE, JOKER
 from dragulji.sim.belief.determinization import HELD, CardSlot, Determinization, is_restocked
 from dragulji.sim.belief.evidence import first_move_cost
 from dragulji.sim.belief.exchange import exchange
@@ -22,6 +22,7 @@ from dragulji.sim.play.workspace import Workspace
 _TRIES_TO_MATCH = 60  # a cell's origin, before any will do
 _TRIES_A_CARD = 400
 _FULL_WEIGHT = 64
+_SEEN_BY_A_DROPPER = (HAND_SIZE + DROP_ROUND - 1) / HAND_SIZE  # cards for each that was given up
 
 
 @inline
@@ -51,14 +52,18 @@ def _weight(determinization: Determinization, cell: CardSlot) -> int:
 
 @inline
 def _set_joker_weights(determinization: Determinization, leaving: float) -> None:
-    """A joker multiplies the chance of leaving by this. One who dropped had first not passed."""
+    """A joker multiplies the chance of leaving by this.
+
+    One who dropped had first not passed, and had drawn two more cards that might be jokers.
+    """
     game, passed = determinization.public, 0
     for seat in range(game.players):
         passed += game.seen.history.seats[seat].status == PASSED
     staying = (game.players - leaving * passed) / (game.players - passed)
     for seat in range(game.players):
-        odds = leaving * staying if game.seen.history.seats[seat].status == DROPPED else leaving
-        determinization.rivals[seat].joker_weight = max(1, int(_FULL_WEIGHT * odds))
+        has_dropped = game.seen.history.seats[seat].status == DROPPED
+        odds = leaving * staying * _SEEN_BY_A_DROPPER if has_dropped else leaving
+        determinization.rivals[seat].joker_weight = max(1, int(_FULL_WEIGHT * odds + 0.5))
 
 
 @helper
@@ -104,7 +109,8 @@ def random_card(determinization: Determinization, cell: CardSlot, left: Bag, dra
     """One of those `left` that could be in the cell, after so many have been `drawn`.
 
     The rivals drew the cards that they threw as well, so those count among the cards to draw: the
-    unseen ones alone are too good.
+    unseen ones alone are too good. Cells of like origin decide only whether the card is a gem.
+    At a large table they are few, and so many of them are thrown that super groups would be rare.
     """
     gone = min(drawn, determinization.fresh_cells - 1) if _is_fresh(cell) else 0
     if below(
@@ -126,7 +132,7 @@ def random_card(determinization: Determinization, cell: CardSlot, left: Bag, dra
         ):
             continue  # so many of these cells are in the hand already
         was_thrown = source.leaves != HELD
-        if was_thrown and not is_plain and kinds(left) & card & ~gems:
+        if was_thrown and is_plain and kinds(left) & card & ~gems:
             return source.card
         if was_thrown or not (is_plain or card & gems):
             is_plain = True
