@@ -5,7 +5,7 @@ from the rivals' tendencies, so that the samples condition on what was told and 
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain, islice, product
@@ -73,7 +73,7 @@ class DescribedBelief(Belief):
 
         turns = self._turns(fates)
         self._place_pickups(turns, fates, spare, tendencies, generator)
-        *reshuffled, pile = self._piles(turns, {seat: len(each) for seat, each in shown.items()})
+        (*reshuffled, pile), height = self._piles(turns, shown)
         # Sorted first, so that the order of typing changes nothing.
         told = sorted(self.buried)
         generator.shuffle(told)
@@ -87,9 +87,8 @@ class DescribedBelief(Belief):
         for turn, card in zip(pile, lying + top, strict=False):
             turn.discard = card
         for earlier in reshuffled:
-            cards = _pick_cards(tendencies.thrown, spare.copy(), len(earlier), generator)
-            for turn, card in zip(earlier, cards, strict=True):
-                turn.discard = card
+            in_stock = min(height, len(earlier)) if earlier is reshuffled[-1] else 0
+            _fill_old_pile(earlier, in_stock, spare, buried + lying + top, tendencies, generator)
         past = [
             ObservedTurn(turn.action, turn.drawn, turn.discard)
             if turn.action >= STOCK
@@ -156,17 +155,20 @@ class DescribedBelief(Belief):
             for turn, card in zip(own + draws[:1], cards, strict=False):
                 turn.action, turn.drawn = PILE, card
 
-    def _piles(self, turns: list[_Turn], gems: Mapping[int, int]) -> list[list[_Turn]]:
-        """The turns whose discards lie in each reshuffled pile, and in the present one.
+    def _piles(
+        self, turns: list[_Turn], shown: Mapping[int, Sized]
+    ) -> tuple[list[list[_Turn]], int]:
+        """Return the turns whose discards lie in each pile, and the height of the stock.
 
-        A discard that was taken is filled in on the way.
+        The last pile is the present one, and the others have been reshuffled. A discard that was
+        taken is filled in on the way.
         """
         at = self.position
         piles: list[list[_Turn]] = [[]]
         height = PACK_SIZE - 1 - HAND_SIZE * at.players
         for turn in turns:
             if turn.action < STOCK:
-                height += HAND_SIZE - gems[turn.seat]
+                height += HAND_SIZE - len(shown[turn.seat])
                 continue
             if turn.action == PILE and piles[-1]:
                 piles[-1].pop().discard = turn.drawn
@@ -177,7 +179,28 @@ class DescribedBelief(Belief):
                 height -= 1
             if turn is not turns[-1] or len(at.hand) == HAND_SIZE:
                 piles[-1].append(turn)
-        return piles
+        return piles, height
+
+
+def _fill_old_pile(
+    turns: list[_Turn],
+    in_stock: int,
+    spare: NDArray[np.int64],
+    present_pile: list[int],
+    tendencies: Tendencies,
+    generator: np.random.Generator,
+) -> None:
+    """Make up the discards of a reshuffled pile, of which so many are still in the stock.
+
+    The others have been drawn since, so they may lie on the present pile.
+    """
+    left = spare.copy()
+    cards = _pick_cards(tendencies.thrown, left, in_stock, generator)
+    np.add.at(left, present_pile, 1)
+    cards += _pick_cards(tendencies.thrown, left, len(turns) - len(cards), generator)
+    generator.shuffle(cards)
+    for turn, card in zip(turns, cards, strict=True):
+        turn.discard = card
 
 
 @lru_cache(maxsize=4)

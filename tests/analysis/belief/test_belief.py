@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from math import comb
 
 import numpy as np
 import pytest
@@ -13,11 +14,11 @@ import dragulji as dg
 from dragulji.analysis.belief.described import DescribedBelief
 from dragulji.analysis.belief.recorded import public_game, recorded_belief
 from dragulji.analysis.belief.starts import start_of
-from dragulji.analysis.model.position import Position
+from dragulji.analysis.model.position import Position, is_wild
 from dragulji.analysis.model.setting import Setting
 from dragulji.analysis.records.decisions import cut_at, decision_points, last_position
 from dragulji.analysis.records.sources import read_records
-from dragulji.sim.base.cards import ALL_CARDS, CARD_BY_NAME, copies_in_play, gems_of
+from dragulji.sim.base.cards import ALL_CARDS, CARD_BY_NAME, JOKER, copies_in_play, gems_of
 from dragulji.sim.hand.bag import cards_of, load
 from dragulji.sim.play.job import HELD_CARDS, Branch, Job, play_deals
 
@@ -164,6 +165,21 @@ def test_rivals_whose_moves_tell_nothing_hold_their_share_of_gems_and_jokers():
         assert abs(held.mean() - 6 * 48 / unseen) < 3.5 * held.std() / np.sqrt(len(held))
 
 
+def test_super_groups_are_not_too_rare_where_most_of_a_large_table_has_passed():
+    start = described(9, seat=9, round=9, passed=6, shown=dict.fromkeys(range(1, 7), ()))
+    found = expected = 0
+    for game in games_from(start, 9, 2500, policy="random", length=1):
+        hands = [hand_of(game, seat) for seat in (6, 7)]
+        unseen = Counter(sum(hands, stock_of(game)))
+        plain = [card for card in unseen if not is_wild(card, CARD_BY_NAME["7D"])]
+        for hand in hands:
+            held = [card for card in hand if card in plain]
+            chance = comb(len(held), 3) / comb(sum(unseen[card] for card in plain), 3)
+            expected += chance * sum(unseen[card] == 3 for card in plain)
+            found += sum(held.count(card) == 3 for card in set(held))
+    assert 0.62 < found / expected < 1.2  # thrown cards are drawn too, which costs some
+
+
 def test_beliefs_come_true_on_average():
     """Against the real hands of simulated deals, which are far better than random ones by now."""
     believed, real = [], []
@@ -181,6 +197,23 @@ def test_beliefs_come_true_on_average():
     assert abs(gaps.mean()) < 3.5 * gaps.std() / np.sqrt(len(gaps)) < 0.3
     fit = linregress(believed, real)  # beliefs that told nothing would have no slope
     assert fit.slope > 3 * fit.stderr
+
+
+@pytest.mark.parametrize("players", [2, 3, 4, 6, 9])
+@pytest.mark.parametrize("told", [{}, {"hand": (*HAND, 5)}, {"pile": 0, "seen": (1, 2, 3)}])
+def test_a_past_is_made_up_for_any_round_however_often_the_pile_was_reshuffled(players, told):
+    for round_ in range(10, 101, 10):
+        for game in games_from(described(players, round=round_, **told), players, 2, length=1):
+            assert_whole_pack(game)
+            assert game["round"] == round_
+    assert game.seen.history.reshuffles
+
+
+def test_a_made_up_reshuffle_leaves_few_jokers_in_the_stock():
+    """Players seldom throw them. A stock of any unseen cards would hold about three."""
+    for round_ in (35, 55):
+        games = games_from(described(round=round_), 4, 20, length=1)
+        assert np.mean([stock_of(game).count(JOKER) for game in games]) < 1
 
 
 @pytest.mark.parametrize(
