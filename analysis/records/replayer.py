@@ -4,7 +4,6 @@ It refuses an illegal move, and gives the position of the player to move at any 
 """
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import replace
 
 from dragulji.analysis.model.move import CardTuple, Turn
@@ -25,7 +24,7 @@ from dragulji.sim.base.cards import (
     gems_of,
 )
 from dragulji.sim.base.errors import InputError
-from dragulji.sim.hand.hands import distance
+from dragulji.sim.hand.hands import distance, kept_gems
 
 MOST_SHOWN = 2
 
@@ -287,7 +286,7 @@ class Replayer:
             raise InputError(_("a player may drop only on the third turn"))
         seat = self.seat
         if move.shown is None:
-            kept = self._best_to_keep(self.held[seat])
+            kept = kept_gems(self.held[seat], self.open_card)
             untold = min(self._gems_to_place, MOST_SHOWN - len(kept), self.unnamed[seat])
         else:
             kept, untold = self._checked_gems(move.shown), 0
@@ -302,10 +301,6 @@ class Replayer:
         self.still_in.remove(seat)
         if len(self.still_in) == 1:
             self.winner = self.still_in[0]
-
-    def _best_to_keep(self, cards: Iterable[int]) -> list[int]:
-        gems = [card for card in cards if card in gems_of(self.open_card)]
-        return sorted(gems, key=lambda gem: (-gems.count(gem), gem))[:MOST_SHOWN]
 
     def _checked_gems(self, shown: CardTuple) -> list[int]:
         gems = gems_of(self.open_card)
@@ -323,7 +318,7 @@ class Replayer:
         if len(shown) > MOST_SHOWN:
             raise InputError(_("a player who leaves keeps two gems at most"))
         self._reveal(shown)
-        best = self._best_to_keep(self.held[self.seat])
+        best = kept_gems(self.held[self.seat], self.open_card)
         if (len(shown), len(set(shown))) != (len(best), len(set(best))):
             raise InputError(
                 _(
