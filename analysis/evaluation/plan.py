@@ -84,7 +84,7 @@ class RolloutPlan:
 
     @property
     def budget(self) -> float:
-        """What is spent at most, if no precision is asked for."""
+        """The work to spend if no precision is asked for. Only a first look can exceed it."""
         return min(_budget(self.position), _MOST_GAMES / len(self.costs) * self.cost(self.costs))
 
     @property

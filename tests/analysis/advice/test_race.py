@@ -99,6 +99,17 @@ def test_a_race_keeps_the_true_best_and_its_intervals_cover():
         assert share(covers(race.chips(option), worth) for race in races) >= 0.93
 
 
+def test_a_race_to_a_precision_reaches_it_and_its_intervals_cover():
+    first, second, third = options = plan_of(3, 0).options
+    tracks = (racing.Track(MadeUp([1, 0, -8]), plan_of(3, n)) for n in range(300))
+    races = [racing.race_to_precision(track, options, 0.6) for track in tracks]
+    assert min(race.count for race in races) > plan_of(3, 0).first_look
+    assert max(race.chips(first).margin for race in races) <= 0.6
+    assert 0.92 <= share(covers(race.chips(first), 1) for race in races) <= 0.98
+    assert 0.92 <= share(covers(race.chips(second), 0) for race in races) <= 0.98
+    assert share(third in race.contenders for race in races) == 0
+
+
 def test_dropping_options_leaves_the_sums_of_the_others_as_they_were():
     plan = plan_of(4, 1)
     pair = plan.options[1::2]
