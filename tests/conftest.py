@@ -1,4 +1,5 @@
 import json
+import signal
 from dataclasses import dataclass
 
 import matplotlib
@@ -7,6 +8,8 @@ import pytest
 from dragulji._cli.app import main
 
 matplotlib.use("Agg")
+# A shell's background jobs ignore Ctrl-C, and the tests that send it would then never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_addoption(parser):
