@@ -60,6 +60,8 @@ class HiddenHand(Record):
     cost: int
     strength: int  # that the hand must keep while it is mended
     trial_strength: int
+    grown_distance: int  # of the hand that was grown, whose cards may not all be free
+    grown_opening: int
     trial_cost: int  # the part that needs no policy
     cell_count: int
     cells: Annotated[Array, np.int64, HAND_SIZE + TURNS_READ]
@@ -103,6 +105,7 @@ class Determinization(Record):
     turns_left: Annotated[Array, np.int64, MAX_PLAYERS]
     rivals: Annotated[Array, HiddenHand, MAX_PLAYERS]
     pool: StoredBag  # the cards of the cells that are neither thrown nor settled
+    is_crowded: int  # whether so few cards are spare that hands are grown from settled ones too
     fresh_cells: int  # not settled, and from the first stock or the deal
     pool_weight: int  # of the cells not settled, as places for a joker
     generations: Annotated[Array, Generation, TURNS_READ + 1]

@@ -9,6 +9,8 @@ when it is first picked as a parent, which gives the same distribution for much 
 """
 
 from dragulji.sim.base.actions import GO_OUT, PILE, STOCK
+from dragulji.sim.base.cards import JOKER
+from dragulji.sim.belief.balancing import balance_hands, note_grown_hand
 from dragulji.sim.belief.determinization import (
     DEALT,
     HELD,
@@ -20,7 +22,13 @@ from dragulji.sim.belief.determinization import (
 from dragulji.sim.belief.evidence import DISCARD_SLIP, MISSED_WIN, first_move_cost, last_move
 from dragulji.sim.belief.exchange import exchange
 from dragulji.sim.belief.initial import allowance, next_random
-from dragulji.sim.belief.pool import fetch, gather_pool, random_card, weigh_leavers_jokers
+from dragulji.sim.belief.pool import (
+    fetch,
+    gather_pool,
+    is_crowded,
+    random_card,
+    weigh_leavers_jokers,
+)
 from dragulji.sim.bots.decisions import PolicyRecord
 from dragulji.sim.hand.bag import (
     add_to,
@@ -30,6 +38,7 @@ from dragulji.sim.hand.bag import (
     store,
     without,
 )
+from dragulji.sim.hand.bits import JOKER_BIT
 from dragulji.sim.hand.search import distance
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import Array, copy_record
@@ -187,6 +196,8 @@ def _settle(determinization: Determinization, rival: HiddenHand, particle: Parti
             if gems >> cell.card & 1 and not wanted & gems:
                 fetch(determinization, cell, ~gems)
             fetch(determinization, cell, wanted)
+            if cell.card == JOKER and wanted != JOKER_BIT:  # no copy was free
+                fetch(determinization, cell, ~(gems | JOKER_BIT))
         cell.settled = True
 
 
@@ -196,13 +207,16 @@ def grow_hands(
 ) -> None:
     """Grow each rival's hand in turn, from the cards that the others leave.
 
-    The first pays no heed to what the rest need, which tells at large tables, where few cards are
-    spare. There each is grown again against the others (Gibbs sampling).
+    The first pays no heed to what the rest need, which tells at large tables. There each is grown
+    again against the others (Gibbs sampling). That needs spare cards, so at a crowded table the
+    hands are balanced instead.
     """
     players = determinization.public.players
     weigh_leavers_jokers(determinization, policies, work, hook)
     first = below(next_random(determinization), players)  # no seat always has the first pick
-    for step in range(max(1, players // _SEATS_A_SWEEP) * players):
+    determinization.is_crowded = is_crowded(determinization)
+    sweeps = 1 if determinization.is_crowded else max(1, players // _SEATS_A_SWEEP)
+    for step in range(sweeps * players):
         seat = (first + step) % players
         rival = determinization.rivals[seat]
         if not (rival.turn_count and rival.cell_count):
@@ -211,4 +225,8 @@ def grow_hands(
             determinization.cells[rival.cells[index]].settled = False
         gather_pool(determinization)
         _grow(determinization, rival, particles, policies[work.lineup[seat]], work.desk, hook)
-        _settle(determinization, rival, determinization.generations[rival.turn_count].particles[0])
+        grown = determinization.generations[rival.turn_count].particles[0]
+        _settle(determinization, rival, grown)
+        note_grown_hand(determinization.public.seen.rules, rival, load(grown.hand))
+    if determinization.is_crowded:
+        balance_hands(determinization, first)

@@ -11,7 +11,7 @@ from dragulji.sim.belief.evidence import first_move_cost
 from dragulji.sim.belief.exchange import exchange
 from dragulji.sim.belief.initial import any_cell, next_random
 from dragulji.sim.hand.bag import Bag, add_to, copies, empty_bag, kinds, load, minus, plus, store
-from dragulji.sim.hand.bits import JOKER_BIT, first_card
+from dragulji.sim.hand.bits import JOKER_BIT, SUITED, first_card
 from dragulji.sim.hand.search import distance
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import Array
@@ -22,6 +22,7 @@ from dragulji.sim.play.workspace import Workspace
 _TRIES_TO_MATCH = 60  # a cell's origin, before any will do
 _TRIES_A_CARD = 400
 _FULL_WEIGHT = 64
+_FEW_SPARE_CARDS = 2 * HAND_SIZE
 _SEEN_BY_A_DROPPER = (HAND_SIZE + DROP_ROUND - 1) / HAND_SIZE  # cards for each that was given up
 
 
@@ -92,15 +93,31 @@ def weigh_leavers_jokers(
     _set_joker_weights(determinization, with_joker * with_joker / (tried * with_other))
 
 
+@inline
+def is_crowded(determinization: Determinization) -> bool:
+    """Whether a rival might hold few of the stock's cards instead. Reshuffled ones are known."""
+    spare = 0
+    for number in range(determinization.first_in_stock, determinization.cell_count):
+        spare += not determinization.cells[number].reshuffled
+    return spare < _FEW_SPARE_CARDS
+
+
+@inline
+def _is_shared(determinization: Determinization, cell: CardSlot, settled: CardSlot) -> bool:
+    """Whether a plain card of a hand that has been grown may be drawn for this cell too."""
+    return determinization.is_crowded != 0 and (settled.leaves == HELD or cell.reshuffled != 0)
+
+
 @helper
 def gather_pool(determinization: Determinization) -> None:
     store(determinization.pool, empty_bag())
     determinization.pool_weight = determinization.fresh_cells = 0
+    shared = SUITED & ~determinization.public.seen.rules.gems if determinization.is_crowded else 0
     for number in range(determinization.cell_count):
         cell = determinization.cells[number]
         determinization.pool_weight += 0 if cell.settled else _weight(determinization, cell)
         determinization.fresh_cells += not cell.settled and _is_fresh(cell)
-        if _is_free(cell):
+        if _is_free(cell) or (cell.leaves == HELD and shared >> cell.card & 1):
             add_to(determinization.pool, cell.card)
 
 
@@ -120,8 +137,12 @@ def random_card(determinization: Determinization, cell: CardSlot, left: Bag, dra
     gems, is_plain = determinization.public.seen.rules.gems, False
     for attempt in range(_TRIES_A_CARD):
         source = any_cell(determinization)
-        any_origin = attempt >= _TRIES_TO_MATCH or (is_plain and not cell.reshuffled)
-        if source.settled or not (any_origin or _has_like_origin(cell, source)):
+        if source.settled and not (is_plain and _is_shared(determinization, cell, source)):
+            continue
+        any_origin = attempt >= _TRIES_TO_MATCH or (
+            is_plain and not (cell.reshuffled or source.reshuffled)
+        )
+        if not (any_origin or _has_like_origin(cell, source)):
             continue
         if source.card == JOKER and not cell.reshuffled:
             continue  # jokers had their chance above

@@ -8,6 +8,7 @@ Exchanges alone would in the end be exact, but they lose a good hand far sooner 
 So in any affordable time they make rivals too weak, and they serve only where they mix well.
 """
 
+from dragulji.sim.belief.balancing import add_hidden_cards
 from dragulji.sim.belief.determinization import (
     ANY_STRENGTH,
     HELD,
@@ -183,10 +184,7 @@ def _lay_out(determinization: Determinization, game: Game) -> None:
     for number in range(game.players):
         seat, rival = game.seats[number], determinization.rivals[number]
         if number != game.turn:
-            store(seat.hidden, empty_bag())
-            for index in range(rival.cell_count):
-                if determinization.cells[rival.cells[index]].leaves == HELD:
-                    add_to(seat.hidden, determinization.cells[rival.cells[index]].card)
+            store(seat.hidden, add_hidden_cards(determinization, rival, empty_bag()))
             hand = merged(load(seat.hidden), load(game.seen.history.seats[number].shown))
             store(seat.hand, hand)
             seat.distance = distance(game.seen.rules, hand) if game.still_in >> number & 1 else 0

@@ -180,22 +180,30 @@ def test_super_groups_are_not_too_rare_where_most_of_a_large_table_has_passed():
     assert 0.62 < found / expected < 1.2  # thrown cards are drawn too, which costs some
 
 
-def test_beliefs_come_true_on_average():
-    """Against the real hands of simulated deals, which are far better than random ones by now."""
+@pytest.mark.parametrize(("players", "deals", "bias"), [(3, 1200, 0), (9, 300, 0.06)])
+def test_beliefs_come_true_on_average(players, deals, bias):
+    """Against the real hands of simulated deals, which are far better than random ones by now.
+
+    At nine nobody leaves, so hardly a card is spare, and balancing leaves a small bias.
+    """
     believed, real = [], []
-    for record in read_records(played(3, "greedy", 1200)):
+    for record in read_records(played(players, "greedy", deals)):
         for moment in decision_points(record):
             if (moment.seat, moment.round, moment.has_drawn) == (1, 6, False):
                 before = cut_at(record, moment)
                 games = (
-                    games_from(belief_of(before), 3, 6, length=1),
+                    games_from(belief_of(before), players, 6, length=1),
                     table_at(before).stepper.game,
                 )
-                believed.append(np.mean([each.seats["distance"][1:3] for each in games[0]]))
-                real.append(games[1].seats["distance"][1:3].mean())
-    gaps = np.subtract(believed, real)
-    assert abs(gaps.mean()) < 3.5 * gaps.std() / np.sqrt(len(gaps)) < 0.3
-    fit = linregress(believed, real)  # beliefs that told nothing would have no slope
+                believed.append(
+                    np.mean([each.seats["distance"][1:players] for each in games[0]], 0)
+                )
+                real.append(games[1].seats["distance"][1:players].copy())
+    gaps = np.subtract(believed, real).mean(axis=1)
+    assert abs(gaps.mean()) < bias + 3.5 * gaps.std() / np.sqrt(len(gaps)) < 0.3
+    fit = linregress(
+        np.ravel(believed), np.ravel(real)
+    )  # beliefs that told nothing would have no slope
     assert fit.slope > 3 * fit.stderr
 
 
