@@ -104,7 +104,7 @@ class Determinization(Record):
     leavers: Annotated[Array, np.int64, MAX_PLAYERS + 2]  # by block of the stock
     turns_left: Annotated[Array, np.int64, MAX_PLAYERS]
     rivals: Annotated[Array, HiddenHand, MAX_PLAYERS]
-    pool: StoredBag  # the cards of the cells that are neither thrown nor settled
+    pool: StoredBag  # the cards, not thrown, that the hand being grown may draw
     is_crowded: int  # whether so few cards are spare that hands are grown from settled ones too
     fresh_cells: int  # not settled, and from the first stock or the deal
     pool_weight: int  # of the cells not settled, as places for a joker
