@@ -8,14 +8,13 @@ exchanges bring each hand back to the distance and the opening that it was grown
 from dragulji.sim.base.actions import NOBODY
 from dragulji.sim.belief.determinization import HELD, CardSlot, Determinization, HiddenHand
 from dragulji.sim.belief.exchange import exchange, overfills
-from dragulji.sim.belief.initial import any_cell, next_random
+from dragulji.sim.belief.initial import any_cell, any_cell_of
+from dragulji.sim.bots.valuation import has_opening
 from dragulji.sim.hand.bag import Bag, load, plus
 from dragulji.sim.hand.bits import JOKER_BIT
 from dragulji.sim.hand.deal_rules import DealRules
 from dragulji.sim.hand.search import distance_near
 from dragulji.sim.machine.jit import helper, inline
-from dragulji.sim.machine.streams import below
-from dragulji.sim.observation.features import nearest_openings
 
 _TRIES_A_HAND, _PASSES = 4000, 2
 
@@ -33,7 +32,7 @@ def add_hidden_cards(determinization: Determinization, rival: HiddenHand, bag: B
 @inline
 def note_grown_hand(rules: DealRules, rival: HiddenHand, hand: Bag) -> None:
     rival.grown_distance = distance_near(rules, hand, 2)
-    rival.grown_opening = nearest_openings(rules, hand.once)[0] == 0
+    rival.grown_opening = has_opening(rules, hand.once)
 
 
 @helper
@@ -43,9 +42,8 @@ def _shortfall(determinization: Determinization, seat: int) -> int:
         return 0
     seen, rival = determinization.public.seen, determinization.rivals[seat]
     hand = add_hidden_cards(determinization, rival, load(seen.history.seats[seat].shown))
-    has_opening = nearest_openings(seen.rules, hand.once)[0] == 0
     steps = distance_near(seen.rules, hand, rival.grown_distance) - rival.grown_distance
-    return int(abs(steps) + (has_opening != rival.grown_opening))
+    return int(abs(steps) + (has_opening(seen.rules, hand.once) != rival.grown_opening))
 
 
 @inline
@@ -61,9 +59,7 @@ def _balance_hand(determinization: Determinization, seat: int) -> None:
     for _ in range(_TRIES_A_HAND):
         if not shortfall:
             return
-        own = determinization.cells[
-            rival.cells[below(next_random(determinization), rival.cell_count)]
-        ]
+        own = any_cell_of(determinization, rival)
         other = any_cell(determinization)
         if not (_is_movable(determinization, own) and _is_movable(determinization, other)):
             continue

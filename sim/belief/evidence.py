@@ -22,6 +22,7 @@ from dragulji.sim.belief.determinization import (
     SeenTurn,
 )
 from dragulji.sim.bots.decisions import RANDOM, PolicyRecord
+from dragulji.sim.bots.valuation import has_opening
 from dragulji.sim.hand.bag import (
     Bag,
     copies,
@@ -39,7 +40,7 @@ from dragulji.sim.hand.layout import gems_kept_on_folding
 from dragulji.sim.hand.search import distance, within
 from dragulji.sim.machine.jit import helper, inline
 from dragulji.sim.machine.records import copy_record
-from dragulji.sim.observation.features import nearest_openings, safe_bonus
+from dragulji.sim.observation.features import safe_bonus
 from dragulji.sim.observation.move import EncodedMove
 from dragulji.sim.observation.view import View
 from dragulji.sim.play.choosing import (
@@ -138,9 +139,8 @@ def _is_fourth_copy(hand: Bag, card: int) -> bool:
 @inline
 def _strength(rules: DealRules, hand: Bag) -> int:
     """One number for the opening, the distance, the wilds and the bonus that is safe."""
-    has_opening = nearest_openings(rules, hand.once)[0] == 0
     assets = copies(hand, rules.gems) + 8 * hand.jokers + 64 * safe_bonus(rules, hand)
-    return has_opening + 2 * distance(rules, hand) + 64 * assets
+    return has_opening(rules, hand.once) + 2 * distance(rules, hand) + 64 * assets
 
 
 @helper

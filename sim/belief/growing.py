@@ -227,6 +227,7 @@ def grow_hands(
         _grow(determinization, rival, particles, policies[work.lineup[seat]], work.desk, hook)
         grown = determinization.generations[rival.turn_count].particles[0]
         _settle(determinization, rival, grown)
-        note_grown_hand(determinization.public.seen.rules, rival, load(grown.hand))
+        if determinization.is_crowded:
+            note_grown_hand(determinization.public.seen.rules, rival, load(grown.hand))
     if determinization.is_crowded:
         balance_hands(determinization, first)

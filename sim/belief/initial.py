@@ -53,6 +53,13 @@ def any_cell(determinization: Determinization) -> CardSlot:
     return cell
 
 
+@inline
+def any_cell_of(determinization: Determinization, rival: HiddenHand) -> CardSlot:
+    index = below(next_random(determinization), rival.cell_count)
+    cell: CardSlot = determinization.cells[rival.cells[index]]
+    return cell
+
+
 @helper
 def _new_cell(determinization: Determinization, holder: int, arrives: int, place: int) -> None:
     """For a card from that place in the stock, or from the deal if it is negative."""

@@ -20,14 +20,14 @@ from dragulji.sim.belief.determinization import (
 from dragulji.sim.belief.evidence import accept, try_cards, try_play
 from dragulji.sim.belief.exchange import exchange, overfills
 from dragulji.sim.belief.growing import grow_hands
-from dragulji.sim.belief.initial import allowance, any_cell, first_guess, next_random
+from dragulji.sim.belief.initial import allowance, any_cell, any_cell_of, first_guess, next_random
 from dragulji.sim.game.state import Game, copy_game
 from dragulji.sim.hand.bag import add_to, empty_bag, load, merged, store
 from dragulji.sim.hand.bits import first_card
 from dragulji.sim.hand.search import distance
 from dragulji.sim.machine.jit import helper, inline, kernel
 from dragulji.sim.machine.records import Array
-from dragulji.sim.machine.streams import below, derive
+from dragulji.sim.machine.streams import derive
 from dragulji.sim.play.batch import Order, choose_table, seat_players
 from dragulji.sim.play.choosing import Hook
 from dragulji.sim.play.workspace import Workspace
@@ -129,12 +129,8 @@ def _mend(
     for step in range(_STEPS_TO_MEND):
         if not rival.cost:
             return
-        first = determinization.cells[
-            rival.cells[below(next_random(determinization), rival.cell_count)]
-        ]
-        second = determinization.cells[
-            rival.cells[below(next_random(determinization), rival.cell_count)]
-        ]
+        first = any_cell_of(determinization, rival)
+        second = any_cell_of(determinization, rival)
         if step >= _STEPS_TO_RETIME and step & 3:
             second = any_cell(determinization)
         most = 0 if first.holder == second.holder else -1

@@ -195,15 +195,11 @@ def test_beliefs_come_true_on_average(players, deals, bias):
                     games_from(belief_of(before), players, 6, length=1),
                     table_at(before).stepper.game,
                 )
-                believed.append(
-                    np.mean([each.seats["distance"][1:players] for each in games[0]], 0)
-                )
-                real.append(games[1].seats["distance"][1:players].copy())
-    gaps = np.subtract(believed, real).mean(axis=1)
+                believed.append(np.mean([each.seats["distance"][1:players] for each in games[0]]))
+                real.append(games[1].seats["distance"][1:players].mean())
+    gaps = np.subtract(believed, real)
     assert abs(gaps.mean()) < bias + 3.5 * gaps.std() / np.sqrt(len(gaps)) < 0.3
-    fit = linregress(
-        np.ravel(believed), np.ravel(real)
-    )  # beliefs that told nothing would have no slope
+    fit = linregress(believed, real)  # beliefs that told nothing would have no slope
     assert fit.slope > 3 * fit.stderr
 
 
